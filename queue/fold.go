@@ -1,0 +1,178 @@
+package queue
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+)
+
+// Fold turns one document's records into its threads, in order of id. Deleted threads are
+// included and marked. The result does not depend on the order of the records or on duplicates.
+func Fold(records []Record) []Thread {
+	sorted := make([]*Record, len(records))
+	for i := range records {
+		sorted[i] = &records[i]
+	}
+	slices.SortFunc(sorted, compare)
+	sorted = slices.CompactFunc(sorted, func(a, b *Record) bool { return compare(a, b) == 0 })
+
+	threads := make([]Thread, 0, len(sorted))
+	for len(sorted) > 0 {
+		n := 1
+		for n < len(sorted) && sorted[n].ThreadID() == sorted[0].ThreadID() {
+			n++
+		}
+		// A thread has no entry when its comment's line is torn, or is on another branch.
+		if thread := foldThread(sorted[:n]); thread.ID != "" {
+			threads = append(threads, thread)
+		}
+		sorted = sorted[n:]
+	}
+	return threads
+}
+
+// compare is a total order on records that groups threads and puts the winner of a conflict last.
+func compare(a, b *Record) int {
+	if c := cmp.Compare(a.ThreadID(), b.ThreadID()); c != 0 {
+		return c
+	}
+	if c := cmp.Or(a.Timestamp.Compare(b.Timestamp.Time), a.rank()-b.rank(), cmp.Compare(a.RID, b.RID)); c != 0 {
+		return c
+	}
+	// Duplicates, or records without a rid. One that cannot be encoded compares as empty.
+	left, _ := json.Marshal(a)
+	right, _ := json.Marshal(b)
+	return bytes.Compare(left, right)
+}
+
+func (r *Record) rank() int {
+	switch r.Kind {
+	case KindDelete:
+		return 2
+	case KindResolve, KindMarker:
+		return 1
+	}
+	return 0
+}
+
+func foldThread(records []*Record) Thread {
+	t := Thread{Type: Comment, For: Agent, Author: Author{Kind: Human}}
+	var receipts []*Record // resolves and reads, which hold only for the body that they saw
+	for _, r := range records {
+		switch r.Kind {
+		case KindComment, KindEdit, KindRestore, KindDelete:
+			t.enter(r)
+		case KindMove:
+			t.reword(r)
+			t.place(r)
+		case KindRoute:
+			t.route(r)
+		case KindReply:
+			if r.Comment != nil {
+				t.Replies = append(t.Replies, Reply{r.author(Human), *r.Comment, r.Timestamp.Time})
+			}
+		case KindProposal:
+			t.propose(r)
+		case KindResolve, KindMarker, KindConsumed:
+			receipts = append(receipts, r)
+		case KindReopen:
+			receipts = slices.DeleteFunc(receipts, func(r *Record) bool { return r.Kind != KindConsumed })
+		}
+		t.Newest = r.Timestamp.Time
+		if r.rank() == 0 && r.Kind != KindConsumed && r.author(Human).Kind == Human {
+			t.Touched = r.Timestamp.Time
+		}
+	}
+	for _, r := range receipts {
+		t.receive(r)
+	}
+	return t
+}
+
+func (t *Thread) enter(r *Record) {
+	if r.Entry == nil {
+		return
+	}
+	first := t.ID == ""
+	if first {
+		t.ID, t.Author, t.Created = r.ID, r.author(Human), r.Timestamp.Time
+	}
+	t.Deleted, t.MovedTo = r.Kind == KindDelete, r.MovedTo
+	if t.Deleted {
+		return
+	}
+	t.Entry = *r.Entry
+	t.Foreign = t.Foreign || r.V == 0
+	if first || r.Kind != KindRestore {
+		t.Updated = r.Timestamp.Time
+	}
+	if r.Generated {
+		t.Comment = ""
+	} else if r.Comment != nil {
+		t.Comment = *r.Comment
+	}
+	t.reword(r)
+	t.route(r)
+	t.place(r)
+}
+
+func (t *Thread) reword(r *Record) {
+	if slices.Contains([]Type{Comment, Text, Remove, Point}, r.Type) {
+		t.Type = r.Type
+	}
+	if r.Before != nil {
+		t.Before = *r.Before
+	}
+	if r.After != nil {
+		t.After = *r.After
+	}
+}
+
+func (t *Thread) route(r *Record) {
+	if r.For == Human || r.For == Agent {
+		t.For = r.For
+	}
+}
+
+// place takes the fields that say where a comment is together, since they describe one spot.
+func (t *Thread) place(r *Record) {
+	if len(r.Anchor) > 0 || r.Page != nil {
+		t.RawAnchor, t.Source, t.Page, t.Visual = r.Anchor, r.Source, r.Page, r.Visual
+	}
+}
+
+func (t *Thread) propose(r *Record) {
+	if r.Withdrawn {
+		t.Proposal = nil
+	} else if r.Proposal != nil {
+		proposal := *r.Proposal
+		proposal.Author = r.author(Agent)
+		t.Proposal = &proposal
+	}
+}
+
+func (t *Thread) receive(r *Record) {
+	through := cmp.Or(r.Through, r.ConsumedThrough, r.Timestamp)
+	if t.Updated.After(through.Time) {
+		return
+	}
+	if r.Kind == KindConsumed || r.Kind == KindMarker && r.V == 0 {
+		t.ConsumedAt = r.Timestamp.Time
+	}
+	if r.Kind != KindConsumed {
+		t.Resolved, t.ResolvedBy, t.ResolvedAt = true, new(r.author(Agent)), r.Timestamp.Time
+	}
+}
+
+// author returns who wrote the record, or a nameless member of the party that usually does.
+func (r *Record) author(usual Party) Author {
+	author := Author{Kind: usual}
+	if r.Author != nil {
+		author = *r.Author
+	}
+	if author.Kind != Human && author.Kind != Agent {
+		author.Kind = usual
+	}
+	return author
+}

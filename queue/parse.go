@@ -1,0 +1,123 @@
+package queue
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxID is comment-review's limit on an id, in characters.
+const maxID = 128
+
+// A log is what has been read of one file.
+type log struct {
+	name     string
+	records  []Record
+	problems []string
+	lines    int
+}
+
+// parse adds the lines of data. A bad line is skipped and reported with its number.
+func (l *log) parse(data []byte) {
+	l.records = slices.Grow(l.records, bytes.Count(data, []byte("}\n")))
+	for line := range bytes.Lines(data) {
+		l.lines++
+		// A union merge can leave a byte order mark at the start of any line.
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		if len(line) == 0 {
+			continue
+		}
+		record, err := parseLine(line)
+		switch {
+		case err != nil:
+			l.report(err)
+		case record.Kind != "":
+			l.records = append(l.records, record)
+		}
+	}
+}
+
+// maxProblems keeps a file that is not a queue at all from filling the screen.
+const maxProblems = 20
+
+func (l *log) report(err error) {
+	switch {
+	case len(l.problems) < maxProblems:
+		l.problems = append(l.problems, fmt.Sprintf("%s:%d: skipped: %v", l.name, l.lines, err))
+	case len(l.problems) == maxProblems:
+		l.problems = append(l.problems, fmt.Sprintf("%s:%d: skipped, as are any later bad lines", l.name, l.lines))
+	}
+}
+
+// parseLine reads one record. Its Kind is empty when this version does not know it.
+func parseLine(line []byte) (Record, error) {
+	var r Record
+	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		return r, errors.New("the line is not UTF-8")
+	}
+	if line[0] != '{' {
+		if bytes.ContainsAny(line[:1], "<=>|") {
+			return r, errors.New("a merge conflict marker; the records around it are read")
+		}
+		return r, errors.New("not a JSON object")
+	}
+	if err := json.Unmarshal(line, &r); err != nil && !isStrangersField(&r, err) {
+		return r, fmt.Errorf("not a whole record: %w", err)
+	}
+	if r.Kind = classify(&r); r.Kind == "" {
+		return r, nil
+	}
+	if id := r.ThreadID(); id == "" || utf8.RuneCountInString(id) > maxID {
+		return r, fmt.Errorf("an id must have 1 to %d characters", maxID)
+	}
+	if r.Artifact = baseName(r.Artifact); r.Artifact == "" || r.Artifact == "." || r.Artifact == ".." {
+		return r, errors.New("the record names no document in artifact")
+	}
+	return r, nil
+}
+
+// isStrangersField reports whether err is only about a field that another writer, or a later
+// format, uses in its own way. Such a field is unknown to us, and the rest has been decoded.
+func isStrangersField(r *Record, err error) bool {
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	return ok && r.V != version && mismatch.Field != "comment" && mismatch.Field != "deleted"
+}
+
+func classify(r *Record) Kind {
+	if r.Entry != nil && r.ID == "" && r.Thread != "" {
+		r.Entry = nil
+	}
+	switch r.Kind {
+	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute:
+		if r.V != 0 || r.Entry == nil {
+			return r.Kind
+		}
+	case "", KindComment, KindEdit, KindDelete, KindRestore, KindMarker:
+	default:
+		if r.V != 0 || r.Entry == nil {
+			return ""
+		}
+	}
+	switch {
+	case r.Consumed:
+		return KindMarker
+	case r.Deleted:
+		return KindDelete
+	case r.Kind == KindEdit || r.Kind == KindRestore:
+		return r.Kind
+	}
+	return KindComment
+}
+
+// baseName strips the folders of a path that any system wrote.
+func baseName(artifact string) string {
+	separators := "/"
+	if strings.HasPrefix(artifact, `\\`) || strings.Index(artifact, `:\`) == 1 {
+		separators = `/\`
+	}
+	return artifact[strings.LastIndexAny(artifact, separators)+1:]
+}

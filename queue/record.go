@@ -1,0 +1,153 @@
+package queue
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// version is the format that this package writes.
+const version = 1
+
+// A Party is a side of the review.
+type Party string
+
+// The two parties.
+const (
+	Human Party = "human"
+	Agent Party = "agent"
+)
+
+// An Author is who wrote a record.
+type Author struct {
+	Name  string `json:"name"`
+	Email string `json:"email"`
+	Kind  Party  `json:"kind"`
+}
+
+// A Type is what a comment asks for.
+type Type string
+
+// The types of comment.
+const (
+	Comment Type = "comment" // free text about the target
+	Text    Type = "text"    // a suggested wording
+	Remove  Type = "remove"  // a suggestion to take the target out
+	Point   Type = "point"   // something goes here
+)
+
+// A Kind is what a record does to its thread.
+type Kind string
+
+// Records of the first four kinds are entries: they carry an [Entry]. The rest name their thread.
+const (
+	KindComment  Kind = "comment"
+	KindEdit     Kind = "edit"
+	KindDelete   Kind = "delete"
+	KindRestore  Kind = "restore"
+	KindReply    Kind = "reply"
+	KindResolve  Kind = "resolve"
+	KindReopen   Kind = "reopen"
+	KindConsumed Kind = "consumed"
+	KindProposal Kind = "proposal"
+	KindMove     Kind = "move"
+	KindRoute    Kind = "route"
+	// KindMarker is comment-review's way to resolve. It lives in a file of its own.
+	KindMarker Kind = "marker"
+)
+
+// An Entry is the part of a record that comment-review needs in order to show a comment.
+type Entry struct {
+	ID         string `json:"id"`
+	Slug       string `json:"slug"`
+	Selector   string `json:"selector"`
+	AnchorText string `json:"anchorText"`
+	AnchorSig  string `json:"anchorSig"`
+}
+
+// A Proposal is replacement source for a comment's range.
+type Proposal struct {
+	Source string `json:"source"`
+	// Replaces is the source that it was written for. It is valid only while that stands.
+	Replaces string `json:"replaces"`
+	Author   Author `json:"-"`
+}
+
+// A Page says where a comment is in a running app, or on an element that a script made.
+type Page struct {
+	Target      string `json:"target,omitempty"` // the app's URL; empty in an HTML file
+	Route       string `json:"route,omitempty"`
+	Selector    string `json:"selector,omitempty"`
+	Element     string `json:"element,omitempty"`
+	Text        string `json:"text,omitempty"`
+	Address     string `json:"address,omitempty"`     // path:line:column when the comment was made
+	AddressKind string `json:"addressKind,omitempty"` // how the address was found
+	// Evidence is what the picker needs in order to tell the element from its look-alikes.
+	Evidence json.RawMessage `json:"evidence,omitempty"`
+}
+
+// A Visual describes a comment on something that is seen rather than read.
+type Visual struct {
+	TargetKind string  `json:"targetKind"`
+	Label      string  `json:"label,omitempty"`
+	Alt        string  `json:"alt,omitempty"`
+	Src        string  `json:"src,omitempty"`
+	X          float64 `json:"x"` // 0..1 across the surface
+	Y          float64 `json:"y"`
+	MarkerSeq  int     `json:"markerSeq,omitempty"`
+	FenceLine  int     `json:"fenceLine,omitempty"` // a diagram node's line in its fence
+}
+
+// A Record is one line of a log. A field that is absent leaves the thread's value as it was.
+type Record struct {
+	V    int    `json:"v,omitempty"` // 0 in what comment-review wrote
+	RID  string `json:"rid,omitempty"`
+	Kind Kind   `json:"kind,omitempty"`
+	*Entry
+	Thread    string  `json:"thread,omitempty"`
+	Artifact  string  `json:"artifact"` // the document's base name
+	Timestamp Time    `json:"timestamp"`
+	Author    *Author `json:"author,omitempty"`
+
+	Comment *string `json:"comment,omitempty"`
+	// Generated marks a Comment that only describes a suggestion, for readers that know none.
+	Generated bool    `json:"generated,omitempty"`
+	Type      Type    `json:"type,omitempty"`
+	Before    *string `json:"before,omitempty"`
+	After     *string `json:"after,omitempty"`
+	For       Party   `json:"resolutionTarget,omitempty"`
+
+	// Anchor is opaque here. With Source, Page and Visual it says where the comment is.
+	Anchor json.RawMessage `json:"anchor,omitempty"`
+	Source string          `json:"source,omitempty"` // for a running app: the file that Anchor is in
+	Page   *Page           `json:"page,omitempty"`
+	Visual *Visual         `json:"visual,omitempty"`
+
+	Proposal  *Proposal `json:"proposal,omitempty"`
+	Withdrawn bool      `json:"withdrawn,omitempty"`
+	Deleted   bool      `json:"deleted,omitempty"`
+	MovedTo   string    `json:"movedTo,omitempty"` // on a tombstone: the file that has the thread now
+	// Through is the time of the body that a resolve or a read saw.
+	Through         Time `json:"through,omitzero"`
+	Consumed        bool `json:"consumed,omitempty"`
+	ConsumedThrough Time `json:"consumedThrough,omitzero"`
+}
+
+// ThreadID returns the id of the comment that the record belongs to.
+func (r *Record) ThreadID() string {
+	if r.Entry != nil {
+		return r.ID
+	}
+	return r.Thread
+}
+
+// A Time is written in UTC with exactly three decimals, since comment-review compares the strings.
+type Time struct{ time.Time }
+
+// MarshalJSON implements [json.Marshaler].
+func (t Time) MarshalJSON() ([]byte, error) {
+	if year := t.UTC().Year(); year < 0 || year > 9999 {
+		return nil, fmt.Errorf("the year %d cannot be stored", year)
+	}
+	return t.UTC().AppendFormat(nil, `"2006-01-02T15:04:05.000Z"`), nil
+}

@@ -1,0 +1,84 @@
+package queue
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Thread is a comment and all that has happened to it.
+type Thread struct {
+	ID      string
+	Type    Type
+	Comment string
+	// Before and After are the rendered text of a suggestion.
+	Before, After string
+	Author        Author
+	For           Party // who must resolve it
+	Proposal      *Proposal
+	Replies       []Reply
+
+	Created time.Time
+	Updated time.Time // of the body
+	Touched time.Time // when a person last wrote, edited, answered, moved or reopened it
+	Newest  time.Time // of its latest record
+
+	Resolved   bool
+	ResolvedBy *Author
+	ResolvedAt time.Time
+	ConsumedAt time.Time // when the agent read this body; zero if it has not
+	Deleted    bool
+	MovedTo    string // with Deleted: the file that has the thread now
+
+	RawAnchor json.RawMessage // empty for a comment that has only Entry's evidence
+	Source    string
+	Page      *Page
+	Visual    *Visual
+	Entry     Entry
+	// Foreign is true when comment-review wrote or edited the comment.
+	Foreign bool
+}
+
+// A Reply is an answer in a thread.
+type Reply struct {
+	Author    Author
+	Comment   string
+	Timestamp time.Time
+}
+
+// A Mention names a person in a comment, as @[label](mailto:email). It notifies and never routes.
+type Mention struct {
+	Label string `json:"label"`
+	Email string `json:"email"`
+}
+
+var mention = regexp.MustCompile(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+)\)`)
+
+// Mentions returns the people named in the comment and its replies, each once.
+func (t Thread) Mentions() []Mention {
+	var found []Mention
+	scan := func(text string) {
+		for _, m := range mention.FindAllStringSubmatch(text, -1) {
+			if !slices.ContainsFunc(found, func(seen Mention) bool { return strings.EqualFold(seen.Email, m[2]) }) {
+				found = append(found, Mention{Label: m[1], Email: m[2]})
+			}
+		}
+	}
+	scan(t.Comment)
+	for _, reply := range t.Replies {
+		scan(reply.Comment)
+	}
+	return found
+}
+
+// Stamp returns the time for the thread's next record: now, or just after its newest record when
+// the clock is behind, so that a change always wins over what its writer saw.
+func (t Thread) Stamp(now time.Time) Time {
+	next := t.Newest.Truncate(time.Millisecond).Add(time.Millisecond)
+	if now = now.Truncate(time.Millisecond); now.After(next) {
+		next = now
+	}
+	return Time{next.UTC()}
+}
