@@ -1,0 +1,249 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxDepth is how deeply elements may nest. Browsers flatten a tree at 512
+// levels, and the page's own elements take some of those.
+const maxDepth = 400
+
+// A builder fills a Document's tables from a stream of starts, ends and text.
+//
+// Parsers see a clean copy of the source, without a byte order mark and with
+// "\n" for every line end. All offsets are in that copy until finish maps them back.
+type builder struct {
+	*Document
+	source  string
+	dropped []int32 // each "\n" of source that was a CRLF
+	hasNUL  bool
+
+	out    []byte
+	stack  []int32
+	at     int  // where the last thing that was added ends
+	breaks bool // the next run starts a block or a line
+	unseen int  // how many open elements hide their text
+
+	tree
+}
+
+func newBuilder(d *Document) *builder {
+	b := &builder{Document: d, source: strings.TrimPrefix(d.source, byteOrderMark)}
+	if strings.Contains(b.source, "\r") {
+		var clean strings.Builder
+		clean.Grow(len(b.source))
+		for rest := b.source; ; {
+			line, after, found := strings.Cut(rest, "\r")
+			clean.WriteString(line)
+			if !found {
+				break
+			}
+			if rest, found = strings.CutPrefix(after, "\n"); found {
+				b.dropped = append(b.dropped, int32(clean.Len()))
+			}
+			clean.WriteByte('\n')
+		}
+		b.source = clean.String()
+	}
+	b.hasNUL = strings.Contains(b.source, "\x00")
+	b.out = make([]byte, 0, len(b.source))
+	// Typical densities, to spare most of the regrowing.
+	d.nodes = make([]node, 0, len(b.source)/48)
+	d.runs = make([]run, 0, len(b.source)/32)
+	d.bodyEnd = -1
+	return b
+}
+
+func (b *builder) top() int {
+	if len(b.stack) == 0 {
+		return -1
+	}
+	return int(b.stack[len(b.stack)-1])
+}
+
+// push opens an element inside the current one, whatever that is.
+func (b *builder) push(t *tag, start int) int {
+	if len(b.stack) >= maxDepth {
+		panic(refusal(fmt.Sprintf("elements nest more than %d deep", maxDepth)))
+	}
+	id := len(b.nodes)
+	b.at = max(b.at, start)
+	b.nodes = append(b.nodes, node{
+		tag: t, parent: int32(b.top()), attributes: int32(len(b.attributes)),
+		outer: span{start: int32(b.at)}, content: span{-1, -1}, text: span{start: int32(len(b.out))},
+	})
+	b.stack = append(b.stack, int32(id))
+	b.breaks = b.breaks || t.has(block) && t != tagLine
+	if t.has(unseen) {
+		b.unseen++
+	}
+	if t.has(heading) && b.bodyEnd < 0 && b.unseen == 0 {
+		b.headings = append(b.headings, int32(id))
+	}
+	return id
+}
+
+// attribute gives one to the element that was opened last.
+func (b *builder) attribute(name, value string) {
+	b.attributes = append(b.attributes, attribute{name, value})
+}
+
+// pop ends the current element where its last content ends.
+func (b *builder) pop() {
+	n := &b.nodes[b.top()]
+	b.stack = b.stack[:len(b.stack)-1]
+	n.after, n.text.end, n.outer.end = int32(len(b.nodes)), int32(len(b.out)), int32(b.at)
+	if n.content.end < 0 || n.content.end > n.outer.end {
+		n.content.end = n.outer.end
+	}
+	if n.content.start >= 0 && n.content.start < n.content.end && n.written && n.has(block) && n.name != "pre" {
+		r := trimBlanks(b.source, n.content.toRange())
+		n.content = span{int32(r.Start), int32(r.End)}
+	}
+	if n.content.start < n.outer.start || n.content.start >= n.content.end || n.has(whole) {
+		n.content = n.outer
+	}
+	b.breaks = b.breaks || n.has(block) && n.tag != tagLine || n.name == "br"
+	if n.has(unseen) {
+		b.unseen--
+	}
+}
+
+func (b *builder) isOpen(id int) bool { return id >= 0 && b.nodes[id].after == 0 }
+
+// close ends an element at end, and first all that is open inside it. It does
+// nothing to an element that a stray end tag has closed already.
+func (b *builder) close(id, end int) {
+	open := b.isOpen(id)
+	for open && b.top() != id {
+		b.pop()
+	}
+	b.at = max(b.at, end)
+	if open {
+		b.pop()
+	}
+}
+
+// contentFrom and contentTo set the edges of an open element's Content.
+func (b *builder) contentFrom(id, start int) {
+	if b.isOpen(id) {
+		b.nodes[id].content.start = int32(start)
+	}
+}
+
+func (b *builder) contentTo(id, end int) {
+	if b.isOpen(id) {
+		b.nodes[id].content.end = int32(end)
+	}
+}
+
+// literal adds source that renders as itself.
+func (b *builder) literal(start, end int) {
+	for (b.dropped != nil || b.hasNUL) && start < end {
+		i := strings.IndexAny(b.source[start:end], "\n\x00")
+		if i < 0 {
+			break
+		}
+		i += start
+		b.addRun(b.source[start:i], start, i, false)
+		switch {
+		case b.source[i] == '\n':
+			b.addRun("\n", i, i+1, b.dropped != nil)
+		case b.format == Plain:
+			b.addRun("\x00", i, i+1, false)
+		case b.format == Markdown:
+			b.addRun("\uFFFD", i, i+1, true)
+		}
+		start = i + 1
+	}
+	if start < end {
+		b.addRun(b.source[start:end], start, end, false)
+	}
+}
+
+// decoded adds source that renders as other text.
+func (b *builder) decoded(text string, start, end int) {
+	b.addRun(text, start, end, true)
+}
+
+func (b *builder) addRun(text string, start, end int, atomic bool) {
+	if text == "" {
+		return
+	}
+	b.admitText(text, start)
+	from := int32(len(b.out))
+	b.out = append(b.out, text...)
+	if start < b.at || start >= end {
+		return // its source is spoken for, like the spaces that are left of a tab
+	}
+	b.at = end
+	r := run{
+		text: span{from, int32(len(b.out))}, source: span{int32(start), int32(end)},
+		node: int32(b.top()), atomic: atomic, breaks: b.breaks, unseen: b.unseen > 0,
+	}
+	b.breaks = false
+	if n := len(b.runs); n > 0 && !atomic && !r.breaks {
+		if last := &b.runs[n-1]; !last.atomic && last.node == r.node && last.source.end == r.source.start && last.text.end == from {
+			last.text.end, last.source.end = r.text.end, r.source.end
+			return
+		}
+	}
+	b.runs = append(b.runs, r)
+}
+
+// supply adds text that has no source.
+func (b *builder) supply(text string) {
+	if len(b.stack) > 0 && (text == "\n" || !b.nodes[b.top()].has(holdsRows)) {
+		b.out = append(b.out, text...)
+	}
+}
+
+func (b *builder) finish() {
+	for len(b.stack) > 0 {
+		b.pop()
+	}
+	d := b.Document
+	d.text = string(b.out)
+	if d.bodyEnd < 0 {
+		d.bodyEnd = len(d.nodes)
+	}
+	b.restoreOffsets()
+	if len(d.notes) > 0 {
+		slices.SortFunc(d.notes, func(x, y int32) int { return cmp.Compare(d.nodes[x].outer.start, d.nodes[y].outer.start) })
+		d.bySource = make([]int32, len(d.runs))
+		for i := range d.bySource {
+			d.bySource[i] = int32(i)
+		}
+		slices.SortFunc(d.bySource, func(x, y int32) int { return cmp.Compare(d.runs[x].source.start, d.runs[y].source.start) })
+	}
+}
+
+// restoreOffsets moves every offset from the clean copy to the source as given.
+func (b *builder) restoreOffsets() {
+	mark := len(b.Document.source) - len(b.source) - len(b.dropped)
+	if mark == 0 && b.dropped == nil {
+		return
+	}
+	// Offsets come nearly in order, so the last answer is usually right again.
+	crs := 0
+	restore := func(at int32) int32 {
+		if crs > 0 && b.dropped[crs-1] >= at || crs < len(b.dropped) && b.dropped[crs] < at {
+			crs, _ = slices.BinarySearch(b.dropped, at)
+		}
+		return at + int32(mark+crs)
+	}
+	both := func(s span) span { return span{restore(s.start), restore(s.end)} }
+	for i := range b.nodes {
+		n := &b.nodes[i]
+		n.outer, n.content = both(n.outer), both(n.content)
+	}
+	for i := range b.runs {
+		b.runs[i].source = both(b.runs[i].source)
+	}
+	for i, r := range b.forged {
+		b.forged[i] = both(span{int32(r.Start), int32(r.End)}).toRange()
+	}
+}

@@ -1,0 +1,13 @@
+// Package document reads Markdown, HTML and plain text into numbered elements
+// and maps their rendered text to source bytes and back.
+//
+// A [Document] is three flat tables: the rendered text, the elements that
+// bracket parts of it, and the runs that tie each piece of it to the source.
+// The page's HTML is written from the same tables, so the browser and the
+// source map cannot disagree about what an element says.
+//
+// Offsets are bytes in the source as it was given: a byte order mark and
+// carriage returns count. Rendered text always ends its lines with "\n".
+//
+// The package does no I/O. A Document is immutable and safe for concurrent use.
+package document

@@ -1,0 +1,146 @@
+package document
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// Range is a span of source bytes. End is exclusive; an empty range is a point.
+type Range struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Format says how a source is read.
+type Format int
+
+// The formats. Plain is any other text file: it renders as itself.
+const (
+	Markdown Format = iota
+	HTML
+	Plain
+)
+
+// FormatOf tells a file's format from its extension, in any case.
+func FormatOf(name string) Format {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdown", ".mkd", ".mkdn":
+		return Markdown
+	case ".html", ".htm":
+		return HTML
+	}
+	return Plain
+}
+
+// MaxSize is the size in bytes of the largest source that Parse accepts.
+const MaxSize = 16 << 20
+
+// The reasons for which Parse refuses a source.
+var (
+	ErrNotUTF8    = errors.New("the text is not UTF-8")
+	ErrTooLarge   = errors.New("the text is larger than 16 MB")
+	ErrTooComplex = errors.New("the markup is too complex")
+)
+
+// Document is one revision of a file.
+type Document struct {
+	format Format
+	source string
+	text   string // the rendered text, in element order
+
+	nodes      []node
+	attributes []attribute
+	runs       []run   // in the order of text
+	bySource   []int32 // runs in source order; nil when that is the same
+	headings   []int32
+
+	// Footnotes render last, wherever they are written. Nodes before bodyEnd
+	// are in source order, and so is the subtree of each of notes.
+	bodyEnd int
+	notes   []int32 // in source order
+
+	forged []Range // start tags of an HTML file that carry our attributes
+
+	revision   func() string
+	lineStarts func() []int32
+	outline    func() []Heading
+}
+
+// Parse reads a source. Its error is, or wraps, one of the errors above.
+func Parse(format Format, source string) (*Document, error) {
+	if len(source) > MaxSize {
+		return nil, ErrTooLarge
+	}
+	if !utf8.ValidString(source) {
+		return nil, ErrNotUTF8
+	}
+	d := &Document{format: format, source: source}
+	d.revision = sync.OnceValue(func() string { return Revision(source) })
+	d.lineStarts = sync.OnceValue(d.findLines)
+	d.outline = sync.OnceValue(d.makeOutline)
+	if err := d.build(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// refusal is the panic that stops a parse from inside one of goldmark's hooks.
+type refusal string
+
+func (d *Document) build() (err error) {
+	defer func() {
+		// A fault in a parser must cost one document, not the editor's server.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrTooComplex, cause)
+		}
+	}()
+	b := newBuilder(d)
+	switch d.format {
+	case Markdown:
+		readMarkdown(b)
+	case HTML:
+		readHTML(b)
+	default:
+		readPlain(b)
+	}
+	b.finish()
+	return nil
+}
+
+// readPlain makes a block of each line that is not blank.
+func readPlain(b *builder) {
+	b.push(tagPlain, 0)
+	at := 0
+	for line := range strings.Lines(b.source) {
+		if words := strings.TrimSpace(line); words != "" {
+			start := at + strings.Index(line, words)
+			b.literal(at, start)
+			id := b.push(tagLine, start)
+			b.literal(start, start+len(words))
+			b.close(id, b.at)
+		}
+		at += len(line)
+		b.literal(b.at, at)
+	}
+}
+
+// Revision names a source by 32 hex digits of its SHA-256.
+func Revision(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return hex.EncodeToString(sum[:16])
+}
+
+// Source returns the text that was parsed.
+func (d *Document) Source() string { return d.source }
+
+// Format returns the format in which the source was read.
+func (d *Document) Format() Format { return d.format }
+
+// Revision returns the [Revision] of the source.
+func (d *Document) Revision() string { return d.revision() }

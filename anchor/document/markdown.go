@@ -1,0 +1,371 @@
+package document
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
+)
+
+// A markdownReader walks goldmark's tree and feeds a builder. goldmark records
+// where a node starts, roughly, and never where it ends, so the reader works
+// both out from where the last thing ended.
+type markdownReader struct {
+	htmlReader
+	bytes []byte
+	alt   *strings.Builder // inside an image, where text goes instead
+	footnotes
+}
+
+func readMarkdown(b *builder) {
+	m := markdownReader{htmlReader: htmlReader{builder: b}, bytes: []byte(b.source)}
+	for i := range m.frontMatter() {
+		m.bytes[i] = '\n'
+	}
+	m.blocks(markdownParser.Parse(m.bytes).FirstChild())
+	m.writeFootnotes()
+}
+
+func (m *markdownReader) blocks(first ast.Node) {
+	for n := first; n != nil; n = n.NextSibling() {
+		m.block(n)
+	}
+}
+
+func (m *markdownReader) block(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.Paragraph:
+		m.paragraph(n, n.FirstChild(), n.Source())
+	case *ast.Heading:
+		m.heading(n)
+	case *ast.ThematicBreak:
+		m.closeBlock(m.openBlock(tags["hr"], n.Pos()), m.lineEnd(n.Pos()))
+	case *ast.CodeBlock:
+		m.codeBlock(n)
+	case *mathBlock:
+		id := m.openBlock(tagMathBlock, n.Pos())
+		m.verbatim(n.lines, id)
+		m.closeBlock(id, n.end)
+	case *ast.Blockquote:
+		m.quote(n)
+	case *ast.List:
+		m.list(n)
+	case *ast.HTMLBlock:
+		m.htmlBlock(n)
+	case *gfm.Table:
+		m.table(n)
+	case *gfm.FootnoteDefinition:
+		m.define(n)
+	}
+}
+
+// openBlock and closeBlock put a line end around a block, as other renderers do.
+func (m *markdownReader) openBlock(t *tag, start int) int {
+	if len(m.stack) > 0 && (len(m.out) == int(m.nodes[m.top()].text.start) || m.out[len(m.out)-1] != '\n') {
+		m.supply("\n")
+	}
+	return m.open(t, start)
+}
+
+func (m *markdownReader) closeBlock(id, end int) {
+	m.close(id, end)
+	m.endLeaf()
+	m.supply("\n")
+}
+
+// endLeaf ends what raw HTML must not carry from one block into the next.
+func (m *markdownReader) endLeaf() {
+	m.rawText, m.afterPre = "", false
+	m.endOverdue()
+	if len(m.stack) == 1 && m.nodes[m.top()].tag == tagWrapper {
+		m.pop()
+	}
+}
+
+// lineEnd returns where the line that holds offset ends, without trailing spaces.
+func (m *markdownReader) lineEnd(offset int) int {
+	return offset + len(strings.TrimRight(m.source[offset:m.seek('\n', offset)], blanks))
+}
+
+// seek returns the offset of the next c, or the end of the source.
+func (m *markdownReader) seek(c byte, from int) int {
+	from = min(from, len(m.source))
+	if i := strings.IndexByte(m.source[from:], c); i >= 0 {
+		return from + i
+	}
+	return len(m.source)
+}
+
+func (m *markdownReader) nextLine(offset int) int { return min(m.seek('\n', offset)+1, len(m.source)) }
+
+// paragraph adds the inline nodes from first on, which stand on lines.
+func (m *markdownReader) paragraph(n *ast.Paragraph, first ast.Node, lines []text.Segment) {
+	if len(lines) == 0 {
+		return
+	}
+	r := trimBlanks(m.source, Range{lines[0].Start, lines[len(lines)-1].Stop})
+	if list, inItem := n.Parent().Parent().(*ast.List); inItem && list.IsTight {
+		m.at, m.breaks = max(m.at, r.Start), true
+		m.inlines(first)
+		m.at = max(m.at, r.End)
+		m.endLeaf()
+		if n.NextSibling() != nil {
+			m.supply("\n")
+		}
+		return
+	}
+	id := m.openBlock(tagP, r.Start)
+	if box, ok := first.(*checkbox); ok {
+		r.Start = box.end
+	}
+	m.contentFrom(id, r.Start)
+	m.inlines(first)
+	if n.NextSibling() == nil && n.Parent() == ast.Node(m.current) {
+		m.at = max(m.at, r.End)
+		m.linkBack()
+	}
+	m.closeBlock(id, r.End)
+}
+
+func (m *markdownReader) heading(n *ast.Heading) {
+	id := m.openBlock(tagHeadings[n.Level-1], n.Pos())
+	end := m.lineEnd(n.Pos())
+	if lines := n.Source(); len(lines) > 0 {
+		last := lines[len(lines)-1].Stop
+		m.contentFrom(id, lines[0].Start)
+		m.contentTo(id, last)
+		if n.HeadingKind == ast.HeadingKindSetext {
+			end = m.lineEnd(m.nextLine(last))
+		}
+	}
+	m.inlines(n.FirstChild())
+	m.closeBlock(id, end)
+}
+
+func (m *markdownReader) codeBlock(n *ast.CodeBlock) {
+	lines, start := n.Value.Segments(), n.Pos()
+	end := m.lineEnd(start)
+	if len(lines) > 0 {
+		last := lines[len(lines)-1]
+		start, end = min(start, lines[0].Start), last.Stop
+		if m.source[end-1] == '\n' {
+			end--
+		}
+	}
+	if n.CodeBlockKind == ast.CodeBlockKindFenced {
+		end = m.closingFence(n, end)
+	}
+	language, _ := n.Language(m.bytes)
+	pre := m.openBlock(tagPre, start)
+	m.code(pre, strings.Clone(language), lines)
+	m.closeBlock(pre, end)
+}
+
+// code fills a <pre> that has just been opened.
+func (m *markdownReader) code(pre int, language string, lines []text.Segment) {
+	start := m.at
+	if len(lines) > 0 {
+		start = lines[0].Start - min(lines[0].Padding, 1)
+	}
+	if language != "" {
+		m.attribute("language", language)
+	}
+	id := m.open(tagCode, start)
+	if language != "" {
+		m.attribute("language", language)
+	}
+	m.verbatim(lines, pre, id)
+	m.close(id, m.at)
+}
+
+// verbatim adds lines as they are, and makes them the Content of some elements.
+func (m *markdownReader) verbatim(lines []text.Segment, elements ...int) {
+	for i, line := range lines {
+		if line.Padding > 0 {
+			m.decoded(strings.Repeat(" ", line.Padding), line.Start-1, line.Start)
+		}
+		stop := line.Stop
+		if i == len(lines)-1 && stop > line.Start && m.source[stop-1] == '\n' {
+			stop--
+		}
+		m.literal(line.Start, stop)
+		for _, id := range elements {
+			m.contentFrom(id, lines[0].Start)
+			m.contentTo(id, stop)
+		}
+	}
+	if len(lines) > 0 {
+		m.supply("\n")
+	}
+}
+
+// closingFence returns where a fenced block ends, given where its code does.
+func (m *markdownReader) closingFence(n *ast.CodeBlock, end int) int {
+	start := m.nextLine(end)
+	line := Range{start, m.lineEnd(start)}
+	fence := strings.TrimLeft(m.source[line.Start:line.End], "> \t")
+	if len(fence) < 3 || strings.Trim(fence, m.source[n.Pos():n.Pos()+1]) != "" {
+		return end
+	}
+	// When the quote or item around the block ends, that line opens another block.
+	for up := ast.Node(n); up != nil; up = up.Parent() {
+		if next := up.NextSibling(); next != nil {
+			if startOf(next) < line.End {
+				return end
+			}
+			break
+		}
+	}
+	return line.End
+}
+
+func startOf(n ast.Node) int {
+	switch n := n.(type) {
+	case *ast.Paragraph:
+		return n.Source()[0].Start
+	case *gfm.Table:
+		return n.FirstChild().Pos()
+	}
+	return n.Pos()
+}
+
+var alerts = func() map[string]*tag {
+	all := map[string]*tag{}
+	for _, kind := range []string{"note", "tip", "important", "warning", "caution"} {
+		t := variant("div", "alert", "markdown-alert markdown-alert-"+kind)
+		t.traits |= whole
+		all["[!"+kind+"]"] = t
+	}
+	return all
+}()
+
+func (m *markdownReader) quote(n *ast.Blockquote) {
+	if !m.alert(n) {
+		id := m.openBlock(tags["blockquote"], n.Pos())
+		m.blocks(n.FirstChild())
+		m.closeBlock(id, n.Pos()+1)
+	}
+}
+
+// alert adds a quote that starts with a line like "[!NOTE]", if n is one.
+func (m *markdownReader) alert(n *ast.Blockquote) bool {
+	first, ok := n.FirstChild().(*ast.Paragraph)
+	if !ok || !strings.HasPrefix(m.source[startOf(first):], "[!") {
+		return false
+	}
+	marker := Range{startOf(first), m.lineEnd(startOf(first))}
+	name := strings.ToLower(m.source[marker.Start:marker.End])
+	t := alerts[name]
+	if t == nil || len(first.Source()) == 1 && first.NextSibling() == nil {
+		return false
+	}
+	id := m.openBlock(t, n.Pos())
+	title := m.openBlock(tagAlertTitle, marker.Start)
+	m.decoded(strings.ToUpper(name[2:3])+name[3:len(name)-1], marker.Start, marker.End)
+	m.closeBlock(title, marker.End)
+	rest := first.FirstChild()
+	for rest != nil && rest.Pos() < first.Source()[0].Stop {
+		rest = rest.NextSibling()
+	}
+	m.paragraph(first, rest, first.Source()[1:])
+	m.blocks(first.NextSibling())
+	m.closeBlock(id, m.at)
+	return true
+}
+
+func (m *markdownReader) list(n *ast.List) {
+	t := tags["ul"]
+	if n.IsOrdered() {
+		t = tags["ol"]
+	}
+	list := m.openBlock(t, n.Pos())
+	if n.IsOrdered() && n.Start != 1 {
+		m.attribute("start", strconv.Itoa(n.Start))
+	}
+	for item := n.FirstChild(); item != nil; item = item.NextSibling() {
+		t, content := tags["li"], -1
+		if first := item.FirstChild(); first != nil {
+			content = startOf(first)
+			if box, ok := first.FirstChild().(*checkbox); ok {
+				t, content = tagTask, box.end
+			}
+		}
+		id := m.openBlock(t, item.Pos())
+		m.contentFrom(id, content)
+		m.blocks(item.FirstChild())
+		m.closeBlock(id, m.seek(n.Marker, item.Pos())+1)
+	}
+	m.closeBlock(list, m.at)
+}
+
+func (m *markdownReader) table(n *gfm.Table) {
+	header := n.FirstChild()
+	table := m.openBlock(tagTable, header.Pos())
+	head := m.openBlock(tags["thead"], header.Pos())
+	m.row(header, tags["th"])
+	m.closeBlock(head, m.at)
+	end := m.lineEnd(m.nextLine(header.Pos()))
+	if rows := header.NextSibling(); rows != nil {
+		body := m.openBlock(tags["tbody"], rows.Pos())
+		for row := rows.FirstChild(); row != nil; row = row.NextSibling() {
+			m.row(row, tagCell)
+		}
+		m.closeBlock(body, m.at)
+	}
+	m.closeBlock(table, end)
+}
+
+func (m *markdownReader) row(n ast.Node, cellTag *tag) {
+	row, end := m.openBlock(tagRow, n.Pos()), m.lineEnd(n.Pos())
+	for c := n.FirstChild(); c != nil; c = c.NextSibling() {
+		cell := c.(*gfm.TableCell)
+		outer, content := Range{end, end}, Range{end, end} // a short row's missing cells
+		if lines := cell.Source(); len(lines) > 0 {
+			content = Range{lines[0].Start, lines[0].Stop}
+			outer = Range{cell.Pos(), end - len(strings.TrimLeft(m.source[content.End:end], " \t"))}
+		}
+		id := m.openBlock(cellTag, outer.Start)
+		if cell.Alignment != gfm.AlignNone && id >= 0 {
+			m.attribute("align", cell.Alignment.String())
+		}
+		m.contentFrom(id, content.Start)
+		m.contentTo(id, content.End)
+		m.at = max(m.at, content.Start)
+		m.inlines(cell.FirstChild())
+		m.closeBlock(id, outer.End)
+	}
+	m.closeBlock(row, end)
+}
+
+func (m *markdownReader) htmlBlock(n *ast.HTMLBlock) {
+	var lines []text.Index
+	for _, line := range n.Value.Segments() {
+		lines = append(lines, text.NewIndexFromSegment(line))
+	}
+	last := &lines[len(lines)-1]
+	last.Stop = last.Start + len(strings.TrimRight(m.source[last.Start:last.Stop], blanks))
+	m.rawHTML(lines)
+	// <a name="x"> is a link target that nobody closes.
+	if top := m.top(); top >= 0 && m.nodes[top].tag == tagLink && m.Attribute(top, "href") == "" {
+		m.pop()
+	}
+	m.endLeaf()
+	m.supply("\n")
+}
+
+func (m *markdownReader) rawHTML(lines []text.Index) {
+	var joined strings.Builder
+	var pieces []piece
+	for i, line := range lines {
+		if line.IsEmpty() {
+			continue
+		}
+		if len(pieces) == 0 || line.Start != lines[i-1].Stop {
+			pieces = append(pieces, piece{joined.Len(), line.Start})
+		}
+		joined.WriteString(m.source[line.Start:line.Stop])
+	}
+	m.read(markup{joined.String(), pieces})
+}
