@@ -37,11 +37,7 @@ func (f *Folder) Append(document string, records ...Record) error {
 	var lines, markerLines bytes.Buffer
 	for _, r := range records {
 		if r.RID == "" {
-			r.RID = uuid.NewString()
-			// A copy of comment-review's record stays recognisable as one.
-			if r.Author != nil {
-				r.V = version
-			}
+			r.V, r.RID = version, uuid.NewString()
 		}
 		r.Artifact = document
 		if r.Entry != nil {
