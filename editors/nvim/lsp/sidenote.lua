@@ -1,0 +1,15 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'sidenote', 'lsp' },
+  init_options = { plugin = true },
+  handlers = require('sidenote.handlers'),
+  root_dir = function(bufnr, start)
+    local client = require('sidenote.client')
+    if client.wanted(bufnr) then
+      start(client.root(bufnr))
+    end
+  end,
+  on_attach = function(client, bufnr)
+    require('sidenote.buffer').attach(client, bufnr)
+  end,
+}

@@ -1,0 +1,100 @@
+-- Finding, starting and calling the language server.
+local M = {}
+
+M.INSTALL = 'Run `make install` in a clone of Sidenote, or give its path as `cmd` in setup().'
+
+local START_TIMEOUT_MS = 10000
+
+---@param message string
+---@param level? integer
+function M.notify(message, level)
+  vim.notify('Sidenote: ' .. message, level)
+end
+
+--- The workspace that a buffer lies in, if anything marks one.
+---@param bufnr integer
+---@return string?
+function M.root(bufnr)
+  local git, marked = vim.fs.root(bufnr, '.git'), vim.fs.root(bufnr, '.sidenote')
+  return git or (marked ~= vim.uv.os_homedir() and marked or nil)
+end
+
+--- Whether to attach unasked: to any document, and to other files where a review has begun.
+---@param bufnr integer
+---@return boolean
+function M.wanted(bufnr)
+  local filetype = vim.bo[bufnr].filetype
+  if filetype:match('^markdown') or filetype == 'html' then
+    return true
+  end
+  local root = M.root(bufnr)
+  if root and vim.uv.fs_stat(root .. '/.sidenote') then
+    return true
+  end
+  for name in vim.fs.dir(vim.fs.dirname(vim.api.nvim_buf_get_name(bufnr))) do
+    if name:match('^feedback%-.*%.jsonl$') then
+      return true
+    end
+  end
+  return false
+end
+
+--- The server's program, or nil when the configuration starts it some other way.
+---@return string?
+function M.program()
+  local cmd = vim.lsp.config.sidenote.cmd
+  return type(cmd) == 'table' and cmd[1] or nil
+end
+
+--- The client for a buffer, started and attached if need be. Says why when there is none.
+---@param bufnr integer
+---@return vim.lsp.Client?
+function M.get(bufnr)
+  local function attached()
+    return vim.lsp.get_clients({ name = 'sidenote', bufnr = bufnr })[1]
+  end
+  if attached() then
+    return attached()
+  end
+  local program = M.program()
+  if program and vim.fn.executable(program) == 0 then
+    return M.notify(('%s was not found. %s'):format(program, M.INSTALL), vim.log.levels.ERROR)
+  end
+  if vim.bo[bufnr].buftype ~= '' or vim.api.nvim_buf_get_name(bufnr) == '' then
+    return M.notify('this buffer is not a file', vim.log.levels.ERROR)
+  end
+  local config = vim.deepcopy(vim.lsp.config.sidenote)
+  config.root_dir = M.root(bufnr)
+  vim.lsp.start(config, { bufnr = bufnr })
+  vim.wait(START_TIMEOUT_MS, function()
+    return attached() ~= nil
+  end, 10)
+  return attached() or M.notify('the server did not start: see :checkhealth sidenote', vim.log.levels.ERROR)
+end
+
+--- Runs one of the server's commands on a buffer, and shows its error if it fails.
+---@param bufnr integer
+---@param command string Without the `sidenote.` prefix.
+---@param arguments? table
+---@param on_result? fun(result: any)
+function M.execute(bufnr, command, arguments, on_result)
+  local client = M.get(bufnr)
+  if not client then
+    return
+  end
+  local params = { command = 'sidenote.' .. command, arguments = { vim.uri_from_bufnr(bufnr), arguments } }
+  client:request('workspace/executeCommand', params, function(err, result)
+    if err then
+      -- What was typed must not go with the error.
+      local typed = arguments and (arguments.comment or arguments.suggest)
+      if typed then
+        vim.fn.setreg('"', typed)
+      end
+      M.notify(err.message .. (typed and ' (your text is in the unnamed register)' or ''), vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end, bufnr)
+end
+
+return M

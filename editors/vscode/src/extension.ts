@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { Preview } from './preview';
+import { suggest } from './selection';
+import { Server } from './server';
+import { showMenu, statusItem } from './status';
+import { Threads } from './threads';
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const sidenote = new Server();
+  const threads = new Threads(sidenote);
+  const preview = new Preview(sidenote);
+  server = sidenote;
+
+  const active = () => vscode.window.activeTextEditor?.document.uri;
+  const onThread = (command: string) => (thread: vscode.CommentThread) => threads.run(command, thread);
+  // The language client registers the server's own commands, such as `sidenote.send`, so these have other names.
+  const commands: Record<string, (argument: never) => unknown> = {
+    'preview.browser': (uri?: vscode.Uri) => preview.open('browser', uri ?? active()),
+    'preview.beside': (uri?: vscode.Uri) => preview.open('beside', uri ?? active()),
+    'selection.comment': () => vscode.commands.executeCommand('workbench.action.addComment'),
+    'selection.suggest': () => suggest(sidenote),
+    'review.send': () => sidenote.run('send', active()),
+    'review.applyAll': () => sidenote.run('applyAll', active()),
+    'review.menu': showMenu,
+    'server.restart': () => sidenote.restart(),
+    'thread.create': (reply: vscode.CommentReply) => threads.create(reply),
+    'thread.reply': (reply: vscode.CommentReply) => threads.run('reply', reply.thread, { comment: reply.text }),
+    'thread.apply': onThread('apply'),
+    'thread.resolve': onThread('resolve'),
+    'thread.reopen': onThread('reopen'),
+    'thread.send': onThread('send'),
+    'thread.show': (thread: vscode.CommentThread) => preview.show(thread.uri, threads.idOf(thread)),
+  };
+  context.subscriptions.push(
+    sidenote,
+    threads,
+    preview,
+    statusItem(sidenote),
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`sidenote.${name}`, run)),
+  );
+  await sidenote.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}

@@ -1,0 +1,43 @@
+// The results of the server's commands. docs/lsp.md is their reference.
+import type { Range } from 'vscode-languageclient';
+
+export interface Arguments {
+  id?: string;
+  range?: Range;
+  revision?: string;
+  comment?: string;
+  suggest?: string;
+}
+
+export interface Selected {
+  range: Range;
+  revision: string;
+  quote: string;
+}
+
+export interface OpenedPreview {
+  url: string;
+  frameUrl: string;
+  shown?: boolean;
+}
+
+export interface Message {
+  author: { name: string; email: string; kind: 'human' | 'agent' };
+  comment: string;
+  timestamp?: string;
+}
+
+export interface ListedThread {
+  thread: Message & {
+    id: string;
+    status: 'open' | 'resolved';
+    resolutionTarget: 'human' | 'agent';
+    replies: Message[];
+    anchor: { state: 'exact' | 'changed' | 'ambiguous' | 'detached' };
+  };
+  range: Range;
+  created: string;
+  detail: string;
+  hasEdit: boolean;
+  applied: boolean;
+}
