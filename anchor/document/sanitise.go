@@ -78,7 +78,8 @@ var linkSchemes = []string{"", "http", "https", "mailto", "tel", "ftp", "irc", "
 // escapeAddress percent-encodes spaces and control characters, which a browser
 // would otherwise skip when it looks for the scheme.
 func escapeAddress(address string) string {
-	return string(util.URLEscape([]byte(strings.Trim(address, blanks))))
+	// URLEscape also escapes "&" for HTML, which writeAttribute does again.
+	return strings.ReplaceAll(string(util.URLEscape([]byte(strings.Trim(address, blanks)))), "&amp;", "&")
 }
 
 func schemeOf(address string) string {

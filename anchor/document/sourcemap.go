@@ -224,7 +224,13 @@ func (d *Document) Locate(r Range) (Spot, bool) {
 }
 
 func (d *Document) wholeSpot(id int) Spot {
-	return Spot{From: Point{id, 0}, To: Point{id, len(d.ElementText(id))}, Whole: true}
+	n := &d.nodes[id]
+	spot := Spot{From: Point{id, 0}, To: Point{id, len(d.ElementText(id))}, Whole: true}
+	if n.written && n.has(block) && n.name != "pre" { // its Content has no padding
+		r := trimBlanks(d.ElementText(id), Range{0, spot.To.Offset})
+		spot.From.Offset, spot.To.Offset = r.Start, r.End
+	}
+	return spot
 }
 
 // picked returns the innermost element whose Content is r, else whose Range is r, or -1.

@@ -1,0 +1,259 @@
+package document
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Remove returns the edits that take r off the page. A block that r covers goes
+// with its markers and its blank line, and so does a list or quote that this
+// empties; a cell is left empty. The result is checked as by Reword.
+func (d *Document) Remove(r Range) ([]Edit, error) {
+	if err := d.Check(r); err != nil {
+		return nil, err
+	}
+	r = d.widen(d.afterMark(r))
+	if r.Start == r.End {
+		return nil, errors.New("the place has nothing to remove")
+	}
+	blocks := d.coveredBlocks(r)
+	var edits []Edit
+	rest := r
+	for _, group := range d.neighbours(blocks) {
+		cut := d.withSeparator(group[0], group[len(group)-1])
+		edits = append(edits, d.removeWords(Range{rest.Start, min(cut.Start, r.End)})...)
+		edits = append(edits, Edit{Range: cut})
+		rest.Start = max(rest.Start, cut.End)
+	}
+	edits = mergeEdits(append(edits, d.removeWords(rest)...))
+	if len(edits) == 0 {
+		// It is not on the page: a link definition, a comment, part of an address.
+		edits = []Edit{{Range: r}}
+	}
+	if renumbered := d.renumber(blocks); len(renumbered) > 0 {
+		if all := mergeEdits(append(renumbered, edits...)); d.verify(r, "", all) == nil {
+			return all, nil
+		}
+	}
+	if err := d.verify(r, "", edits); err != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+// mergeEdits sorts edits and joins those that overlap, which are deletions.
+func mergeEdits(edits []Edit) []Edit {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Range.Start, b.Range.Start) })
+	var merged []Edit
+	for _, e := range edits {
+		if n := len(merged); n > 0 && e.Range.Start <= merged[n-1].Range.End {
+			merged[n-1].Range.End = max(merged[n-1].Range.End, e.Range.End)
+			merged[n-1].Text += e.Text
+		} else {
+			merged = append(merged, e)
+		}
+	}
+	return merged
+}
+
+// coveredBlocks returns, in source order, the outermost blocks of which r leaves nothing.
+func (d *Document) coveredBlocks(r Range) []int {
+	var blocks []int
+	for id := 0; id < len(d.nodes); id++ {
+		n := &d.nodes[id]
+		if int(n.outer.end) <= r.Start || int(n.outer.start) >= r.End {
+			id = int(n.after) - 1
+		} else if d.canGo(id, r) && d.emptiedBy(id, r) {
+			blocks = append(blocks, id)
+			id = int(n.after) - 1
+		}
+	}
+	slices.SortFunc(blocks, func(a, b int) int { return cmp.Compare(d.nodes[a].outer.start, d.nodes[b].outer.start) })
+	return blocks
+}
+
+// canGo reports whether a block is of a sort that is removed once r has emptied it.
+func (d *Document) canGo(id int, r Range) bool {
+	n := &d.nodes[id]
+	switch {
+	case !n.has(block) || n.kind == "tableCell" || n.tag == tagPlain || n.tag == tagFootnotes || n.name == "body" || n.name == "html":
+		return false
+	case n.parent >= 0 && d.nodes[n.parent].tag == tagFootnotes:
+		return false
+	case n.name == "tr" || n.kind == "tableSection" || n.name == "table":
+		// Emptying the only cell that has text is not removing its row.
+		cell := d.within(r, func(n *node) bool { return n.kind == "tableCell" })
+		return cell < id
+	case n.written && n.kind == "html":
+		// A layout element stays unless it was chosen itself.
+		inner := d.picked(r)
+		return inner <= id || !d.nodes[inner].has(block)
+	}
+	return true
+}
+
+// emptiedBy reports whether all the text and images of a node are in r.
+func (d *Document) emptiedBy(id int, r Range) bool {
+	n, found := &d.nodes[id], false
+	inside := func(s Range) bool { found = true; return r.Start <= s.Start && s.End <= r.End }
+	if inside(n.content.toRange()) {
+		return true
+	}
+	found = false
+	for i := d.firstRunAfterText(int(n.text.start)); i < len(d.runs) && d.runs[i].text.start < n.text.end; i++ {
+		run := &d.runs[i]
+		if !isBlank(run.text.of(d.text)) && d.nodes[run.node].tag != tagAlertTitle && !inside(d.trim(run.source.toRange())) {
+			return false
+		}
+	}
+	for _, inner := range d.nodes[id+1 : n.after] {
+		isMarker := inner.tag == tagBreak || inner.tag == tagInput && !inner.written
+		if (inner.has(void) || inner.written && inner.text.start == inner.text.end) && !isMarker && !inside(inner.outer.toRange()) {
+			return false
+		}
+	}
+	return found
+}
+
+// neighbours groups the blocks that have nothing but separators between them.
+func (d *Document) neighbours(blocks []int) [][]int {
+	var groups [][]int
+	for i, id := range blocks {
+		if i > 0 && d.nextSibling(blocks[i-1]) == id && d.separates(d.nodes[blocks[i-1]].outer.end, d.nodes[id].outer.start) {
+			groups[len(groups)-1] = append(groups[len(groups)-1], id)
+		} else {
+			groups = append(groups, []int{id})
+		}
+	}
+	return groups
+}
+
+func (d *Document) nextSibling(id int) int {
+	if next := int(d.nodes[id].after); next < len(d.nodes) && d.nodes[next].parent == d.nodes[id].parent {
+		return next
+	}
+	return -1
+}
+
+// separates reports whether source holds only line ends, indents and quote markers.
+func (d *Document) separates(start, end int32) bool {
+	fill := blanks
+	if d.format == Markdown {
+		fill += ">"
+	}
+	return start <= end && strings.Trim(d.source[start:end], fill) == ""
+}
+
+// withSeparator returns the source of some sibling blocks with the separator on
+// one side. The wider one stays, so that their neighbours do not run together.
+func (d *Document) withSeparator(first, last int) Range {
+	r := Range{int(d.nodes[first].outer.start), int(d.nodes[last].outer.end)}
+	if d.format == Plain {
+		lines := Range{d.lineAt(r.Start).Start, len(d.source)}
+		if next, err := d.line(d.lineNumber(r.End) + 1); err == nil {
+			lines.End = next.Start
+		}
+		return lines
+	}
+	room := d.afterMark(Range{0, len(d.source)})
+	if parent := d.enclosing(first); parent >= 0 {
+		room = d.nodes[parent].content.toRange()
+	}
+	before := r.Start
+	for line := d.lineAt(before); line.Start > room.Start && d.separates(int32(line.Start), int32(before)); {
+		line = d.lineAt(line.Start - 1)
+		before = line.End
+	}
+	hasBefore := before < r.Start && before > room.Start && !d.separates(int32(room.Start), int32(before))
+	after := len(d.source) - len(strings.TrimLeft(d.source[r.End:], blanks))
+	if next := d.nextSibling(last); next >= 0 && d.nodes[next].has(block) && d.separates(int32(r.End), d.nodes[next].outer.start) {
+		after = int(d.nodes[next].outer.start)
+	}
+	hasAfter := after < room.End
+	lines := func(start, end int) int { return d.lineNumber(end) - d.lineNumber(start) }
+	switch {
+	case hasAfter && (!hasBefore || lines(r.End, after) <= lines(before, r.Start)):
+		r.End = after
+	case hasBefore || before < r.Start && d.enclosing(first) >= 0:
+		r.Start = before
+	case d.enclosing(first) < 0:
+		r.End = after
+	}
+	return r
+}
+
+// renumber gives the items that stay in a Markdown list the numbers that stood in their places.
+func (d *Document) renumber(removed []int) []Edit {
+	var edits []Edit
+	done := -1
+	for _, id := range removed {
+		list := int(d.nodes[id].parent)
+		if list < 0 || list == done || d.nodes[list].name != "ol" || d.nodes[list].written || d.nodes[id].tag == tagFootnote {
+			continue
+		}
+		done = list
+		var numbers []string
+		for item := list + 1; item >= 0; item = d.nextSibling(item) {
+			source, start := d.nodes[item].outer.of(d.source), int(d.nodes[item].outer.start)
+			number := source[:len(source)-len(strings.TrimLeft(source, "0123456789"))]
+			numbers = append(numbers, number)
+			if slices.Contains(removed, item) {
+				continue
+			}
+			if numbers[0] != number {
+				edits = append(edits, Edit{Range{start, start + len(number)}, numbers[0]})
+			}
+			numbers = numbers[1:]
+		}
+	}
+	return edits
+}
+
+// removeWords removes the text and images in r from blocks that stay.
+func (d *Document) removeWords(r Range) []Edit {
+	if r.Start >= r.End {
+		return nil
+	}
+	w := d.newDraft(r)
+	for i, p := range w.parts {
+		inside := p.start >= r.Start && p.start+len(p.source) <= r.End
+		if inside && (p.role == words || p.role == object && (w.nodes[p.node].tag != tagInput || w.nodes[p.node].written) ||
+			p.role == edge && p.source != "") {
+			w.dropPart(i)
+		}
+	}
+	if !w.verbatim {
+		w.closeGaps()
+	}
+	w.mend()
+	return d.minimal(w.region, w.source(asWritten))
+}
+
+// closeGaps drops the space that a removal leaves doubled, at the edge of a
+// block, or before punctuation.
+func (w *draft) closeGaps() {
+	left, cut := -1, false // the last thing that shows, and whether something went since
+	isSpace := func(i int) bool { return i >= 0 && w.parts[i].role == words && isBlank(w.parts[i].text) }
+	for i := range w.parts {
+		p := &w.parts[i]
+		switch {
+		case p.role == opener || p.role == closer || p.role == prefix:
+			continue
+		case p.dropped:
+			cut = true
+			continue
+		case !cut:
+		case isSpace(i) && (left < 0 || isSpace(left) && p.text != "\n"):
+			w.dropPart(i)
+			continue
+		case isSpace(left) && (isSpace(i) || p.role != words && p.role != object || strings.Contains(".,;:!?)", p.text) && p.role == words):
+			w.dropPart(left)
+		}
+		left, cut = i, false
+		if p.role == other || p.role == edge {
+			left = -1
+		}
+	}
+}
