@@ -1,9 +1,19 @@
 TOOLS := scripts/tools.sh
 
-.PHONY: build vsix test lint lint-go lint-web lint-editors test-go test-e2e
+.PHONY: build libraries vsix test lint lint-go lint-web lint-editors test-go test-e2e
 
-build: node_modules
+build: libraries
 	go build -o sidenote ./cmd/sidenote
+
+# The browser libraries that the binary embeds. They are never committed.
+LIB := preview/web/lib
+libraries: node_modules
+	rm -rf $(LIB)/katex $(LIB)/mermaid $(LIB)/snapdom
+	mkdir -p $(LIB)/katex/fonts $(LIB)/mermaid $(LIB)/snapdom
+	cp node_modules/katex/dist/katex.min.js node_modules/katex/dist/katex.min.css $(LIB)/katex
+	cp node_modules/katex/dist/fonts/*.woff2 $(LIB)/katex/fonts
+	cp node_modules/mermaid/dist/mermaid.min.js $(LIB)/mermaid
+	cp node_modules/@zumer/snapdom/dist/snapdom.mjs $(LIB)/snapdom
 
 # The VS Code extension. The archive must hold its own copy of the licence.
 vsix: node_modules
