@@ -1,118 +1,110 @@
-// Package anchor describes a range of a document and finds it again after edits.
 package anchor
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
-// Anchor is what a comment stores about its place.
+// Anchor is what a comment stores about its place. Its JSON is part of the
+// queue's format. Any values are safe to resolve.
 type Anchor struct {
-	Start         int      `json:"start"`
-	End           int      `json:"end"`
-	Quote         string   `json:"quote"`
-	ContextBefore string   `json:"contextBefore,omitempty"`
-	ContextAfter  string   `json:"contextAfter,omitempty"`
-	BlockType     string   `json:"blockType,omitempty"`
-	Headings      []string `json:"headings,omitempty"`
-	Revision      string   `json:"revision,omitempty"`
+	// Start and End are bytes in the revision that was described.
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// Quote and its context are rendered text.
+	Quote         string `json:"quote"`
+	ContextBefore string `json:"contextBefore,omitempty"`
+	ContextAfter  string `json:"contextAfter,omitempty"`
+	// BlockType is the Kind of the block around the range, and Whole says that
+	// the range was that block's Content, with which it then grows and shrinks.
+	BlockType string   `json:"blockType,omitempty"`
+	Whole     bool     `json:"whole,omitempty"`
+	Headings  []string `json:"headings,omitempty"`
+	Revision  string   `json:"revision,omitempty"`
+	// Evidence finds the range when there is no snapshot of Revision. There is
+	// one for a short range, and one for each end of a long one.
+	Evidence []Evidence `json:"evidence,omitempty"`
+	// Element stands in for all the rest in a comment that comment-review wrote.
+	Element *Element `json:"element,omitempty"`
 }
 
-// State says how sure a place is.
+// State says how an anchor stands.
 type State string
 
 // The states.
 const (
-	Exact     State = "exact"
-	Changed   State = "changed"
-	Ambiguous State = "ambiguous"
-	Detached  State = "detached"
+	Exact     State = "exact"     // the same text
+	Changed   State = "changed"   // the same place, with its text edited
+	Ambiguous State = "ambiguous" // it could be at any of some places
+	Detached  State = "detached"  // its text is gone
 )
 
 // Result is where an anchor stands in a document.
 type Result struct {
 	State      State
-	Range      document.Range
-	Candidates []document.Range
-	Near       int
+	Range      document.Range   // when Exact or Changed
+	Candidates []document.Range // when Ambiguous
+	Near       int              // when Ambiguous or Detached: the offset of the nearest surviving place
 }
 
-// Describe makes an anchor for a range.
+// contextLength is how many characters are kept on each side of the quote.
+const contextLength = 50
+
+// Describe makes an anchor for a range. An empty range is a point.
 func Describe(d *document.Document, r document.Range) (Anchor, error) {
 	if err := d.Check(r); err != nil {
 		return Anchor{}, err
 	}
-	block, _ := d.BlockAt(r)
-	return Anchor{Start: r.Start, End: r.End, Quote: d.Text(r), BlockType: block.Kind, Headings: d.Headings(r.Start), Revision: d.Revision()}, nil
+	a := Anchor{Start: r.Start, End: r.End, Quote: d.Text(r), Headings: d.Headings(r.Start), Revision: d.Revision()}
+	a.ContextBefore, a.ContextAfter = contextOf(d, r)
+	if block, ok := d.BlockAt(r); ok {
+		a.BlockType, a.Whole = block.Kind, block.Content == r && r.Start < r.End
+	}
+	a.Evidence = gatherEvidence(d, r)
+	return a, nil
 }
 
-// Element is how comment-review names an element.
-type Element struct{ Selector, Text, Signature string }
-
-// DescribeElement names the block around r as comment-review would.
-func DescribeElement(d *document.Document, r document.Range) Element {
-	block, _ := d.BlockAt(r)
-	return Element{Selector: block.Tag, Text: strings.Join(strings.Fields(d.ElementText(block.ID)), " ")}
+// contextOf returns the rendered text on each side of r, with a line end where a block ends.
+func contextOf(d *document.Document, r document.Range) (before, after string) {
+	const reach = 12 * contextLength // of source, which may be mostly markup
+	source := d.Source()
+	from, to := runeStart(source, r.Start-reach), runeStart(source, r.End+reach)
+	text := func(start, end int) string { return d.Text(document.Range{Start: start, End: end}) }
+	before, after = text(from, r.Start), text(r.End, to)
+	if rest := text(r.Start, runeStart(source, r.Start+reach)); before != "" && len(text(from, runeStart(source, r.Start+reach))) > len(before)+len(rest) {
+		before += "\n"
+	}
+	if start := runeStart(source, r.End-reach); after != "" && len(text(start, to)) > len(text(start, r.End))+len(after) {
+		after = "\n" + after
+	}
+	return strings.Clone(lastRunes(before, contextLength)), strings.Clone(firstRunes(after, contextLength))
 }
 
-// FromElement makes an anchor for a comment that comment-review wrote.
-func FromElement(e Element) Anchor { return Anchor{Quote: e.Text} }
-
-// Resolver finds the anchors of one file.
-type Resolver struct {
-	snapshot func(revision string) *document.Document
-}
-
-// NewResolver returns a Resolver. snapshot returns nil for an unknown revision.
-func NewResolver(snapshot func(revision string) *document.Document) *Resolver {
-	return &Resolver{snapshot}
-}
-
-// Resolve places each anchor in d.
-func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
-	results := make([]Result, len(anchors))
-	for i, a := range anchors {
-		at := document.Range{Start: a.Start, End: a.End}
-		if a.Revision == d.Revision() && d.Check(at) == nil {
-			results[i] = Result{State: Exact, Range: at}
-		} else if found := d.Find(a.Quote); len(found) == 1 {
-			results[i] = Result{State: Exact, Range: found[0]}
-		} else {
-			results[i] = Result{State: Detached, Near: min(max(a.Start, 0), len(d.Source()))}
+func firstRunes(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return text[:i]
 		}
 	}
-	return results
+	return text
 }
 
-// Applied reports whether the commented place already reads as text.
-func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source bool) bool {
-	old := r.snapshot(a.Revision)
-	if old == nil {
-		return false
+func lastRunes(text string, n int) string {
+	start := len(text)
+	for ; n > 0 && start > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
 	}
-	edit := old.Reword
-	if source {
-		edit = old.Replace
-	}
-	edits, err := edit(document.Range{Start: a.Start, End: a.End}, text)
-	return err == nil && document.Apply(old.Source(), edits) == d.Source()
+	return text[start:]
 }
 
-// Change is one block that differs between two revisions.
-type Change struct{ Old, New, At int }
-
-// Changes lists the blocks that differ.
-func Changes(before, after *document.Document) []Change {
-	kept := map[string]bool{}
-	for _, c := range before.Chunks() {
-		kept[c.Key] = true
+// runeStart brings an offset inside text, and back out of a character or a CRLF.
+func runeStart(text string, offset int) int {
+	offset = min(max(offset, 0), len(text))
+	for offset > 0 && offset < len(text) && (!utf8.RuneStart(text[offset]) || text[offset-1:offset+1] == "\r\n") {
+		offset--
 	}
-	var changes []Change
-	for _, c := range after.Chunks() {
-		if !kept[c.Key] {
-			changes = append(changes, Change{-1, c.First, c.Range.Start})
-		}
-	}
-	return changes
+	return offset
 }

@@ -1,0 +1,142 @@
+package anchor
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+)
+
+// Applied reports whether the commented place in d already reads as text, where
+// "" means that it is removed. With source set, text is source and not rendered text.
+//
+// It asks which fits better between the anchor's context: the old text or the
+// new. So "foo" to "foo bar" counts only after the edit, and a place that was
+// rewritten in some other way does not count.
+func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source bool) bool {
+	if a.Revision == d.Revision() {
+		at, ok := a.rangeIn(d.Source())
+		return ok && text != "" && readsAs(d, at, text, source)
+	}
+	s := r.newSession(d)
+	result, o := s.resolve(&a)
+	was := wording{a.ContextBefore, a.Quote, a.ContextAfter}
+	if source || strings.TrimSpace(a.Quote) == "" && text == "" {
+		was, source = s.sourceWording(&a, result), true
+	}
+	found := result.State == Exact || result.State == Changed
+	switch {
+	case squeeze(text) == "" && (o.vacated || a.BlockType == "tableCell" && found && a.Quote != "" && squeeze(d.Text(result.Range)) == ""):
+		return true
+	case squeeze(text) == squeeze(was.text):
+		return found && text != "" && readsAs(d, result.Range, text, source)
+	case a.Element != nil && found:
+		return readsAs(d, result.Range, text, source)
+	}
+	place := result.Range
+	if !found {
+		place = document.Range{Start: result.Near, End: result.Near}
+	}
+	// Source is longer than its text, by the markup in it.
+	reach := 4*max(len(text), len(was.text)) + 12*contextLength
+	window := document.Range{Start: runeStart(d.Source(), place.Start-reach), End: runeStart(d.Source(), place.End+reach)}
+	read := d.Text
+	if source {
+		read = func(r document.Range) string { return d.Source()[r.Start:r.End] }
+	}
+	around := squeezed(read(window))
+	from := len(squeeze(read(document.Range{Start: window.Start, End: place.Start})))
+	to := from + len(squeeze(read(place)))
+	oldFit := around.bestFit(was, from, to)
+	newFit := around.bestFit(wording{was.before, text, was.after}, from, to)
+	return newFit > oldFit || newFit == oldFit && newFit >= 0 && len(text) > len(was.text)
+}
+
+func readsAs(d *document.Document, r document.Range, text string, source bool) bool {
+	if source {
+		return strings.ReplaceAll(d.Source()[r.Start:r.End], "\r\n", "\n") == strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	if block, _ := d.BlockAt(r); block.Kind == "code" || d.Format() == document.Plain {
+		return d.Text(r) == text
+	}
+	return sameWords(d.Text(r), text)
+}
+
+// A wording is a text between its contexts.
+type wording struct{ before, text, after string }
+
+func (s *session) sourceWording(a *Anchor, result Result) wording {
+	if old := s.layoutOf(a.Revision); old != nil {
+		if r, ok := a.rangeIn(old.source); ok {
+			before, after := old.source[:r.Start], old.source[r.End:]
+			return wording{lastRunes(before, contextLength), old.source[r.Start:r.End], firstRunes(after, contextLength)}
+		}
+	}
+	var w wording
+	if n := len(a.Evidence); n > 0 {
+		first, last := a.Evidence[0], a.Evidence[n-1]
+		w = wording{first.Before, first.Source, last.After}
+		if first.Size == 0 {
+			w.before = first.Above + "\n" + w.before
+		}
+		if last.Size == 0 {
+			w.after += "\n" + last.Below
+		}
+	}
+	if len(a.Evidence) != 1 && result.State == Exact {
+		w.text = s.d.Source()[result.Range.Start:result.Range.End]
+	}
+	return w
+}
+
+// squeezedText is text without its white space, which edits are free to tidy.
+type squeezedText struct {
+	text   string
+	breaks map[int]bool // where a line ended, and the two ends
+}
+
+func squeezed(text string) squeezedText {
+	var out strings.Builder
+	breaks := map[int]bool{0: true}
+	for _, r := range text {
+		if r == '\n' {
+			breaks[out.Len()] = true
+		} else if !unicode.IsSpace(r) {
+			out.WriteRune(r)
+		}
+	}
+	breaks[out.Len()] = true
+	return squeezedText{out.String(), breaks}
+}
+
+// bestFit returns how much context agrees where w's text fits best, or -1 if it
+// fits nowhere near [from, to]. On each side the nearest word must agree, or
+// else a line end: the next block may have had an edit of its own.
+func (s squeezedText) bestFit(w wording, from, to int) int {
+	before, text, after := squeeze(w.before), squeeze(w.text), squeeze(w.after)
+	var needBefore, needAfter int
+	if tokens := diff.Split(strings.TrimSpace(w.before)); len(tokens) > 0 {
+		needBefore = len(tokens[len(tokens)-1])
+	}
+	if after != "" {
+		_, needAfter = diff.Next(strings.TrimSpace(w.after))
+	}
+	endsLine := func(space string) bool { return text != "" && strings.Contains(space, "\n") }
+	startsLine := before == "" || endsLine(w.before[len(strings.TrimRight(w.before, blanks)):])
+	finishesLine := after == "" || endsLine(w.after[:skipBlanks(w.after, 0)])
+	best := -1
+	for start := max(from-len(text)-contextLength, 0); start <= to+contextLength && start+len(text) <= len(s.text); start++ {
+		end := start + len(text)
+		if s.text[start:end] != text {
+			continue
+		}
+		left, right := commonSuffix(s.text[:start], before), commonPrefix(s.text[end:], after)
+		leftFits := before != "" && left >= needBefore || startsLine && s.breaks[start] && (text != "" || start == 0)
+		rightFits := after != "" && right >= needAfter || finishesLine && s.breaks[end] && (text != "" || end == len(s.text))
+		if leftFits && rightFits && (start <= to && end >= from || left == len(before) && right == len(after)) && s.text != "" {
+			best = max(best, left+right)
+		}
+	}
+	return best
+}

@@ -1,0 +1,253 @@
+package anchor
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"weak"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// A unit is a piece of source that is edited, moved and deleted as one: a block
+// of prose with its marker, a table row, or a line of anything else.
+type unit struct {
+	key        uint64 // of its content, whatever its wrapping and emphasis
+	start, end int32
+	element    int32 // the block that it is or is in, or -1
+	section    int32 // the heading above it, or -1
+	repeated   bool
+	kind       unitKind
+}
+
+type unitKind uint8
+
+const (
+	line unitKind = iota
+	prose
+	heading
+	row
+)
+
+// A layout is a revision cut into units, which hold all of its source but the
+// white space between them. It is safe for concurrent use.
+type layout struct {
+	source string
+	units  []unit
+	first  map[uint64]int32 // the first unit with each key
+
+	rarity func() *rarity
+	index  func() *index
+	byKey  func() map[uint32][]int32
+}
+
+// maxProse is the size in bytes above which a block is cut into lines. Larger
+// units make each keystroke in them dearer; smaller ones are upset by rewrapping.
+const maxProse = 4096
+
+func newLayout(d *document.Document) *layout {
+	l := &layout{source: d.Source()}
+	blocks := leafBlocks(d)
+	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
+	section, container := int32(-1), leaf{element: -1}
+	for at := skipBlanks(l.source, len(l.source)-len(strings.TrimPrefix(l.source, "\uFEFF"))); at < len(l.source); {
+		for len(blocks) > 0 && (blocks[0].End <= at || blocks[0].kind == line && blocks[0].Start <= at) {
+			container, blocks = blocks[0], blocks[1:]
+		}
+		// The line is searched only up to the next block, since it may be the whole file.
+		limit := len(l.source)
+		if len(blocks) > 0 {
+			limit = max(at, blocks[0].Start)
+		}
+		u := unit{start: int32(at), element: -1, section: section}
+		end := at + lineLength(l.source[at:limit])
+		content := document.Range{Start: at, End: end}
+		if end == limit && len(blocks) > 0 {
+			b := blocks[0]
+			if end, content, u.kind = b.End, b.content, b.kind; b.kind == line {
+				end = limit + lineLength(l.source[limit:b.End])
+				content = document.Range{Start: limit, End: end}
+			}
+			container, blocks = b, blocks[1:]
+		}
+		if at < container.End {
+			u.element = int32(container.element)
+		}
+		u.end = int32(at + len(strings.TrimRight(l.source[at:end], blanks)))
+		u.key = keyOf(l.source[content.Start:content.End])
+		if u.kind == heading {
+			section = int32(len(l.units))
+		}
+		if u.end > u.start {
+			l.units = append(l.units, u)
+		}
+		at = skipBlanks(l.source, end)
+	}
+	l.first = make(map[uint64]int32, len(l.units))
+	for i := len(l.units) - 1; i >= 0; i-- {
+		u := &l.units[i]
+		if next, ok := l.first[u.key]; ok {
+			u.repeated, l.units[next].repeated = true, true
+		}
+		l.first[u.key] = int32(i)
+	}
+	l.rarity = sync.OnceValue(l.countFeatures)
+	l.index = sync.OnceValue(func() *index { return newIndex(l, nil) })
+	l.byKey = sync.OnceValue(func() map[uint32][]int32 {
+		byKey := make(map[uint32][]int32, len(l.first))
+		for i, u := range l.units {
+			byKey[shortKey(u.key)] = append(byKey[shortKey(u.key)], int32(i))
+		}
+		return byKey
+	})
+	return l
+}
+
+// withKey returns, in order, the units with a key that an anchor stores.
+func (l *layout) withKey(key uint32) []int32 { return l.byKey()[key] }
+
+// lastLayout spares a batch of Describe calls, or a Resolve and the Applied
+// calls after it, from cutting the same document again.
+var lastLayout atomic.Pointer[documentLayout]
+
+type documentLayout struct {
+	of weak.Pointer[document.Document]
+	*layout
+}
+
+func layoutOf(d *document.Document) *layout {
+	last := lastLayout.Load()
+	if last == nil || last.of.Value() != d {
+		last = &documentLayout{weak.Make(d), newLayout(d)}
+		lastLayout.Store(last)
+	}
+	return last.layout
+}
+
+// A leaf is the source of a block up to the first block inside it.
+type leaf struct {
+	document.Range
+	content document.Range
+	element int
+	kind    unitKind
+}
+
+func leafBlocks(d *document.Document) []leaf {
+	leaves := make([]leaf, 0, len(d.Source())/128)
+	for id := 0; ; id++ {
+		e, ok := d.Element(id)
+		if !ok {
+			break
+		}
+		if !e.Block || e.Kind == "tableCell" || e.Range.Start == e.Range.End {
+			continue
+		}
+		if n := len(leaves); n > 0 && leaves[n-1].Start <= e.Range.Start && e.Range.Start < leaves[n-1].End {
+			outer := &leaves[n-1]
+			if outer.kind == line {
+				continue
+			}
+			outer.End, outer.content.End = e.Range.Start, min(outer.content.End, e.Range.Start)
+			if outer.content.Start >= outer.content.End || strings.Trim(d.Source()[outer.content.Start:outer.content.End], blanks+">") == "" {
+				leaves = leaves[:n-1]
+			}
+		}
+		l := leaf{e.Range, e.Content, id, prose}
+		switch {
+		case e.Kind == "heading":
+			l.kind = heading
+		case e.Kind == "tableRow":
+			l.kind = row
+		case e.Kind == "code" || e.Kind == "frontMatter" || e.Kind == "math" || e.Kind == "line" || e.Tag == "script" || e.Tag == "style":
+			l.kind = line
+		case e.Kind == "list" || e.Kind == "table" || e.Kind == "tableSection" || e.Kind == "footnotes" || e.Kind == "text":
+			continue
+		}
+		leaves = append(leaves, l)
+	}
+	for i := range leaves {
+		if leaves[i].End-leaves[i].Start > maxProse {
+			leaves[i].kind = line
+		}
+	}
+	byStart := func(a, b leaf) int { return cmp.Compare(a.Start, b.Start) }
+	if !slices.IsSortedFunc(leaves, byStart) { // footnotes are numbered last
+		slices.SortFunc(leaves, byStart)
+	}
+	return leaves
+}
+
+const blanks = " \t\r\n\f"
+
+func skipBlanks(text string, at int) int {
+	for at < len(text) && text[at] <= ' ' && strings.IndexByte(blanks, text[at]) >= 0 {
+		at++
+	}
+	return at
+}
+
+func lineLength(text string) int {
+	if i := strings.IndexByte(text, '\n'); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
+// unkeyed are the bytes that a formatter adds and removes.
+var unkeyed = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, '>': true, '*': true, '_': true, '\\': true}
+
+// keyOf is 64-bit FNV-1a without the unkeyed bytes. Anchors store it, so it cannot change.
+func keyOf(content string) uint64 {
+	hash := uint64(14695981039346656037)
+	for i := range len(content) {
+		next := (hash ^ uint64(content[i])) * 1099511628211
+		if !unkeyed[content[i]] {
+			hash = next
+		}
+	}
+	return hash
+}
+
+func (l *layout) text(i int) string { return l.source[l.units[i].start:l.units[i].end] }
+
+func (l *layout) rangeOf(i int) document.Range {
+	return document.Range{Start: int(l.units[i].start), End: int(l.units[i].end)}
+}
+
+// unitAfter returns the first unit that ends after offset, or len(l.units).
+func (l *layout) unitAfter(offset int) int {
+	return sort.Search(len(l.units), func(i int) bool { return int(l.units[i].end) > offset })
+}
+
+// unitsOf returns the first and last unit that r touches. For a range between
+// units, both are the one that it abuts, else the one before. There must be one.
+func (l *layout) unitsOf(r document.Range) (first, last int) {
+	first = l.unitAfter(r.Start)
+	last = sort.Search(len(l.units), func(i int) bool { return int(l.units[i].start) >= r.End }) - 1
+	switch {
+	case first <= last:
+		return first, last
+	case last < 0 || first < len(l.units) && int(l.units[first].start) == r.End && int(l.units[last].end) != r.Start:
+		return first, first
+	}
+	return last, last
+}
+
+// sectionKey returns the key of the heading above a unit.
+func (l *layout) sectionKey(i int) uint64 {
+	if section := l.units[i].section; section >= 0 {
+		return l.units[section].key
+	}
+	return 0
+}
+
+// placeAfter returns the offset that is nearest to what once followed unit i, which may be -1.
+func (l *layout) placeAfter(i int) int {
+	if len(l.units) == 0 {
+		return 0
+	}
+	return int(l.units[min(i+1, len(l.units)-1)].start)
+}

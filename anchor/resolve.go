@@ -1,0 +1,222 @@
+package anchor
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// Resolver finds the anchors of one file. It is safe for concurrent use. It
+// keeps what it learns from snapshots, but a result depends only on the
+// document, the anchor and the snapshot.
+type Resolver struct {
+	snapshot func(revision string) *document.Document
+
+	mu        sync.Mutex
+	snapshots map[string]*cachedLayout
+	calls     int
+}
+
+type cachedLayout struct {
+	*layout
+	used int // the value of calls when it was last needed
+}
+
+// maxIdleSnapshots is how many snapshots are kept beyond those that the last call needed.
+const maxIdleSnapshots = 24
+
+// NewResolver returns a Resolver that asks snapshot for the revisions in which
+// anchors were described. snapshot returns nil when it has none.
+func NewResolver(snapshot func(revision string) *document.Document) *Resolver {
+	return &Resolver{snapshot: snapshot, snapshots: map[string]*cachedLayout{}}
+}
+
+func (r *Resolver) layoutOf(revision string) *layout {
+	r.mu.Lock()
+	cached := r.snapshots[revision]
+	if cached != nil {
+		cached.used = r.calls
+	}
+	r.mu.Unlock()
+	if cached != nil {
+		return cached.layout
+	}
+	if r.snapshot == nil || revision == "" {
+		return nil
+	}
+	d := r.snapshot(revision)
+	if d == nil || d.Revision() != revision {
+		return nil
+	}
+	l := newLayout(d)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.snapshots[revision] = &cachedLayout{l, r.calls}
+	return l
+}
+
+// forget drops the snapshots that have been idle for longest.
+func (r *Resolver) forget() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var idle []int
+	for _, cached := range r.snapshots {
+		if cached.used < r.calls {
+			idle = append(idle, cached.used)
+		}
+	}
+	if len(idle) > maxIdleSnapshots {
+		slices.Sort(idle)
+		oldest := idle[len(idle)-maxIdleSnapshots-1]
+		maps.DeleteFunc(r.snapshots, func(_ string, cached *cachedLayout) bool { return cached.used <= oldest })
+	}
+	r.calls++
+}
+
+// Resolve places each anchor in d.
+func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
+	defer r.forget()
+	s := r.newSession(d)
+	results := make([]Result, len(anchors))
+	for i := range anchors {
+		results[i], _ = s.resolve(&anchors[i])
+	}
+	return results
+}
+
+// A session is the work that the anchors of one call share.
+type session struct {
+	*Resolver
+	d         *document.Document
+	now       func() *layout
+	followers map[string]*follower // nil for a revision with no snapshot
+	searcher  func() *searcher
+	elements  func() *elementTree
+}
+
+func (r *Resolver) newSession(d *document.Document) *session {
+	s := &session{Resolver: r, d: d, followers: map[string]*follower{}}
+	s.now = sync.OnceValue(func() *layout { return layoutOf(d) })
+	s.searcher = sync.OnceValue(func() *searcher { return newSearcher(s.now()) })
+	s.elements = sync.OnceValue(func() *elementTree { return newElementTree(d) })
+	return s
+}
+
+func (s *session) follower(revision string) *follower {
+	f, ok := s.followers[revision]
+	if !ok {
+		if old := s.layoutOf(revision); old != nil {
+			f = newFollower(old, s.now())
+		}
+		s.followers[revision] = f
+	}
+	return f
+}
+
+func (a *Anchor) rangeIn(source string) (document.Range, bool) {
+	ok := a.Start <= a.End && runeStart(source, a.Start) == a.Start && runeStart(source, a.End) == a.End
+	return document.Range{Start: a.Start, End: a.End}, ok
+}
+
+func (s *session) resolve(a *Anchor) (Result, outcome) {
+	if a.Element != nil {
+		return s.elements().resolve(*a.Element), outcome{}
+	}
+	if at, ok := a.rangeIn(s.d.Source()); ok && a.Revision == s.d.Revision() {
+		return Result{State: Exact, Range: at}, placed(at)
+	}
+	o := s.locate(a)
+	source := s.d.Source()
+	inside := func(r document.Range) document.Range {
+		return document.Range{Start: runeStart(source, r.Start), End: runeStart(source, r.End)}
+	}
+	switch {
+	case o.found:
+		return s.judge(a, inside(o.at), o), o
+	case len(o.candidates) > 0:
+		for i, c := range o.candidates {
+			o.candidates[i] = inside(c)
+		}
+		slices.SortFunc(o.candidates, func(a, b document.Range) int { return a.Start - b.Start })
+		return Result{State: Ambiguous, Candidates: o.candidates, Near: o.candidates[0].Start}, o
+	}
+	return Result{State: Detached, Near: runeStart(source, o.near)}, o
+}
+
+func (s *session) locate(a *Anchor) outcome {
+	if f := s.follower(a.Revision); f != nil {
+		if at, ok := a.rangeIn(f.old.source); ok {
+			return f.follow(at, a.Whole)
+		}
+	}
+	if len(a.Evidence) == 0 {
+		return byQuote(s.d, a)
+	}
+	return s.searcher().find(a)
+}
+
+// judge fits a found range to its block, and compares its text with the quote.
+func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
+	if a.Whole && !o.partial {
+		if block, ok := s.blockFor(a.BlockType, at); ok {
+			at = block.Content
+		} else if a.BlockType == "tableCell" {
+			return Result{State: Detached, Near: at.Start}
+		}
+	}
+	text := s.d.Text(at)
+	if !sameWords(text, a.Quote) || o.edited && strings.TrimSpace(text) == "" {
+		return Result{State: Changed, Range: at}
+	}
+	return Result{State: Exact, Range: at}
+}
+
+// blockFor returns the block of a kind that holds r, or the innermost one if its kind has changed.
+func (s *session) blockFor(kind string, r document.Range) (document.Element, bool) {
+	inner, ok := s.d.BlockAt(r)
+	if !ok || hull(inner.Range, r) != inner.Range {
+		return inner, false
+	}
+	for e, ok := inner, true; ok; e, ok = s.d.Element(e.Parent) {
+		if e.Kind == kind && (e.ID == inner.ID || e.Content == inner.Content || isContainer(kind)) {
+			return e, true
+		}
+	}
+	return inner, !isContainer(inner.Kind) && kind != "tableCell" && inner.Kind != "code"
+}
+
+func isContainer(kind string) bool {
+	switch kind {
+	case "list", "quote", "alert", "table", "tableSection", "tableRow", "html":
+		return true
+	}
+	return false
+}
+
+func sameWords(a, b string) bool {
+	return a == b || slices.Equal(strings.Fields(a), strings.Fields(b))
+}
+
+// byQuote places an anchor that another program wrote, with a quote and no evidence.
+func byQuote(d *document.Document, a *Anchor) outcome {
+	o := outcome{near: a.Start}
+	found := d.Find(a.Quote)
+	for _, r := range found[:min(len(found), maxTwins)] {
+		before, after := contextOf(d, r)
+		if strings.HasSuffix(squeeze(before), squeeze(lastRunes(a.ContextBefore, contextLength/2))) &&
+			strings.HasPrefix(squeeze(after), squeeze(firstRunes(a.ContextAfter, contextLength/2))) {
+			o.candidates = append(o.candidates, r)
+		}
+	}
+	if len(o.candidates) == 1 && len(found) <= maxTwins {
+		return placed(o.candidates[0])
+	}
+	o.candidates = o.candidates[:min(len(o.candidates), maxCandidates)]
+	return o
+}
+
+// squeeze removes all white space.
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -1,0 +1,319 @@
+package anchor
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// A searcher finds anchors by their evidence alone.
+type searcher struct {
+	*layout
+	features map[int]features
+}
+
+func newSearcher(l *layout) *searcher { return &searcher{l, map[int]features{}} }
+
+// A query is one Evidence, made ready to score units.
+type query struct {
+	*searcher
+	Evidence
+	key          uint32
+	text         string // Before, Source and After
+	own          features
+	above, below features
+	landmarks    []landmark // those that are still there
+	rivals       []keyed
+}
+
+// A landmark is a unit that stood offset units from the one that is sought.
+type landmark struct{ unit, offset int }
+
+// A candidate's score is its likeness, from 0 to 1, plus its support from what is around it.
+type candidate struct {
+	unit                     int
+	likeness, support, score float64
+}
+
+const (
+	// What each side adds to a candidate's score: for a landmark at the same
+	// distance as before, and for the same text next to it.
+	landmarkBonus = 0.25
+	outsideBonus  = 0.25
+	// ordinalBonus goes to the twin with the same number, if there are as many as before.
+	ordinalBonus = 0.2
+	// minSearchScore is what an edited unit must score, with at least minLikeness
+	// of that its own. Lower values place more comments whose text is gone.
+	minSearchScore = 0.7
+	minLikeness    = 0.4
+	// minSearchLead is how far a unit must score above other units, and above
+	// what a rival scored that may have been edited into it.
+	minSearchLead = 0.12
+	// minShortSupport is the support without which a few words prove nothing.
+	minShortSupport = 0.2
+)
+
+// maxTwins is how many identical units are scored.
+const maxTwins = 48
+
+func (s *searcher) newQuery(e Evidence) *query {
+	// A queue may come from anywhere, so nothing in it sets how long a search takes.
+	clip := func(text string) string { return text[:runeStart(text, 2*maxSource)] }
+	e.Before, e.Source, e.After = clip(e.Before), clip(e.Source), clip(e.After)
+	key, _ := strconv.ParseUint(e.Key, 36, 32)
+	q := &query{searcher: s, Evidence: e, key: uint32(key), text: e.Before + e.Source + e.After}
+	return q
+}
+
+// prepare does the part of the work that an unchanged unit with no twin does not need.
+func (q *query) prepare() {
+	if q.own != nil {
+		return
+	}
+	q.own = featuresOf(q.text)
+	q.above, q.below = featuresOf(firstRunes(q.Above, 2*maxOutside)), featuresOf(firstRunes(q.Below, 2*maxOutside))
+	q.rivals = parseKeyed(q.Rivals, 4*maxRivals)
+	for _, l := range parseKeyed(q.Landmarks, 4*landmarksEach) {
+		if units := q.withKey(l.key); len(units) == 1 {
+			q.landmarks = append(q.landmarks, landmark{int(units[0]), l.number})
+		}
+	}
+}
+
+// twins returns the units with the sought key: all, or those nearest to where it should be.
+func (q *query) twins() []int {
+	q.prepare()
+	all := q.withKey(q.key)
+	if len(all) > maxTwins {
+		centre := min(max(q.Twin, 0), len(all))
+		if len(q.landmarks) > 0 {
+			centre, _ = slices.BinarySearch(all, int32(q.landmarks[0].unit))
+		}
+		from := min(max(centre-maxTwins/2, 0), len(all)-maxTwins)
+		all = all[from : from+maxTwins]
+	}
+	units := make([]int, len(all))
+	for i, unit := range all {
+		units[i] = int(unit)
+	}
+	return units
+}
+
+// lookAlikes returns the other units that share its words or stand where it stood.
+func (q *query) lookAlikes() []int {
+	q.prepare()
+	units := q.index().search(q.own, 2*searchLimit)
+	for _, l := range q.landmarks {
+		units = append(units, l.unit-l.offset)
+	}
+	slices.Sort(units)
+	return slices.DeleteFunc(slices.Compact(units), func(j int) bool {
+		return j < 0 || j >= len(q.units) || shortKey(q.units[j].key) == q.key
+	})
+}
+
+func (q *query) score(units []int) []candidate {
+	all := make([]candidate, len(units))
+	for i, j := range units {
+		c := candidate{unit: j, support: q.support(j)}
+		c.likeness = q.likeness(j, c.support)
+		c.score = c.likeness + c.support
+		all[i] = c
+	}
+	return all
+}
+
+func (q *query) likeness(j int, support float64) float64 {
+	if shortKey(q.units[j].key) == q.key {
+		return 1
+	}
+	shared, inOwn, inOther := q.rarity().overlap(q.own, cachedFeatures(q.features, q.layout, j))
+	if q.Size > len(q.text) { // only a like share of the other can be expected to match
+		inOther = max(shared, inOther*float64(len(q.text))/float64(q.Size))
+	}
+	likeness := 0.0
+	if shared > 0 {
+		likeness = 2 * shared / (inOwn + inOther)
+	}
+	if likeness < respeltSimilarity && support >= landmarkBonus && respelt(q.text, q.layout.text(j)) {
+		return respeltSimilarity
+	}
+	return likeness
+}
+
+func (q *query) support(j int) float64 {
+	var sides [2]float64
+	for _, l := range q.landmarks {
+		side, had, has := 1, l.offset, l.unit-j
+		if had < 0 {
+			side, had, has = 0, -had, -has
+		}
+		if has > 0 {
+			sides[side] = max(sides[side], 2/float64(2+max(has-had, had-has)))
+		}
+	}
+	outside := func(had features, text, wanted string) float64 {
+		if len(had) == 0 || text == wanted {
+			if text == wanted {
+				return 1
+			}
+			return 0
+		}
+		return q.rarity().similarity(had, featuresOf(text))
+	}
+	return landmarkBonus*(sides[0]+sides[1]) +
+		outsideBonus*(outside(q.above, q.layout.above(j), q.Above)+outside(q.below, q.layout.below(j), q.Below))
+}
+
+// isKnownOther reports whether a unit is one that stood elsewhere when the anchor was made.
+func (q *query) isKnownOther(j int) bool {
+	key := shortKey(q.units[j].key)
+	return key != q.key && (slices.ContainsFunc(q.rivals, func(r keyed) bool { return r.key == key }) ||
+		slices.ContainsFunc(q.landmarks, func(l landmark) bool { return l.unit == j }))
+}
+
+// bar returns the best score of a look-alike that a candidate might really be.
+func (q *query) bar(c candidate, twinsLeft int) (bar float64) {
+	identical := shortKey(q.units[c.unit].key) == q.key
+	for _, r := range q.rivals {
+		score := float64(r.number) / 100
+		switch {
+		case r.key == q.key && identical && twinsLeft != q.Twins+1:
+			bar = max(bar, score)
+		case r.key == q.key && !identical:
+			bar = max(bar, score-1+c.likeness)
+		case r.key != q.key && !identical && len(q.withKey(r.key)) == 0:
+			bar = max(bar, score)
+		}
+	}
+	return bar
+}
+
+// findUnit returns the unit that the evidence is about, or none and those it might be.
+func (q *query) findUnit() (unit int, doubts []int) {
+	twins := q.withKey(q.key)
+	if q.Twins == 0 && len(twins) == 1 && (q.units[twins[0]].kind != line || wordCount(q.text) >= minDistinctive) {
+		return int(twins[0]), nil
+	}
+	units := q.twins()
+	if len(twins) != q.Twins+1 {
+		units = append(units, slices.DeleteFunc(q.lookAlikes(), q.isKnownOther)...)
+	}
+	all := slices.DeleteFunc(q.score(units), func(c candidate) bool { return c.likeness < minLikeness })
+	for i, c := range all {
+		if len(twins) == q.Twins+1 && q.Twins > 0 && q.Twin >= 0 && q.Twin < len(twins) && c.unit == int(twins[q.Twin]) {
+			all[i].score += ordinalBonus
+		}
+	}
+	if len(all) == 0 {
+		return none, nil
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	best := all[0]
+	short := wordCount(q.text) < minMovedWords
+	if best.score < minSearchScore || short && best.support < minShortSupport {
+		return none, nil
+	}
+	bar := q.bar(best, len(twins))
+	if best.score >= bar+minSearchLead && (len(all) == 1 || best.score >= all[1].score+minSearchLead) {
+		return best.unit, nil
+	}
+	// A twin that is no better placed than a twin was before is that twin.
+	if best.score < bar+minSearchLead && best.support < 2*outsideBonus {
+		return none, nil
+	}
+	for _, c := range all[:min(len(all), maxCandidates)] {
+		if c.score+minSearchLead > best.score && c.likeness == 1 {
+			doubts = append(doubts, c.unit)
+		}
+	}
+	return none, doubts
+}
+
+func (q *query) trace(unit int) *trace {
+	return newTrace(q.text, tokenise(q.text, 0, len(q.text)), q.layout, unit)
+}
+
+func (q *query) find(whole bool) outcome {
+	r := document.Range{Start: len(q.Before), End: len(q.Before) + len(q.Source)}
+	unit, doubts := q.findUnit()
+	if unit != none && q.layout.text(unit) == q.text {
+		start := int(q.units[unit].start)
+		return placed(document.Range{Start: start + r.Start, End: start + r.End})
+	}
+	q.prepare()
+	t := q.trace(unit)
+	home := unit
+	if unit == none {
+		home = q.unitAfter(q.near())
+	}
+	if q.Twins == 0 {
+		t.findStrays(
+			func(lost features) []int { return slices.DeleteFunc(q.index().search(lost, 3), q.isKnownOther) },
+			func(j int) bool { return j >= home-1 && j <= home+1 && (unit != none || len(q.landmarks) > 0) },
+			func(j int, _ string) bool {
+				return j != unit && q.bar(candidate{unit: j}, 0) > q.score([]int{j})[0].score-minSearchLead
+			},
+		)
+	}
+	o := t.follow(r, whole && unit != none && q.units[unit].kind != row, q.isKnownOther)
+	if o.found || o.near > 0 {
+		return o
+	}
+	for _, j := range doubts {
+		if c := q.trace(j).follow(r, false, q.isKnownOther); c.found {
+			o.candidates = append(o.candidates, c.at)
+		}
+	}
+	o.near = q.near()
+	return o
+}
+
+// near returns the place next to the closest landmark, or none.
+func (q *query) near() int {
+	if len(q.landmarks) == 0 {
+		return none
+	}
+	l := slices.MinFunc(q.landmarks, func(a, b landmark) int { return cmp.Compare(a.offset*a.offset, b.offset*b.offset) })
+	if l.offset < 0 {
+		return q.placeAfter(l.unit)
+	}
+	return int(q.units[l.unit].start)
+}
+
+func (s *searcher) find(a *Anchor) outcome {
+	if len(s.units) == 0 {
+		return outcome{}
+	}
+	o := s.newQuery(a.Evidence[0]).find(a.Whole && len(a.Evidence) == 1)
+	if len(a.Evidence) > 1 {
+		o = joinEnds(a, o, s.newQuery(a.Evidence[1]).find(false))
+	}
+	if !o.found && o.near == none {
+		o.near = int(s.units[min(s.unitAfter(a.Start), len(s.units)-1)].start)
+	}
+	return o
+}
+
+// joinEnds makes one range of the two ends of a long one, if they still span about as much.
+func joinEnds(a *Anchor, head, tail outcome) outcome {
+	switch length := tail.at.End - head.at.Start; {
+	case head.found && tail.found && head.at.Start <= tail.at.Start && head.at.End <= tail.at.End && length/3 <= a.End-a.Start:
+		o := placed(hull(head.at, tail.at))
+		o.edited = head.edited || tail.edited
+		return o
+	case a.Whole && head.found: // the block around either end is the range
+		head.partial = false
+		return head
+	case a.Whole && tail.found:
+		tail.partial = false
+		return tail
+	case head.found:
+		return outcome{near: head.at.Start}
+	case tail.found:
+		return outcome{near: tail.at.Start}
+	}
+	return outcome{near: head.near}
+}
