@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// maxRequest bounds a line of `add --stdin`: room for a comment, a quote and a wording, escaped.
+const maxRequest = 2 << 20
+
+// placeFlags adds the flags that name a place in a file, and fills them into a request.
+func placeFlags(flags *pflag.FlagSet, request *handoff.Request) {
+	flags.Func("range", "the bytes `START:END` of the file, end exclusive", func(value string) error {
+		from, to, _ := strings.Cut(value, ":")
+		start, badStart := strconv.Atoi(from)
+		end, badEnd := strconv.Atoi(to)
+		if badStart != nil || badEnd != nil {
+			return errors.New("it must be two numbers, such as 120:131")
+		}
+		request.Range = []int{start, end}
+		return nil
+	})
+	flags.Func("line", "the innermost block on line `N`", func(value string) error {
+		line, err := strconv.Atoi(value)
+		if request.Line = &line; err != nil {
+			return errors.New("it must be a number")
+		}
+		return nil
+	})
+	textFlag(flags, &request.Quote, "quote", "the one place that reads `TEXT` when rendered")
+}
+
+// textFlag adds a flag for which the empty text differs from none.
+func textFlag(flags *pflag.FlagSet, into **string, name, usage string) {
+	flags.Func(name, usage, func(value string) error {
+		*into = &value
+		return nil
+	})
+}
+
+func newAddCommand(a *app) *cobra.Command {
+	var request handoff.Request
+	var fromStdin bool
+	cmd := &cobra.Command{
+		Use:   "add FILE (--range START:END | --line N | --quote TEXT) [-m TEXT]",
+		Short: "Add a comment and print its id",
+		Long: `Add a comment and print its id.
+
+With --stdin, each line is a JSON object with file, one of range ([start,end]), line and quote,
+comment, and optionally suggest, remove and for. One bad line adds nothing.`,
+		Example: `  sidenote add plan.md --line 12 -m "Which team owns this?"
+  sidenote add plan.md --quote "in Q3" --suggest "by 30 September"
+  sidenote add plan.md --range 120:131 --remove
+  echo '{"file":"plan.md","line":3,"comment":"Too long","for":"human"}' | sidenote add --stdin`,
+		RunE: func(cmd *cobra.Command, given []string) error {
+			if !fromStdin {
+				if err := args(1, 1)(cmd, given); err != nil {
+					return err
+				}
+				request.File = given[0]
+				return a.add(cmd, []handoff.Request{request}, nil)
+			}
+			if len(given) > 0 {
+				return errors.New("with --stdin, each line names its own file")
+			}
+			requests, lines, err := readRequests(cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			return a.add(cmd, requests, lines)
+		},
+	}
+	flags := cmd.Flags()
+	placeFlags(flags, &request)
+	flags.StringVarP(&request.Comment, "message", "m", "", "the comment's `TEXT`")
+	textFlag(flags, &request.Suggest, "suggest", "suggest that it read `TEXT` (not source)")
+	flags.BoolVar(&request.Remove, "remove", false, "suggest removing it")
+	flags.Var((*partyFlag)(&request.For), "for", "who must resolve it (default agent)")
+	flags.BoolVar(&fromStdin, "stdin", false, "read comments as JSON lines")
+	for _, name := range []string{"range", "line", "quote", "message", "suggest", "remove", "for"} {
+		cmd.MarkFlagsMutuallyExclusive("stdin", name)
+	}
+	return cmd
+}
+
+// add stores requests. lines has the input line of each, if they came from stdin.
+func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) error {
+	blame := func(i int, err error) error {
+		if lines == nil {
+			return err
+		}
+		return badLine(lines[i], err)
+	}
+	paths := make([]string, len(requests))
+	for i, request := range requests {
+		paths[i] = request.File
+	}
+	ws, files, err := a.files(paths...)
+	if err != nil {
+		return err
+	}
+	drafts := make([]review.Draft, len(requests))
+	for i, request := range requests {
+		if drafts[i], err = request.Draft(ws, files[i]); err != nil {
+			return blame(i, err)
+		}
+	}
+	ids, err := ws.Add(a.author(ws), drafts...)
+	if bad, ok := errors.AsType[*review.DraftError](err); ok {
+		return blame(bad.Index, err)
+	}
+	if err == nil && len(ids) > 0 {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(ids, "\n"))
+	}
+	return err
+}
+
+func badLine(line int, err error) error {
+	return fmt.Errorf("line %d: %w; nothing was added", line, err)
+}
+
+func readRequests(in io.Reader) (requests []handoff.Request, lines []int, err error) {
+	scanner := bufio.NewScanner(in)
+	scanner.Buffer(nil, maxRequest)
+	line := 1
+	for ; scanner.Scan(); line++ {
+		text := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
+		if len(text) == 0 {
+			continue
+		}
+		var request handoff.Request
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.DisallowUnknownFields()
+		switch err := decoder.Decode(&request); {
+		case !utf8.Valid(text):
+			return nil, nil, badLine(line, errors.New("the text is not UTF-8"))
+		case err != nil:
+			return nil, nil, badLine(line, fmt.Errorf("not a valid request: %w", err))
+		case decoder.InputOffset() < int64(len(text)):
+			return nil, nil, badLine(line, errors.New("text follows the JSON object"))
+		case request.File == "":
+			return nil, nil, badLine(line, errors.New("file is missing"))
+		}
+		requests, lines = append(requests, request), append(lines, line)
+	}
+	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+		return nil, nil, badLine(line, fmt.Errorf("it is longer than the limit of %d MB", maxRequest>>20))
+	}
+	return requests, lines, scanner.Err()
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/terminal"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+func newListCommand(a *app) *cobra.Command {
+	var filter handoff.Filter
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list [PATH...]",
+		Short: "List the open threads, where they are now",
+		Example: `  sidenote list
+  sidenote list docs --for human
+  sidenote list plan.md --all --json`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			ws, files, err := a.files(paths...)
+			if err != nil {
+				return err
+			}
+			filter.Paths = files
+			listing, err := handoff.List(ws, filter)
+			if err != nil {
+				return err
+			}
+			warn(cmd, listing.Warnings)
+			if listing.Warnings = nil; asJSON {
+				return printJSON(cmd.OutOrStdout(), listing)
+			}
+			if len(listing.Threads) == 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "No comments to list.")
+			}
+			path := pathFromHere(ws)
+			for _, t := range listing.Threads {
+				printThread(cmd.OutOrStdout(), path(t.File), t)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&filter.All, "all", false, "include resolved threads")
+	cmd.Flags().Var((*partyFlag)(&filter.For), "for", "only threads that this party must resolve")
+	cmd.Flags().StringVar(&filter.Mentions, "mentions", "", "only threads that mention this `EMAIL`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// printThread writes one line that an editor can jump from. All else is indented, so that no
+// comment can pass for another thread's line.
+func printThread(out io.Writer, path string, t review.ThreadJSON) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(handoff.Gist(t)), "\n")
+	terminal.Print(out, terminal.Bold, strings.ReplaceAll(handoff.Location(path, t), "\n", `\n`)+":")
+	if t.Anchor.State != anchor.Exact && t.File != "" {
+		terminal.Print(out, terminal.Yellow, " ("+string(t.Anchor.State)+")")
+	}
+	fmt.Fprint(out, " ", strings.TrimSpace(first))
+	tags := []string{handoff.ShortID(t.ID), t.Author.Name}
+	if t.ResolvedBy != nil {
+		tags = append(tags, "resolved by "+string(*t.ResolvedBy))
+	} else if t.ResolutionTarget == queue.Human {
+		tags = append(tags, "for a human")
+	}
+	terminal.Print(out, terminal.Faint, " ["+strings.Join(strings.Fields(strings.Join(tags, " ")), " ")+"]")
+	fmt.Fprintln(out)
+
+	detail := func(label, text string) {
+		for line := range strings.Lines(label + text) {
+			fmt.Fprintln(out, "   ", strings.TrimRight(line, "\r\n"))
+		}
+	}
+	detail("", rest)
+	if t.Anchor.Quote != "" {
+		detail("on ", excerpt(t.Anchor.Quote))
+	}
+	if t.Anchor.State == anchor.Changed {
+		detail("now ", excerpt(t.Anchor.CurrentQuote))
+	}
+	for _, candidate := range t.Anchor.Candidates {
+		detail("perhaps at ", fmt.Sprintf("%d:%d", candidate.Line, candidate.Column))
+	}
+	if t.After != nil && t.Comment != "" {
+		t.Comment = ""
+		detail("suggestion: ", handoff.Gist(t))
+	}
+	if t.Proposal != nil {
+		detail("proposal: ", strconv.QuoteToGraphic(*t.Proposal))
+	}
+	for _, reply := range t.Replies {
+		detail(cmp.Or(reply.Author.Name, string(reply.Author.Kind))+": ", reply.Comment)
+	}
+}
+
+func excerpt(text string) string {
+	const width = 72
+	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > width {
+		return `"` + string(runes[:width]) + `…"`
+	}
+	return `"` + strings.Join(strings.Fields(text), " ") + `"`
+}

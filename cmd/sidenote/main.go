@@ -1,0 +1,45 @@
+// Sidenote turns comments on a rendered page into diagnostics in the editor and work for a coding
+// agent. This package holds flags, output and exit codes; the rules are in internal/review.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/sidenote-lsp/sidenote/internal/terminal"
+)
+
+func main() { os.Exit(run()) }
+
+// An exitCode is an answer that a run command gives by its exit code, having printed the rest.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+
+	a := &app{}
+	defer a.close()
+	root := newRootCommand(a)
+	root.SetOut(terminal.New(os.Stdout))
+	root.SetErr(terminal.New(os.Stderr))
+	err := root.ExecuteContext(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	if err != nil {
+		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
+			fmt.Fprintln(root.ErrOrStderr(), "sidenote:", strings.TrimSpace(line))
+		}
+		return 1
+	}
+	return 0
+}

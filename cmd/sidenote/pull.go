@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// formatFlag adds --format, and returns the function that prints in it.
+func formatFlag(cmd *cobra.Command) func(interface{ Markdown() string }) error {
+	asProse := false
+	cmd.Flags().Func("format", "print as `json` (the default) or markdown", func(value string) error {
+		if asProse = value == "markdown"; !asProse && value != "json" {
+			return errors.New("it must be json or markdown")
+		}
+		return nil
+	})
+	return func(value interface{ Markdown() string }) error {
+		if !asProse {
+			return printJSON(cmd.OutOrStdout(), value)
+		}
+		_, err := fmt.Fprint(cmd.OutOrStdout(), value.Markdown())
+		return err
+	}
+}
+
+func leaseFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("lease", "", "fail unless this `LEASE` from pull still holds the batch")
+}
+
+func newPullCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pull",
+		Short: "Take the next batch and print it",
+		Long: "Take the next batch and print it. It is yours for 15 minutes (SIDENOTE_LEASE) from your last\n" +
+			"pull, show, progress or defer.\n\n" + gateCodes + "\nExit 3: nothing has been sent. Exit 1: a batch is in progress.",
+		Example: "  sidenote pull\n  sidenote pull --resume --format markdown",
+		Args:    args(0, 0),
+	}
+	resume := cmd.Flags().Bool("resume", false, "take over the batch in progress, under a new lease")
+	output := formatFlag(cmd)
+	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
+		batch, err := handoff.Pull(ws, *resume)
+		if none, ok := errors.AsType[*review.NoBatchError](err); ok && none.Status.Gate != review.GateLeased {
+			fmt.Fprintln(cmd.ErrOrStderr(), handoff.StatusOf(none.Status).Message)
+			return exitFor(none.Status.Gate)
+		}
+		if err != nil {
+			return err
+		}
+		return output(batch)
+	})
+	return cmd
+}
+
+func newShowCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show REF|ID",
+		Short:   "Print one mark as it is now; read it just before you edit",
+		Example: "  sidenote show 03",
+		Args:    args(1, 1),
+	}
+	lease, output := leaseFlag(cmd), formatFlag(cmd)
+	cmd.RunE = a.in(func(_ *cobra.Command, ws *review.Workspace, args []string) error {
+		shown, err := handoff.Show(ws, *lease, args[0])
+		if err != nil {
+			return err
+		}
+		return output(shown)
+	})
+	return cmd
+}
+
+// reportCommand completes a command that reports on the run in progress.
+func reportCommand(a *app, cmd *cobra.Command, report func(ws *review.Workspace, lease string, args []string) (review.Run, error)) *cobra.Command {
+	lease := leaseFlag(cmd)
+	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, args []string) error {
+		run, err := report(ws, *lease, args)
+		if run.ID != "" {
+			fmt.Fprintln(cmd.OutOrStdout(), handoff.ReportOf(run).Message)
+		}
+		return err
+	})
+	return cmd
+}
+
+func newProgressCommand(a *app) *cobra.Command {
+	return reportCommand(a, &cobra.Command{
+		Use:     "progress REF...",
+		Short:   "Report marks as done, which resolves their threads",
+		Example: "  sidenote progress 01 02",
+		Args:    args(1, -1),
+	}, func(ws *review.Workspace, lease string, refs []string) (review.Run, error) {
+		return ws.Progress(lease, refs...)
+	})
+}
+
+func newDeferCommand(a *app) *cobra.Command {
+	return reportCommand(a, &cobra.Command{
+		Use:     "defer REF REASON",
+		Short:   "Answer a mark with why it was not done, and leave it open",
+		Example: `  sidenote defer 03 "Which of the two tables do you mean?"`,
+		Args:    args(2, 2),
+	}, func(ws *review.Workspace, lease string, args []string) (review.Run, error) {
+		return ws.Defer(lease, args[0], args[1])
+	})
+}
+
+func newDoneCommand(a *app) *cobra.Command {
+	return reportCommand(a, &cobra.Command{
+		Use:     "done",
+		Short:   "Close the run; marks that were not reported stay open",
+		Example: "  sidenote done",
+		Args:    args(0, 0),
+	}, func(ws *review.Workspace, lease string, _ []string) (review.Run, error) {
+		return ws.Finish(lease, review.RunDone, "")
+	})
+}
+
+func newFailCommand(a *app) *cobra.Command {
+	return reportCommand(a, &cobra.Command{
+		Use:     "fail REASON",
+		Short:   "Close the run as failed, and tell the reviewer why",
+		Example: `  sidenote fail "The build is broken, so I cannot check the examples."`,
+		Args:    args(1, 1),
+	}, func(ws *review.Workspace, lease string, args []string) (review.Run, error) {
+		return ws.Finish(lease, review.RunFailed, args[0])
+	})
+}

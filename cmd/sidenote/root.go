@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sidenote",
+		Short: "Review documents and pages with your editor and your coding agent",
+		Long: `Comment on Markdown, HTML or a running app in the browser. Each comment becomes a
+diagnostic on its exact source range in your editor, and a task for your coding agent.
+
+Paths are relative to the current folder. An ID may be any unique prefix.`,
+		Example: `  sidenote demo
+  sidenote open README.md
+  sidenote list`,
+		Version:            version(),
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableSuggestions: true,
+	}
+	root.PersistentFlags().StringVar(&a.root, "root", "", "start from this `folder` to find the workspace")
+	root.PersistentFlags().Var(&a.as, "as", "write as `agent` or as human (the default)")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Reviewing",
+		newSendCommand(a),
+		newCancelCommand(a),
+		newEndCommand(a),
+		newSummaryCommand(a),
+	)
+	group("Comments",
+		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newResolveCommand(a),
+		newReopenCommand(a), newDeleteCommand(a), newMoveCommand(a), newProposeCommand(a), newApplyCommand(a),
+	)
+	group("For agents",
+		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newProgressCommand(a),
+		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
+	)
+	group("Set-up",
+		newVersionCommand(),
+	)
+	root.SetHelpCommandGroupID("Set-up")
+	root.SetCompletionCommandGroupID("Set-up")
+	return root
+}
+
+// args checks the number of arguments, and shows the command's form when it is wrong. A negative
+// most means any number.
+func args(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, given []string) error {
+		if len(given) < least || most >= 0 && len(given) > most {
+			return fmt.Errorf("usage: sidenote %s", cmd.Use)
+		}
+		return nil
+	}
+}

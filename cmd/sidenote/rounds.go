@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+func newSendCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "send [PATH...]",
+		Short:   "Hand the open, unsent comments to the agent as a batch",
+		Example: "  sidenote send\n  sidenote send docs/plan.md",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			ws, files, err := a.files(paths...)
+			if err != nil {
+				return err
+			}
+			sent, err := handoff.Send(ws, files)
+			switch {
+			case err != nil:
+			case sent.Marks == 0:
+				fmt.Fprintln(cmd.OutOrStdout(), "Nothing to send.")
+			default:
+				fmt.Fprintf(cmd.OutOrStdout(), "Sent batch %s, with %s.\n", sent.Batch, handoff.Count(sent.Marks, "mark"))
+			}
+			return err
+		},
+	}
+}
+
+func newCancelCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "cancel",
+		Short:   "Call off the run in progress, or the next batch; its comments stay open",
+		Example: "  sidenote cancel",
+		Args:    args(0, 0),
+		RunE:    a.in(func(_ *cobra.Command, ws *review.Workspace, _ []string) error { return ws.Cancel() }),
+	}
+}
+
+func newEndCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "end",
+		Short:   "End the review: stop `open`, and release a waiting agent",
+		Example: "  sidenote end",
+		Args:    args(0, 0),
+		RunE:    a.in(func(_ *cobra.Command, ws *review.Workspace, _ []string) error { return ws.End() }),
+	}
+}
+
+func newSummaryCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "summary",
+		Short:   "Print the review's totals, and each comment that is still open",
+		Example: "  sidenote summary",
+		Args:    args(0, 0),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
+			if !asJSON {
+				return printSummary(cmd.OutOrStdout(), ws)
+			}
+			totals, err := handoff.Summarise(ws)
+			if err != nil {
+				return err
+			}
+			return printJSON(cmd.OutOrStdout(), totals)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func printSummary(out io.Writer, ws *review.Workspace) error {
+	totals, err := handoff.Summarise(ws)
+	if err == nil {
+		_, err = fmt.Fprint(out, totals)
+	}
+	return err
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// threadCommand completes a command that changes the thread named by its first argument.
+func threadCommand(a *app, cmd *cobra.Command, change func(ws *review.Workspace, by queue.Author, args []string) error) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = args(1, 1)
+	}
+	cmd.ValidArgsFunction = a.completeID
+	cmd.RunE = a.in(func(_ *cobra.Command, ws *review.Workspace, args []string) error {
+		return change(ws, a.author(ws), args)
+	})
+	return cmd
+}
+
+func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var ids []cobra.Completion
+	if ws, err := a.workspace(); err == nil && (len(given) == 0 || cmd.Name() == "apply") {
+		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen"})
+		for _, t := range listing.Threads {
+			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(handoff.Gist(t))))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+func newReplyCommand(a *app) *cobra.Command {
+	return threadCommand(a, &cobra.Command{
+		Use:     "reply ID TEXT",
+		Short:   "Answer in a thread",
+		Example: `  sidenote reply 3f2a "Agreed, but keep the link."`,
+		Args:    args(2, 2),
+	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+		return ws.Reply(by, args[0], args[1])
+	})
+}
+
+func newEditCommand(a *app) *cobra.Command {
+	var change review.Revise
+	var party partyFlag
+	cmd := threadCommand(a, &cobra.Command{
+		Use:   "edit ID [TEXT]",
+		Short: "Change a comment's text, its suggested wording, or whom it is for",
+		Example: `  sidenote edit 3f2a "Which team owns this, and from when?"
+  sidenote edit 3f2a --suggest "by 1 October"
+  sidenote edit 3f2a --for human`,
+		Args: args(1, 2),
+	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+		if len(args) == 2 {
+			change.Comment = &args[1]
+		}
+		if change != (review.Revise{}) {
+			if err := ws.Edit(by, args[0], change); err != nil || party == "" {
+				return err
+			}
+		}
+		if party == "" {
+			return errors.New("usage: sidenote edit ID TEXT")
+		}
+		return ws.HandTo(by, args[0], queue.Party(party))
+	})
+	textFlag(cmd.Flags(), &change.After, "suggest", "the new suggested `TEXT`")
+	cmd.Flags().Var(&party, "for", "who must resolve it")
+	return cmd
+}
+
+func newResolveCommand(a *app) *cobra.Command {
+	var force bool
+	cmd := threadCommand(a, &cobra.Command{
+		Use:     "resolve ID",
+		Short:   "Close a thread",
+		Example: "  sidenote resolve 3f2a",
+	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+		return ws.Resolve(by, args[0], force)
+	})
+	cmd.Flags().BoolVar(&force, "force", false, "as the agent, resolve a thread that is for a human")
+	return cmd
+}
+
+func newReopenCommand(a *app) *cobra.Command {
+	return threadCommand(a, &cobra.Command{
+		Use:     "reopen ID",
+		Short:   "Open a resolved thread again",
+		Example: "  sidenote reopen 3f2a",
+	}, func(ws *review.Workspace, by queue.Author, args []string) error { return ws.Reopen(by, args[0]) })
+}
+
+func newDeleteCommand(a *app) *cobra.Command {
+	return threadCommand(a, &cobra.Command{
+		Use:     "delete ID",
+		Short:   "Delete a thread",
+		Example: "  sidenote delete 3f2a",
+	}, func(ws *review.Workspace, by queue.Author, args []string) error { return ws.Delete(by, args[0]) })
+}
+
+func newMoveCommand(a *app) *cobra.Command {
+	var to handoff.Request
+	cmd := threadCommand(a, &cobra.Command{
+		Use:   "move ID [--file FILE] (--range START:END | --line N | --quote TEXT)",
+		Short: "Put a thread on other text, or on another file",
+		Example: `  sidenote move 3f2a --line 40
+  sidenote move 3f2a --file docs/roadmap.md --quote "in Q3"`,
+	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+		_, thread, err := ws.Thread(args[0])
+		file := thread.File
+		if err == nil && to.File != "" {
+			file, err = ws.Rel(to.File)
+		}
+		if err != nil {
+			return err
+		}
+		if file == "" {
+			return errors.New("the comment is in no file; name one with --file")
+		}
+		target, err := to.Target(ws, file)
+		if err != nil {
+			return err
+		}
+		return ws.Move(by, thread.ID, target, nil)
+	})
+	cmd.Flags().StringVar(&to.File, "file", "", "move it to this `FILE`")
+	placeFlags(cmd.Flags(), &to)
+	return cmd
+}
+
+func newProposeCommand(a *app) *cobra.Command {
+	var source *string
+	cmd := threadCommand(a, &cobra.Command{
+		Use:     "propose ID --source TEXT",
+		Short:   "Offer replacement source for a thread's range, for a person to accept",
+		Example: `  sidenote propose 3f2a --source "by **30 September**" --as agent`,
+	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+		if source == nil {
+			return errors.New("usage: sidenote propose ID --source TEXT")
+		}
+		return ws.Propose(by, args[0], *source, nil)
+	})
+	textFlag(cmd.Flags(), &source, "source", "the source `TEXT` that replaces the range")
+	return cmd
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+const gateCodes = `Exit 0: a batch is ready. Exit 2: no server is up, or the review was ended.`
+
+// exitFor turns a gate into the exit code of status, wait and pull.
+func exitFor(gate review.Gate) error {
+	switch gate {
+	case review.GateReady:
+		return nil
+	case review.GateClosed:
+		return exitCode(2)
+	}
+	return exitCode(3)
+}
+
+// statusCommand completes a command that prints a status, and answers by its exit code.
+func statusCommand(a *app, cmd *cobra.Command, get func(context.Context, *review.Workspace) (review.Status, error)) *cobra.Command {
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.Args = args(0, 0)
+	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
+		status, err := get(cmd.Context(), ws)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = printJSON(cmd.OutOrStdout(), handoff.StatusOf(status))
+		} else {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), handoff.StatusOf(status).Message)
+		}
+		if err != nil {
+			return err
+		}
+		return exitFor(status.Gate)
+	})
+	return cmd
+}
+
+func newStatusCommand(a *app) *cobra.Command {
+	return statusCommand(a, &cobra.Command{
+		Use:     "status",
+		Short:   "Say whether a batch is ready",
+		Long:    "Say whether a batch is ready.\n\n" + gateCodes + "\nExit 3: nothing has been sent, or a batch is in progress.",
+		Example: "  sidenote status",
+	}, func(_ context.Context, ws *review.Workspace) (review.Status, error) { return ws.Status() })
+}
+
+func newWaitCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "wait",
+		Short:   "Block until a batch is ready, without taking it",
+		Long:    "Block until a batch is ready, without taking it.\n\n" + gateCodes + "\nExit 3: the time-out passed.",
+		Example: "  sidenote wait && sidenote pull\n  sidenote wait --timeout 600",
+	}
+	seconds := cmd.Flags().Float64("timeout", 0, "give up after this many `SECONDS` (default: never)")
+	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (review.Status, error) {
+		ctx := interrupted
+		if cmd.Flags().Changed("timeout") {
+			if !(*seconds >= 0) { //nolint:staticcheck // Also true of NaN.
+				return review.Status{}, errors.New("--timeout must be zero or more seconds")
+			}
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, time.Duration(min(*seconds, 1e9)*float64(time.Second)))
+			defer cancel()
+		}
+		status, err := ws.Wait(ctx)
+		if interrupted.Err() != nil {
+			return status, errors.New("interrupted")
+		}
+		return status, err
+	})
+}

@@ -1,0 +1,145 @@
+// Package handoff is a review as an agent reads it: a batch that holds all that is needed to make
+// the right edits, and no more, since an agent pays for every byte.
+package handoff
+
+import (
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Batch is one manifest. Marks is the list to work through; Targets has what each one needs.
+type Batch struct {
+	ID           string   `json:"id"`
+	Lease        string   `json:"lease"`
+	SentAt       string   `json:"sentAt"`
+	Summary      Summary  `json:"summary"`
+	Instructions []string `json:"instructions"`
+	Marks        []Mark   `json:"marks"`
+	Targets      []Target `json:"targets"`
+	Detached     []Target `json:"detached"`
+	// Settled names the marks that need no more work, so that none is dropped silently.
+	Settled        []Settled  `json:"settled,omitempty"`
+	Warnings       []string   `json:"warnings,omitempty"`
+	Images         []Image    `json:"images"`
+	OverflowVisual []Overflow `json:"overflowVisual"`
+}
+
+// Summary counts what is in a batch. Open and resolved threads are those of its files.
+type Summary struct {
+	ActionableCount   int `json:"actionableCount"`
+	FYICount          int `json:"fyiCount"`
+	OpenCount         int `json:"openCount"`
+	ResolvedCount     int `json:"resolvedCount"`
+	HumanEditCount    int `json:"humanEditCount"`
+	ImageCount        int `json:"imageCount"`
+	OmittedImageCount int `json:"omittedImageCount"`
+	DetachedCount     int `json:"detachedCount"`
+}
+
+// A Mark is one request, under the names that Tailr's users know.
+type Mark struct {
+	Ref       string     `json:"ref"`
+	ID        string     `json:"id"`
+	Type      queue.Type `json:"type"`
+	Route     string     `json:"route"`
+	Address   *string    `json:"address"`
+	Selector  string     `json:"selector"`
+	Element   string     `json:"element"`
+	Comment   string     `json:"comment"`
+	Before    *string    `json:"before,omitempty"`
+	After     *string    `json:"after,omitempty"`
+	X         *float64   `json:"x,omitempty"`
+	Y         *float64   `json:"y,omitempty"`
+	Orphaned  bool       `json:"orphaned"`
+	Ambiguous bool       `json:"ambiguous,omitempty"`
+}
+
+// A Target is one block of a file, or one element of an app, with all that concerns it.
+type Target struct {
+	Path     string `json:"path,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Column   int    `json:"column,omitempty"`
+	NearLine int    `json:"nearLine,omitempty"`
+	Route    string `json:"route,omitempty"`
+	Section  string `json:"section,omitempty"`
+	Source   string `json:"source,omitempty"`
+	// SourceCut is true when Source is only part of a long block. It starts at Line and Column.
+	SourceCut  bool        `json:"sourceCut,omitempty"`
+	Orphaned   bool        `json:"orphaned,omitempty"`
+	Note       string      `json:"note,omitempty"`
+	HumanEdits []HumanEdit `json:"humanEdits"`
+	Threads    []Thread    `json:"threads"`
+
+	offset int
+}
+
+// A HumanEdit is a change that the reviewer made to a block's source. One side is empty when the
+// block was added or removed.
+type HumanEdit struct {
+	BeforeExcerpt string `json:"beforeExcerpt"`
+	AfterExcerpt  string `json:"afterExcerpt"`
+}
+
+// A Thread is a conversation in a target. One with no Ref is context only.
+type Thread struct {
+	Ref    string  `json:"ref,omitempty"`
+	ID     string  `json:"id"`
+	Anchor *Anchor `json:"anchor,omitempty"`
+	// SameAnchorAs replaces Anchor when an earlier thread of the target has the same one.
+	SameAnchorAs     string          `json:"sameAnchorAs,omitempty"`
+	Author           string          `json:"author,omitempty"`
+	Comment          string          `json:"comment"`
+	After            *string         `json:"after,omitempty"`
+	Proposal         *string         `json:"proposal,omitempty"`
+	Replies          []Reply         `json:"replies,omitempty"`
+	Mentions         []queue.Mention `json:"mentions,omitempty"`
+	ResolutionTarget queue.Party     `json:"resolutionTarget"`
+	ConsumedAt       *string         `json:"consumedAt"`
+	ResolvedBy       *queue.Party    `json:"resolvedBy,omitempty"`
+	ResolvedAt       *string         `json:"resolvedAt,omitempty"`
+	AddressKind      string          `json:"addressKind,omitempty"`
+	Visual           *queue.Visual   `json:"visual,omitempty"`
+}
+
+// A Reply is an answer in a thread.
+type Reply struct {
+	Author  string `json:"author"`
+	Comment string `json:"comment"`
+}
+
+// An Anchor is the text that was commented on.
+type Anchor struct {
+	State         anchor.State      `json:"state"`
+	Line          int               `json:"line,omitempty"`
+	Column        int               `json:"column,omitempty"`
+	Quote         string            `json:"quote"`
+	CurrentQuote  string            `json:"currentQuote,omitempty"`
+	ContextBefore string            `json:"contextBefore,omitempty"`
+	ContextAfter  string            `json:"contextAfter,omitempty"`
+	Candidates    []review.SpanJSON `json:"candidates,omitempty"`
+}
+
+// Settled is a mark that was retracted, or reported before the batch was pulled again.
+type Settled struct {
+	Ref    string `json:"ref"`
+	State  string `json:"state"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// An Image is a marked screenshot.
+type Image struct {
+	Path    string   `json:"path"`
+	Caption string   `json:"caption"`
+	Refs    []string `json:"refs"`
+}
+
+// An Overflow is a visual comment that has no image in the batch.
+type Overflow struct {
+	Ref     string  `json:"ref,omitempty"`
+	ID      string  `json:"id"`
+	Label   string  `json:"label"`
+	X       float64 `json:"x"`
+	Y       float64 `json:"y"`
+	Section string  `json:"section"`
+}

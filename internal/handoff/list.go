@@ -1,0 +1,103 @@
+package handoff
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Filter chooses threads. The zero Filter chooses every open one.
+type Filter struct {
+	Paths    []string // files and folders of the workspace
+	All      bool     // resolved ones too
+	For      queue.Party
+	Mentions string // an email address
+}
+
+// A Listing is threads in order of file and position.
+type Listing struct {
+	Threads []review.ThreadJSON `json:"threads"`
+	// Warnings names bad queue lines and files that cannot be read.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// List returns the threads that pass a filter. Naming only files spares it a walk of the workspace.
+func List(w *review.Workspace, f Filter) (Listing, error) {
+	listing := Listing{Threads: []review.ThreadJSON{}}
+	if f.For != "" && f.For != queue.Agent && f.For != queue.Human {
+		return listing, errors.New(`a thread is for "agent" or "human"`)
+	}
+	files, err := filesIn(w, f.Paths)
+	if err != nil {
+		return listing, err
+	}
+	everything := len(f.Paths) == 0 || slices.Contains(f.Paths, ".")
+	views, err := Views(w, files, everything)
+	if everything {
+		listing.Warnings = w.Problems()
+	}
+	for _, v := range views {
+		if v.Problem != nil && len(v.Threads) == 0 && slices.Contains(f.Paths, v.File) {
+			return listing, v.Problem
+		}
+		before := len(listing.Threads)
+		for _, t := range v.Threads {
+			if f.passes(t) {
+				listing.Threads = append(listing.Threads, v.JSON(t))
+			}
+		}
+		listing.Warnings = append(listing.Warnings, v.Warnings...)
+		if v.Problem != nil && len(listing.Threads) > before {
+			listing.Warnings = append(listing.Warnings, v.Problem.Error()+"; its comments are detached, and `move --file` can place them")
+		}
+	}
+	seen := map[string]bool{}
+	listing.Warnings = slices.DeleteFunc(listing.Warnings, func(warning string) bool {
+		again := seen[warning]
+		seen[warning] = true
+		return again
+	})
+	return listing, err
+}
+
+func (f Filter) passes(t review.Thread) bool {
+	mentioned := func(m queue.Mention) bool { return strings.EqualFold(m.Email, f.Mentions) }
+	return (f.All || !t.Resolved) && (f.For == "" || t.For == f.For) &&
+		(f.Mentions == "" || slices.ContainsFunc(t.Mentions(), mentioned))
+}
+
+// filesIn expands folders into their files that have threads.
+func filesIn(w *review.Workspace, paths []string) ([]string, error) {
+	var files, folders []string
+	for _, path := range paths {
+		if info, err := os.Stat(w.Abs(path)); err == nil && info.IsDir() {
+			folders = append(folders, path)
+		} else {
+			files = append(files, path)
+		}
+	}
+	if len(paths) > 0 && len(folders) == 0 {
+		return files, nil
+	}
+	all, err := w.Files()
+	scope := review.Scope{Files: folders}
+	return append(files, slices.DeleteFunc(all, func(file string) bool { return !scope.HasFile(file) })...), err
+}
+
+// Send closes the round of some paths, or of all. A path that is neither there nor has threads is
+// an error, rather than nothing to send.
+func Send(w *review.Workspace, paths []string) (review.Sent, error) {
+	for _, path := range paths {
+		if _, missing := os.Stat(w.Abs(path)); missing != nil {
+			if v, err := w.View(path); err != nil || len(v.Threads) == 0 {
+				return review.Sent{}, disk.Named(path, missing)
+			}
+		}
+	}
+	return w.Send(review.Scope{Files: paths})
+}

@@ -1,0 +1,172 @@
+package handoff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// prose writes Markdown in which users' text is always quoted, so that it cannot pass for ours.
+type prose struct {
+	strings.Builder
+	marks []Mark
+}
+
+// Markdown returns the batch as prose, for pasting into any chat.
+func (b *Batch) Markdown() string {
+	p := &prose{marks: b.Marks}
+	s := b.Summary
+	p.line("# Review batch %s (lease %s)\n", b.ID, b.Lease)
+	p.line("Sent %s. To do: %d. For context: %d. Reviewer's edits: %d. Detached: %d. Open in these files: %d. Resolved: %d.\n",
+		b.SentAt, s.ActionableCount, s.FYICount, s.HumanEditCount, s.DetachedCount, s.OpenCount, s.ResolvedCount)
+	for _, rule := range b.Instructions {
+		p.line("- %s", rule)
+	}
+	for _, target := range slices.Concat(b.Targets, b.Detached) {
+		p.target(target)
+	}
+	if len(b.Settled)+len(b.Images)+len(b.OverflowVisual)+len(b.Warnings) > 0 {
+		p.line("\n## Also\n")
+	}
+	for _, mark := range b.Settled {
+		p.line("- Mark %s needs no work: %s %s", mark.Ref, mark.State, flat(mark.Reason))
+	}
+	for _, image := range b.Images {
+		p.line("- Image of %s: %s (%s)", strings.Join(image.Refs, ", "), flat(image.Path), flat(image.Caption))
+	}
+	for _, visual := range b.OverflowVisual {
+		p.line("- No image for %s: %s at x %.2f, y %.2f, in %s", visual.ID, quoted(visual.Label), visual.X, visual.Y, quoted(visual.Section))
+	}
+	for _, warning := range b.Warnings {
+		p.line("- Warning: %s", flat(warning))
+	}
+	return p.String()
+}
+
+// Markdown returns the mark as prose.
+func (s *Shown) Markdown() string {
+	p := &prose{marks: []Mark{s.Mark}}
+	p.target(s.Target)
+	return strings.TrimLeft(p.String(), "\n")
+}
+
+func (p *prose) line(format string, args ...any) {
+	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+}
+
+func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func quoted(text string) string { return strconv.QuoteToGraphic(text) }
+
+func (p *prose) quote(text string) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+		p.line("> %s", strings.TrimSuffix(line, "\n"))
+	}
+	p.line("")
+}
+
+func (p *prose) fence(text string) {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	p.line("%s\n%s\n%s\n", fence, text, fence)
+}
+
+func (p *prose) target(t Target) {
+	title := fmt.Sprintf("%s:%d:%d", t.Path, t.Line, t.Column)
+	if t.Path == "" {
+		title = "Route " + t.Route
+	} else if t.Line == 0 {
+		title = fmt.Sprintf("%s, near line %d", t.Path, t.NearLine)
+	}
+	if t.Section != "" {
+		title += ", in " + quoted(t.Section)
+	}
+	if t.Orphaned {
+		title = "Orphaned: " + title
+	}
+	if !strings.HasSuffix(p.String(), "\n\n") {
+		p.line("")
+	}
+	p.line("## %s\n", flat(title))
+	if t.Note != "" {
+		p.line("%s\n", flat(t.Note))
+	}
+	if t.SourceCut {
+		p.line("Part of a long block:")
+	}
+	if t.Source != "" {
+		p.fence(t.Source)
+	}
+	for _, edit := range t.HumanEdits {
+		p.line("The reviewer changed %s to %s.\n", quoted(edit.BeforeExcerpt), quoted(edit.AfterExcerpt))
+	}
+	for _, thread := range t.Threads {
+		p.thread(thread)
+	}
+}
+
+func (p *prose) thread(t Thread) {
+	var mark Mark
+	if i := slices.IndexFunc(p.marks, func(m Mark) bool { return m.ID == t.ID }); i >= 0 {
+		mark, t.After = p.marks[i], p.marks[i].After
+	}
+	if t.Ref != "" {
+		p.line("**Mark %s** (%s, id %s) from %s", t.Ref, mark.Type, flat(t.ID), flat(t.Author))
+	} else {
+		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, flat(t.ID), flat(t.Author))
+	}
+	if t.Anchor == nil {
+		p.line("On the same text as %s.", flat(t.SameAnchorAs))
+	} else {
+		p.anchor(t.Anchor)
+	}
+	if t.AddressKind != "" || mark.Address == nil && mark.Selector != "" {
+		p.line("Element %s on %s; address from: %s.", quoted(mark.Selector), quoted(mark.Route), quoted(t.AddressKind))
+	}
+	if v := t.Visual; v != nil {
+		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
+	}
+	switch {
+	case mark.Type == queue.Point:
+		p.line("Something goes here.")
+	case t.After != nil && *t.After == "":
+		p.line("Remove it.")
+	case t.After != nil:
+		p.line("It should read %s.", quoted(*t.After))
+	}
+	p.quote(t.Comment)
+	for _, reply := range t.Replies {
+		p.line("%s replied:", flat(reply.Author))
+		p.quote(reply.Comment)
+	}
+	if t.Proposal != nil {
+		p.line("Proposed source, not yet accepted:")
+		p.fence(*t.Proposal)
+	}
+}
+
+func (p *prose) anchor(a *Anchor) {
+	text := "On " + quoted(a.Quote)
+	if a.Line > 0 {
+		text += fmt.Sprintf(" at %d:%d", a.Line, a.Column)
+	}
+	if a.ContextBefore != "" {
+		text += ", after " + quoted(a.ContextBefore)
+	}
+	if a.ContextAfter != "" {
+		text += ", before " + quoted(a.ContextAfter)
+	}
+	p.line("%s.", text)
+	if a.State == anchor.Changed {
+		p.line("That now reads %s.", quoted(a.CurrentQuote))
+	}
+	for _, candidate := range a.Candidates {
+		p.line("Candidate: %d:%d.", candidate.Line, candidate.Column)
+	}
+}

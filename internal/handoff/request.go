@@ -1,0 +1,49 @@
+package handoff
+
+import (
+	"errors"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Request is a new comment as a program gives it: a line of `add --stdin`, or an MCP call.
+type Request struct {
+	File    string      `json:"file" jsonschema:"the document's path"`
+	Range   []int       `json:"range,omitempty" jsonschema:"start and end in bytes, end exclusive. Give one of range, line and quote"`
+	Line    *int        `json:"line,omitempty" jsonschema:"the innermost block on this line, from 1"`
+	Quote   *string     `json:"quote,omitempty" jsonschema:"text as rendered, without markup; it must match once"`
+	Comment string      `json:"comment,omitempty"`
+	Suggest *string     `json:"suggest,omitempty" jsonschema:"how the text should read; not source"`
+	Remove  bool        `json:"remove,omitempty" jsonschema:"suggest removing the text"`
+	For     queue.Party `json:"for,omitempty" jsonschema:"who must resolve it: agent (the default) or human"`
+}
+
+// Target finds the request's place in file, which is its File as the workspace names it.
+func (r Request) Target(w *review.Workspace, file string) (review.Target, error) {
+	where := review.Where{Line: r.Line, Quote: r.Quote}
+	if r.Range != nil {
+		if len(r.Range) != 2 {
+			return review.Target{}, errors.New("a range is two numbers: start and end")
+		}
+		where.Range = &document.Range{Start: r.Range[0], End: r.Range[1]}
+	}
+	return w.Find(file, where)
+}
+
+// Draft turns the request into a comment on file.
+func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
+	draft := review.Draft{Comment: r.Comment, For: r.For}
+	switch {
+	case r.Suggest != nil && r.Remove:
+		return draft, errors.New("give suggest or remove, not both")
+	case r.Suggest != nil:
+		draft.Type, draft.After = queue.Text, *r.Suggest
+	case r.Remove:
+		draft.Type = queue.Remove
+	}
+	var err error
+	draft.Target, err = r.Target(w, file)
+	return draft, err
+}

@@ -1,0 +1,79 @@
+package handoff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// Status is the state of the runs, as the CLI and MCP report it.
+type Status struct {
+	State    review.Gate `json:"state" jsonschema:"ready: pull; leased: a run is in progress; idle: wait; closed: stop"`
+	Message  string      `json:"message"`
+	Waiting  int         `json:"waiting" jsonschema:"batches that wait"`
+	Unsent   int         `json:"unsent,omitempty" jsonschema:"comments that the next Send takes"`
+	Batch    string      `json:"batch,omitempty" jsonschema:"the batch in progress, else the next"`
+	Pending  int         `json:"pending,omitempty" jsonschema:"its marks that are not yet reported"`
+	ServerUp bool        `json:"serverUp"`
+	Ended    bool        `json:"ended"`
+	Last     string      `json:"last,omitempty" jsonschema:"the line of the run that was closed last"`
+}
+
+// StatusOf puts a status into words.
+func StatusOf(s review.Status) Status {
+	out := Status{State: s.Gate, Waiting: len(s.Waiting), Unsent: len(s.Unsent), ServerUp: s.ServerUp, Ended: s.Ended}
+	if s.Last != nil {
+		out.Last = s.Last.Line()
+	}
+	switch {
+	case s.Gate == review.GateLeased:
+		out.Batch, out.Pending = s.Active.ID, s.Active.Count(review.MarkPending)
+		out.Message = fmt.Sprintf("Batch %s is in progress, with %s left.", out.Batch, Count(out.Pending, "mark"))
+	case s.Gate == review.GateReady:
+		out.Batch, out.Pending = s.Waiting[0].ID, s.Waiting[0].Count(review.MarkPending)
+		out.Message = fmt.Sprintf("Batch %s is ready, with %s. Pull it.", out.Batch, Count(out.Pending, "mark"))
+	case s.Ended:
+		out.Message = "The review was ended."
+	case s.Gate == review.GateClosed:
+		out.Message = "No server is up, and no batch is waiting."
+	default:
+		out.Message = "A server is up at " + s.Servers[0] + ", and nothing has been sent."
+	}
+	if out.Unsent > 0 {
+		out.Message += " Not yet sent: " + Count(out.Unsent, "comment") + "."
+	}
+	return out
+}
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// A Report is a run's state after the agent reported on it.
+type Report struct {
+	Batch   string   `json:"batch"`
+	State   string   `json:"state"`
+	Pending []string `json:"pending" jsonschema:"the refs still to report"`
+	Message string   `json:"message"`
+}
+
+// ReportOf says what is left of a run, or gives its line once it is closed.
+func ReportOf(run review.Run) Report {
+	report := Report{Batch: run.ID, State: run.State, Pending: []string{}, Message: run.Line()}
+	for _, mark := range run.Marks {
+		if mark.State == review.MarkPending {
+			report.Pending = append(report.Pending, mark.Ref)
+		}
+	}
+	if len(report.Pending) > 0 {
+		report.Message = "Still to report: " + strings.Join(report.Pending, ", ") + "."
+	} else if run.State == review.RunLeased {
+		report.Message = "No mark is left. Close the run with done."
+	}
+	return report
+}

@@ -1,0 +1,184 @@
+package handoff
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+const (
+	// maxSource bounds a target's source, in bytes. Prose blocks fit; of a long code block or list
+	// the agent gets the part around the comment, and reads the file for more.
+	maxSource = 4000
+	// maxExcerpt bounds each side of a human edit, and a quote, in characters.
+	maxExcerpt = 600
+)
+
+// targets groups threads and edits by block.
+type targets struct {
+	list  []*Target
+	index map[string]*Target
+}
+
+func (ts *targets) at(key string, target Target) *Target {
+	if ts.index[key] == nil {
+		if ts.index == nil {
+			ts.index = map[string]*Target{}
+		}
+		target.HumanEdits, target.Threads = []HumanEdit{}, []Thread{}
+		ts.index[key], ts.list = &target, append(ts.list, &target)
+	}
+	return ts.index[key]
+}
+
+// block returns the target for the blocks that hold a range.
+func (ts *targets) block(v *review.View, r document.Range) *Target {
+	whole := r
+	for _, part := range []document.Range{r, {Start: max(r.Start, r.End-1), End: r.End}} {
+		if block, ok := v.Doc.BlockAt(part); ok {
+			whole = document.Range{Start: min(whole.Start, block.Range.Start), End: max(whole.End, block.Range.End)}
+		}
+	}
+	source, shown := v.Doc.Source(), whole
+	if whole.End-whole.Start > maxSource {
+		shown.Start = max(whole.Start, r.Start-maxSource/4)
+		shown.End = min(whole.End, shown.Start+maxSource)
+		for !utf8.RuneStart(source[shown.Start]) {
+			shown.Start--
+		}
+		for shown.End < len(source) && !utf8.RuneStart(source[shown.End]) {
+			shown.End--
+		}
+	}
+	at := v.Doc.Position(shown.Start)
+	return ts.at(fmt.Sprint(v.File, shown), Target{
+		Path: v.File, Line: at.Line, Column: at.Column, Section: section(v.Doc.Headings(r.Start)),
+		Source: source[shown.Start:shown.End], SourceCut: shown != whole, offset: shown.Start,
+	})
+}
+
+func section(headings []string) string { return strings.Join(headings, " > ") }
+
+func (ts *targets) add(v *review.View, t review.Thread, ref string) {
+	public := v.JSON(t)
+	lost := Target{Path: t.File, NearLine: public.Anchor.NearLine, Section: section(t.Anchor.Headings), offset: t.Offset()}
+	var target *Target
+	switch {
+	case t.File == "":
+		target = ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
+			Route: routeOf(t), Note: "No source address is known. Search the source for the quote.",
+		})
+	case t.Placed():
+		target = ts.block(v, t.Place.Range)
+	case t.Place.State == anchor.Ambiguous:
+		lost.Note = "The text is in several places. Do not guess: defer, and ask which candidate is meant."
+		target = ts.at(t.ID, lost)
+	default:
+		lost.Orphaned, lost.Note = true, "The quoted text is gone. Unless the request is clear without it, defer and ask."
+		if v.Problem != nil {
+			lost.Note = "The file cannot be read: " + v.Problem.Error()
+		}
+		target = ts.at(t.ID, lost)
+	}
+
+	thread := Thread{
+		Ref: ref, ID: t.ID, Anchor: anchorOf(public.Anchor), Author: nameOf(t.Author), Comment: t.Comment,
+		Proposal: public.Proposal, Mentions: t.Mentions(), ResolutionTarget: t.For, Visual: t.Visual,
+		ConsumedAt: public.ConsumedAt, ResolvedBy: public.ResolvedBy, ResolvedAt: public.ResolvedAt,
+	}
+	if ref == "" {
+		thread.After = public.After // A mark has its own.
+	}
+	if t.Page != nil {
+		thread.AddressKind = t.Page.AddressKind
+	}
+	if t.File == "" {
+		thread.Anchor.State = anchor.Exact
+	}
+	for _, reply := range t.Replies {
+		thread.Replies = append(thread.Replies, Reply{nameOf(reply.Author), reply.Comment})
+	}
+	for _, earlier := range target.Threads {
+		if earlier.Anchor != nil && reflect.DeepEqual(earlier.Anchor, thread.Anchor) {
+			thread.Anchor, thread.SameAnchorAs = nil, earlier.ID
+		}
+	}
+	target.Threads = append(target.Threads, thread)
+}
+
+func nameOf(author queue.Author) string { return cmp.Or(author.Name, string(author.Kind)) }
+
+func anchorOf(a review.AnchorJSON) *Anchor {
+	out := &Anchor{
+		State: a.State, Quote: cut(a.Quote, 0), CurrentQuote: cut(a.CurrentQuote, 0),
+		ContextBefore: a.ContextBefore, ContextAfter: a.ContextAfter, Candidates: a.Candidates,
+	}
+	if a.SpanJSON != nil {
+		out.Line, out.Column = a.Line, a.Column
+	}
+	return out
+}
+
+func routeOf(t review.Thread) string {
+	if t.Page != nil && t.Page.Route != "" {
+		return t.Page.Route
+	}
+	return t.File
+}
+
+func markOf(v *review.View, t review.Thread, ref string) Mark {
+	public := v.JSON(t)
+	mark := Mark{
+		Ref: ref, ID: t.ID, Type: t.Type, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
+		Before: public.Before, After: public.After,
+		Orphaned:  t.File != "" && t.Place.State == anchor.Detached,
+		Ambiguous: t.Place.State == anchor.Ambiguous,
+	}
+	if t.Placed() {
+		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
+		block, _ := v.Doc.BlockAt(t.Place.Range)
+		mark.Element = block.Tag
+	}
+	if t.Page != nil {
+		mark.Selector, mark.Element = t.Page.Selector, t.Page.Element
+	}
+	if t.Visual != nil {
+		mark.X, mark.Y = &t.Visual.X, &t.Visual.Y
+	}
+	return mark
+}
+
+// ordered puts first the targets with work for the agent, and among them those with human edits.
+// Edits with no comment follow, then what is only context.
+func (ts *targets) ordered() []*Target {
+	isContext := func(t Thread) int {
+		if t.Ref == "" {
+			return 1
+		}
+		return 0
+	}
+	rank := func(target *Target) int {
+		rank := 0
+		if len(target.Threads) == 0 || target.Threads[0].Ref == "" {
+			rank += 2
+		}
+		if len(target.HumanEdits) == 0 {
+			rank++
+		}
+		return rank
+	}
+	for _, target := range ts.list {
+		slices.SortStableFunc(target.Threads, func(a, b Thread) int { return isContext(a) - isContext(b) })
+	}
+	return slices.SortedStableFunc(slices.Values(ts.list), func(a, b *Target) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Path, b.Path), a.offset-b.offset)
+	})
+}

@@ -1,0 +1,105 @@
+package handoff
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// Totals sums up a review.
+type Totals struct {
+	Rounds      int          `json:"rounds"`
+	Comments    int          `json:"comments"`
+	Resolved    int          `json:"resolved"`
+	EditsLanded int          `json:"editsLanded" jsonschema:"marks that the agent reported as applied"`
+	Deferred    int          `json:"deferred" jsonschema:"threads that the agent deferred"`
+	Files       []string     `json:"files"`
+	Open        []OpenThread `json:"open"`
+}
+
+// An OpenThread names a comment that is still open.
+type OpenThread struct {
+	ID      string `json:"id"`
+	Where   string `json:"where"`
+	Comment string `json:"comment"`
+}
+
+// Summarise returns a workspace's totals.
+func Summarise(w *review.Workspace) (Totals, error) {
+	totals := Totals{Files: []string{}, Open: []OpenThread{}}
+	runs, err := w.Runs()
+	if err != nil {
+		return totals, err
+	}
+	deferred := map[string]bool{}
+	for _, run := range runs {
+		if run.Lease != "" {
+			totals.Rounds++
+		}
+		totals.EditsLanded += run.Count(review.MarkApplied)
+		for _, mark := range run.Marks {
+			if mark.State == review.MarkDeferred {
+				deferred[mark.Thread] = true
+			}
+		}
+	}
+	listing, err := List(w, Filter{All: true})
+	totals.Deferred, totals.Comments = len(deferred), len(listing.Threads)
+	for _, t := range listing.Threads {
+		if n := len(totals.Files); t.File != "" && (n == 0 || totals.Files[n-1] != t.File) {
+			totals.Files = append(totals.Files, t.File)
+		}
+		if t.ResolvedAt != nil {
+			totals.Resolved++
+		} else {
+			totals.Open = append(totals.Open, OpenThread{t.ID, Location(t.File, t), flat(Gist(t))})
+		}
+	}
+	return totals, err
+}
+
+func (t Totals) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s, %s, %s landed, %d deferred, %s.\n", Count(t.Rounds, "round"), Count(t.Comments, "comment"),
+		Count(t.EditsLanded, "edit"), t.Deferred, Count(len(t.Files), "file"))
+	if len(t.Open) == 0 {
+		out.WriteString("Nothing is still open.\n")
+	} else {
+		fmt.Fprintf(&out, "Still open (%d):\n", len(t.Open))
+	}
+	for _, open := range t.Open {
+		fmt.Fprintf(&out, "  %s: %s [%s]\n", open.Where, open.Comment, ShortID(open.ID))
+	}
+	return out.String()
+}
+
+// ShortID returns enough of an id to tell it from a hundred thousand others, most of the time.
+func ShortID(id string) string {
+	if short, _, cut := strings.Cut(id, "-"); cut && len(short) == 8 {
+		return short
+	}
+	return id
+}
+
+// Location writes where a thread is as path:line:column, which editors and terminals can follow.
+func Location(path string, t review.ThreadJSON) string {
+	switch {
+	case t.File == "" && t.Page != nil:
+		return "app " + t.Page.Route
+	case t.Anchor.SpanJSON == nil:
+		return fmt.Sprintf("%s:%d:1", path, t.Anchor.NearLine)
+	}
+	return fmt.Sprintf("%s:%d:%d", path, t.Anchor.Line, t.Anchor.Column)
+}
+
+// Gist returns a thread's comment, or what it suggests when it has none.
+func Gist(t review.ThreadJSON) string {
+	switch {
+	case t.Comment != "" || t.After == nil:
+		return t.Comment
+	case *t.After == "":
+		return "Remove " + quoted(cut(*t.Before, 0))
+	}
+	return "Change to " + quoted(*t.After)
+}

@@ -1,0 +1,186 @@
+package review
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// maxMoves bounds the chase of a thread from file to file, which a damaged queue could make endless.
+const maxMoves = 32
+
+// marked returns a mark's live thread, following it to another file.
+func (w *Workspace) marked(m *Mark) (stored, bool) {
+	home := m.File
+	if m.App {
+		home = appHome
+	}
+	t, ok := w.lookup(home, m.Thread)
+	for moves := 0; ok && t.MovedTo != "" && moves < maxMoves; moves++ {
+		t, ok = w.lookup(t.MovedTo, m.Thread)
+	}
+	if !ok {
+		// Its folder may have been renamed, queue and all.
+		var err error
+		t, err = w.findLive(m.Thread)
+		ok = err == nil
+	}
+	if !ok || t.Deleted {
+		return stored{}, false
+	}
+	m.File, m.App = t.file(), t.home == appHome
+	return t, true
+}
+
+// reconcile settles the pending marks whose threads were changed outside the run.
+func (w *Workspace) reconcile(run *Run) {
+	for i := range run.Marks {
+		m := &run.Marks[i]
+		if m.State != MarkPending {
+			continue
+		}
+		switch t, ok := w.marked(m); {
+		case !ok:
+			m.Reason = "deleted"
+		case !m.Body.IsZero() && t.Updated.After(m.Body):
+			m.Reason = "edited"
+		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
+			m.State = MarkApplied
+		case t.Resolved:
+			m.Reason = "resolved"
+		case t.For != queue.Agent:
+			m.Reason = "handed to a human"
+		}
+		if m.Reason != "" {
+			m.State = MarkRetracted
+		}
+	}
+}
+
+// mark finds a mark by its ref, with or without leading zeros, or by its thread's id. A short
+// number is only ever a ref: as an id's prefix it could name the wrong mark.
+func (r *Run) mark(refOrID string) (*Mark, error) {
+	number, err := strconv.Atoi(refOrID)
+	isRef := err == nil && len(refOrID) < 6
+	var found []*Mark
+	for i, m := range r.Marks {
+		if isRef && m.Ref == fmt.Sprintf("%02d", number) || !isRef && refOrID != "" && strings.HasPrefix(m.Thread, refOrID) {
+			found = append(found, &r.Marks[i])
+		}
+	}
+	if len(found) != 1 {
+		return nil, fmt.Errorf("%w: batch %s has no single mark %q", errNoMark, r.ID, refOrID)
+	}
+	return found[0], nil
+}
+
+var errNoMark = errors.New("unknown ref")
+
+func (m *Mark) retraction() error {
+	if m.State != MarkRetracted {
+		return nil
+	}
+	advice := "leave it, and undo any edit made for it"
+	if m.Reason == "edited" {
+		advice = "leave it: the new wording comes with the next Send"
+	}
+	return fmt.Errorf("mark %s was %s by the reviewer; %s", m.Ref, m.Reason, advice)
+}
+
+// Show returns a mark of the run in progress and renews the lease. Given a thread's id and no lease,
+// it also finds a thread that is in no run; the mark then has no ref.
+func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
+	var shown Mark
+	inRun := false
+	err := w.inRun(lease, func(_ *ledger, run *Run) error {
+		m, err := run.mark(refOrID)
+		if err != nil {
+			return err
+		}
+		shown, inRun = *m, true
+		return w.renew(run)
+	})
+	if inRun {
+		return shown, errors.Join(err, shown.retraction())
+	}
+	if _, notRef := strconv.Atoi(refOrID); lease != "" || notRef == nil && len(refOrID) < 6 {
+		return Mark{}, err
+	}
+	t, err := w.findLive(refOrID)
+	if err != nil {
+		return Mark{}, err
+	}
+	return Mark{Thread: t.ID, File: t.file(), App: t.home == appHome}, nil
+}
+
+// Progress resolves marks as the agent. Each that cannot be is named in the error, and does not
+// hold up the others. It returns the run as it then is.
+func (w *Workspace) Progress(lease string, refs ...string) (Run, error) {
+	return w.report(lease, refs, func(m *Mark, t stored) ([]queue.Record, error) {
+		if m.State, m.Reason = MarkApplied, ""; t.Resolved {
+			return nil, nil
+		}
+		return w.sign(Agent, t, resolution(t)...), nil
+	})
+}
+
+// Defer answers a mark with the reason why it was not done, and leaves its thread open.
+func (w *Workspace) Defer(lease, ref, reason string) (Run, error) {
+	record, err := reply(reason)
+	if err != nil {
+		return Run{}, err
+	}
+	return w.report(lease, []string{ref}, func(m *Mark, t stored) ([]queue.Record, error) {
+		if m.State == MarkApplied {
+			return nil, fmt.Errorf("mark %s is already reported as applied", m.Ref)
+		}
+		records := w.sign(Agent, t, record)
+		m.State, m.Reason, m.Answered = MarkDeferred, reason, records[0].Timestamp.Time
+		return records, nil
+	})
+}
+
+func (w *Workspace) report(lease string, refs []string, settle func(*Mark, stored) ([]queue.Record, error)) (Run, error) {
+	var after Run
+	var refused []error
+	err := w.inRun(lease, func(_ *ledger, run *Run) error {
+		var marks []*Mark
+		for _, ref := range refs {
+			m, err := run.mark(ref)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(marks, m) {
+				marks = append(marks, m)
+			}
+		}
+		if err := w.renew(run); err != nil {
+			return err
+		}
+		records := map[string][]queue.Record{}
+		for _, m := range marks {
+			t, ok := w.marked(m)
+			switch {
+			case m.State == MarkRetracted:
+				refused = append(refused, m.retraction())
+			case !ok || t.Updated.After(m.Body) || t.For != queue.Agent:
+				refused = append(refused, fmt.Errorf("mark %s was changed or deleted by the reviewer since it was reported", m.Ref))
+			default:
+				written, err := settle(m, t)
+				if refused = append(refused, err); len(written) > 0 {
+					records[t.home] = append(records[t.home], written...)
+				}
+			}
+		}
+		after = *run
+		return w.commit(records)
+	})
+	if err != nil {
+		return Run{}, err
+	}
+	return after, errors.Join(refused...)
+}

@@ -1,0 +1,69 @@
+// Package terminal keeps users' text from acting on the terminal that shows it.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+)
+
+// Safe spells out control characters, other than tabs and line ends, and those that reorder text.
+// It uses JSON's spelling, so JSON stays valid and keeps its meaning.
+func Safe(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for i, r := range text {
+		lineEnd := r == '\n' || r == '\r' && strings.HasPrefix(text[i:], "\r\n")
+		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+		if unicode.IsControl(r) && r != '\t' && !lineEnd || reorders {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// A Writer passes everything through [Safe]. Each write must hold whole characters.
+type Writer struct {
+	out    io.Writer
+	colour bool
+}
+
+// New wraps a stream. It uses colour only on a terminal, and never when NO_COLOR is set.
+func New(out *os.File) *Writer {
+	colour := term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &Writer{out, colour}
+}
+
+func (w *Writer) Write(p []byte) (int, error) {
+	if _, err := io.WriteString(w.out, Safe(string(p))); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+// A Style is a way to set text off.
+type Style string
+
+// The styles, as SGR parameters.
+const (
+	Bold   Style = "1"
+	Faint  Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+)
+
+// Print writes text in a style where out is a [Writer] that has colour, and else plainly.
+func Print(out io.Writer, style Style, text string) {
+	if w, ok := out.(*Writer); ok && w.colour {
+		fmt.Fprintf(w.out, "\x1b[%sm%s\x1b[0m", style, Safe(text))
+		return
+	}
+	fmt.Fprint(out, text)
+}
