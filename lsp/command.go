@@ -1,0 +1,147 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// The commands that the server itself offers, in code actions and lenses.
+const (
+	commandApply       = "sidenote.apply"
+	commandApplyAll    = "sidenote.applyAll"
+	commandAskAgent    = "sidenote.askAgent"
+	commandHandOver    = "sidenote.handOver"
+	commandMove        = "sidenote.move"
+	commandOpenPreview = "sidenote.openPreview"
+	commandReject      = "sidenote.reject"
+	commandResolve     = "sidenote.resolve"
+	commandSend        = "sidenote.send"
+)
+
+var commands = map[string]func(*call) (any, error){
+	commandApply:        onThread((*call).apply),
+	commandApplyAll:     (*call).applyAll,
+	commandAskAgent:     onThread((*call).askAgent),
+	commandHandOver:     onThread((*call).handOver),
+	commandMove:         onThread((*call).move),
+	commandOpenPreview:  (*call).openPreview,
+	commandReject:       onThread((*call).reject),
+	commandResolve:      onThread((*call).resolve),
+	commandSend:         (*call).sendBatch,
+	"sidenote.comment":  (*call).comment,
+	"sidenote.delete":   onThread((*call).delete),
+	"sidenote.edit":     onThread((*call).edit),
+	"sidenote.reopen":   onThread((*call).reopen),
+	"sidenote.reply":    onThread((*call).reply),
+	"sidenote.select":   (*call).selection,
+	"sidenote.sendFile": (*call).sendFile,
+	"sidenote.threads":  (*call).threads,
+}
+
+// arguments are a command's second argument. The first is a document's URI. Both are optional.
+type arguments struct {
+	ID       string          `json:"id,omitempty"`
+	Range    *protocol.Range `json:"range,omitempty"`
+	Revision string          `json:"revision,omitempty"` // the text that Range is in; the buffer's if empty
+	Comment  string          `json:"comment,omitempty"`
+	Suggest  *string         `json:"suggest,omitempty"`
+	For      queue.Party     `json:"for,omitempty"`
+}
+
+func command(title, name string, u documentURI, args arguments) protocol.Command {
+	first, _ := json.Marshal(u) // neither can fail
+	second, _ := json.Marshal(args)
+	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{first, second}}
+}
+
+// A call is one command being run.
+type call struct {
+	arguments
+	ctx       context.Context
+	server    *server
+	workspace *workspace
+	file      string // empty when the URI named a folder
+}
+
+func (s *server) ExecuteCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	result, err := s.execute(ctx, p)
+	switch {
+	case err == nil:
+		return json.Marshal(result)
+	case errors.Is(err, context.Canceled):
+		return nil, protocol.ErrRequestCancelled
+	case !s.settings.Plugin: // Helix only logs a command's error
+		s.tell(protocol.MessageTypeError, err.Error())
+	}
+	return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), inert(err.Error()))
+}
+
+func (s *server) execute(ctx context.Context, p *protocol.ExecuteCommandParams) (any, error) {
+	run := commands[p.Command]
+	if run == nil {
+		return nil, fmt.Errorf("unknown command %q", p.Command)
+	}
+	c := &call{ctx: ctx, server: s}
+	var u documentURI
+	for i, into := range []any{&u, &c.arguments} {
+		if i < len(p.Arguments) {
+			if err := json.Unmarshal(p.Arguments[i], into); err != nil {
+				return nil, fmt.Errorf("%s takes a document URI, then an object: %w", p.Command, err)
+			}
+		}
+	}
+	if err := c.find(u); err != nil {
+		return nil, err
+	}
+	c.workspace.flush(c.file)
+	return run(c)
+}
+
+// find settles which file the call is about: the one named, else the active one, else the first folder.
+func (c *call) find(u documentURI) (err error) {
+	s := c.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if u == "" && s.buffers[s.active] != nil {
+		u = s.active
+	} else if u == "" && len(s.folders) > 0 {
+		u = uri.File(s.folders[0].path)
+	}
+	if b := s.buffers[u]; b != nil {
+		c.workspace, c.file = b.workspace, b.file
+		return nil
+	}
+	if !u.IsFile() {
+		return errors.New("open a file that is saved on disk first")
+	}
+	c.workspace, c.file, err = s.locate(u.FsPath())
+	if isFolder(u.FsPath()) && c.workspace != nil {
+		c.file, err = "", nil
+	}
+	return err
+}
+
+// onThread adapts a command that changes one thread and has no result.
+func onThread(run func(*call) error) func(*call) (any, error) {
+	return func(c *call) (any, error) {
+		if c.ID == "" {
+			return nil, errors.New("no comment was named: use a code action on one")
+		}
+		return nil, run(c)
+	}
+}
+
+func (c *call) snapshot() (*snapshot, error) {
+	if c.file == "" {
+		return nil, errors.New("open a file first")
+	}
+	return c.workspace.snapshot(c.file)
+}

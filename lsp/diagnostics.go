@@ -1,0 +1,146 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// methodChangedOnDisk tells a plugin that a buffer with no unsaved edits no longer matches its file.
+const methodChangedOnDisk = "sidenote/changedOnDisk"
+
+// A publication is what the editor was last told about a file, as hashes.
+type publication struct {
+	sent     map[documentURI]uint64 // of each notification
+	messages uint64                 // of the diagnostics without their positions
+}
+
+var seed = maphash.MakeSeed()
+
+// publish brings a file's diagnostics up to date.
+func (w *workspace) publish(file string) error {
+	closed, mine := w.claim(file)
+	if !mine {
+		return w.send(file, nil)
+	}
+	snap, err := w.snapshot(file)
+	if errors.Is(err, protocol.ErrContentModified) {
+		return nil // the edit that overtook this one has marked the file again
+	} else if err != nil {
+		w.tellOnce(err.Error())
+		return err
+	}
+	var notifications []*protocol.PublishDiagnosticsParams
+	threads := snap.shown()
+	for _, b := range snap.buffers {
+		notifications = append(notifications, &protocol.PublishDiagnosticsParams{
+			URI: b.uri, Version: protocol.NewOptional(b.version), Diagnostics: snap.diagnostics(b.uri, threads),
+		})
+	}
+	if len(snap.buffers) == 0 && closed != "" {
+		notifications = append(notifications, &protocol.PublishDiagnosticsParams{URI: closed, Diagnostics: snap.diagnostics(closed, threads)})
+	}
+	if len(threads) == 0 {
+		notifications = nil
+	}
+	if err := w.send(file, notifications); err != nil {
+		return err
+	}
+	w.noteThreads(snap)
+	return w.reportStale(snap)
+}
+
+// claim reports whether w is the one to publish a file, and gives the file's URI when it is not open. The file of a
+// nested repository is handed to that repository's workspace.
+func (w *workspace) claim(file string) (closed documentURI, mine bool) {
+	s := w.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if dropped := s.workspaces[w.Root()] != w; dropped || len(w.buffers[file]) > 0 {
+		return "", !dropped
+	}
+	if owner, name, err := s.locate(w.Abs(file)); err == nil && owner != w {
+		owner.touch(name)
+		return "", false
+	}
+	return s.uriOf(w.Abs(file)), true
+}
+
+// send publishes those notifications that say something new, and clears the file's other URIs.
+func (w *workspace) send(file string, notifications []*protocol.PublishDiagnosticsParams) error {
+	s := w.server
+	before, now := w.published[file], publication{sent: map[documentURI]uint64{}}
+	for _, n := range notifications {
+		encoded, err := protocol.Marshal(n)
+		if err != nil {
+			return err
+		}
+		if now.sent[n.URI] = maphash.Bytes(seed, encoded); now.sent[n.URI] != before.sent[n.URI] {
+			if err := s.conn.Notify(s.lifetime, protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(encoded)); err != nil {
+				return err
+			}
+		}
+		for _, d := range n.Diagnostics {
+			now.messages += maphash.String(seed, string(d.Message.(protocol.String)))
+		}
+	}
+	for u := range before.sent {
+		if _, kept := now.sent[u]; !kept {
+			if err := s.client.PublishDiagnostics(s.lifetime, &protocol.PublishDiagnosticsParams{URI: u, Diagnostics: []protocol.Diagnostic{}}); err != nil {
+				return err
+			}
+		}
+	}
+	if now.messages != before.messages {
+		wake(s.stale)
+	}
+	if w.published[file] = now; len(notifications) == 0 {
+		delete(w.published, file)
+	}
+	return nil
+}
+
+func (s *snapshot) diagnostics(u documentURI, threads []*review.Thread) []protocol.Diagnostic {
+	list := make([]protocol.Diagnostic, len(threads))
+	for i, t := range threads {
+		d := &list[i]
+		*d = protocol.Diagnostic{
+			Range:    s.toProtocol(place(t)),
+			Severity: protocol.DiagnosticSeverityInformation,
+			Code:     protocol.String(t.ID),
+			Source:   protocol.NewOptional("sidenote"),
+			Message:  protocol.String(message(t)),
+		}
+		if !t.Placed() {
+			d.Severity = protocol.DiagnosticSeverityWarning
+		}
+		for n, candidate := range t.Place.Candidates {
+			d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{
+				Location: protocol.Location{URI: u, Range: s.toProtocol(candidate)},
+				Message:  fmt.Sprintf("Possible place %d of %d", n+1, len(t.Place.Candidates)),
+			})
+		}
+	}
+	return list
+}
+
+// reportStale tells a plugin to reload a buffer that another program has overtaken. Neovim does not notice by itself.
+func (w *workspace) reportStale(snap *snapshot) error {
+	s := w.server
+	if !s.settings.Plugin || len(snap.buffers) == 0 || snap.Unsaved {
+		return nil
+	}
+	disk, err := w.View(snap.File)
+	if err != nil || disk.Unsaved || disk.Problem != nil || disk.Doc.Source() == snap.Doc.Source() {
+		return err
+	}
+	for _, b := range snap.buffers {
+		err = errors.Join(err, s.conn.Notify(s.lifetime, methodChangedOnDisk, protocol.TextDocumentIdentifier{URI: b.uri}))
+	}
+	return err
+}

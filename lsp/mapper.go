@@ -1,0 +1,81 @@
+package lsp
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+const bom = "\ufeff"
+
+// A mapper converts between byte offsets in one text and the protocol's positions: lines from 0, columns in UTF-16
+// code units. It is immutable. What lies outside the text is moved to the nearest place inside it.
+//
+// Only LF ends a line. The protocol also names a lone CR, but Neovim, Helix and Emacs show that as a character, and
+// VS Code never keeps one in a buffer.
+type mapper struct {
+	text  string
+	lines []int // the offset at which each line starts
+}
+
+// newMapper maps text for an editor that does not see its first hidden bytes: a file's byte order mark.
+func newMapper(text string, hidden int) *mapper {
+	lines := append(make([]int, 0, strings.Count(text, "\n")+1), hidden)
+	for offset := hidden; ; {
+		n := strings.IndexByte(text[offset:], '\n')
+		if n < 0 {
+			return &mapper{text, lines}
+		}
+		offset += n + 1
+		lines = append(lines, offset)
+	}
+}
+
+// line returns the line that holds offset.
+func (m *mapper) line(offset int) int {
+	return max(sort.SearchInts(m.lines, offset+1)-1, 0)
+}
+
+func (m *mapper) offsetPosition(offset int) protocol.Position {
+	offset = min(max(offset, m.lines[0]), len(m.text))
+	line, col16 := m.line(offset), 0
+	for _, r := range m.text[m.lines[line]:offset] {
+		col16 += utf16.RuneLen(r)
+	}
+	return protocol.Position{Line: uint32(line), Character: uint32(col16)}
+}
+
+func (m *mapper) positionOffset(p protocol.Position) int {
+	if uint64(p.Line) >= uint64(len(m.lines)) {
+		return len(m.text)
+	}
+	start := m.lines[p.Line]
+	line, _, _ := strings.Cut(m.text[start:], "\n")
+	col16 := uint32(0)
+	for col8, r := range line {
+		if col16 += uint32(utf16.RuneLen(r)); col16 > p.Character {
+			return start + col8
+		}
+	}
+	// In a file of mixed line ends Neovim counts the CR as a column, so the column just after it is a real place.
+	if col16 == p.Character {
+		return start + len(line)
+	}
+	return start + len(strings.TrimSuffix(line, "\r"))
+}
+
+func (m *mapper) toProtocol(r document.Range) protocol.Range {
+	return protocol.Range{Start: m.offsetPosition(r.Start), End: m.offsetPosition(r.End)}
+}
+
+func (m *mapper) fromProtocol(r protocol.Range) document.Range {
+	start, end := m.positionOffset(r.Start), m.positionOffset(r.End)
+	return document.Range{Start: min(start, end), End: max(start, end)}
+}
+
+// bomLength is the size of the byte order mark that text starts with, if any.
+func bomLength(text string) int { return len(text) - len(strings.TrimPrefix(text, bom)) }

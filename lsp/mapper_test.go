@@ -1,0 +1,58 @@
+package lsp
+
+import (
+	"testing"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+)
+
+func TestMapperPositions(t *testing.T) {
+	for _, c := range []struct {
+		name, text      string
+		line, character uint32
+		offset          int
+	}{
+		{"after an emoji and two kanji", "😀日本 x", 0, 5, 11},
+		{"inside a surrogate pair", "a😀b", 0, 2, 1},
+		{"second line of CRLF", "a\r\nb\r\n", 1, 1, 4},
+		{"far past a CRLF line", "a\r\nb", 0, 99, 1},
+		{"just past a CR that the editor shows", "a\r\nb\n", 0, 2, 2},
+		{"a lone CR is a character", "a\rb\nc", 1, 0, 4},
+		{"past the last line", "a\nb", 7, 0, 3},
+		{"the largest position", "a\nb", 1, 1<<32 - 1, 3},
+		{"empty", "", 0, 3, 0},
+		{"after a byte order mark", bom + "# a", 0, 2, 5},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			equal(t, newMapper(c.text, bomLength(c.text)).positionOffset(protocol.Position{Line: c.line, Character: c.character}), c.offset)
+		})
+	}
+}
+
+func FuzzMapper(f *testing.F) {
+	for _, text := range []string{"", "\n", "😀日本 x\r\ny", bom + "é\r\r\n\n𝒳", "a\u2028b\n", "\xff\xf0\x9f\n"} {
+		f.Add(text, uint32(1), uint32(1))
+	}
+	f.Fuzz(func(t *testing.T, text string, line, character uint32) {
+		hidden := bomLength(text)
+		m := newMapper(text, hidden)
+		offset := m.positionOffset(protocol.Position{Line: line, Character: character})
+		if offset < hidden || offset > len(text) {
+			t.Fatalf("offset %d is outside the text", offset)
+		}
+		if !utf8.ValidString(text) {
+			m.offsetPosition(offset)
+			return
+		}
+		if !utf8.ValidString(text[:offset]) {
+			t.Fatalf("offset %d is inside a character", offset)
+		}
+		for offset := range text[hidden:] + "." {
+			p := m.offsetPosition(hidden + offset)
+			if want := positionIn(text[hidden:], offset); p != want || m.positionOffset(p) != hidden+offset {
+				t.Fatalf("offset %d is at %v, want %v, and comes back as %d", hidden+offset, p, want, m.positionOffset(p))
+			}
+		}
+	})
+}

@@ -1,0 +1,97 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// news is what a workspace has to tell the person, and has told.
+type news struct {
+	told     map[string]bool // mentions, warnings and runs
+	mentions []string        // not told yet
+}
+
+// tell shows a message in the editor.
+func (s *server) tell(kind protocol.MessageType, text string) {
+	// It fails only when the editor is gone.
+	_ = s.client.ShowMessage(s.lifetime, &protocol.ShowMessageParams{Type: kind, Message: inert(text)})
+}
+
+// first reports whether key is new.
+func (n *news) first(key string) bool {
+	told := n.told[key]
+	n.told[key] = true
+	return !told
+}
+
+func (w *workspace) tellOnce(warning string) {
+	if w.news.first(warning) {
+		w.server.tell(protocol.MessageTypeWarning, warning)
+	}
+}
+
+// noteThreads looks for damage to the queue, and for new mentions of the person by someone else.
+func (w *workspace) noteThreads(snap *snapshot) {
+	if n := len(snap.Warnings); n == 1 {
+		w.tellOnce(snap.Warnings[0])
+	} else if n > 1 {
+		w.tellOnce(fmt.Sprintf("%s (and %d more: run sidenote list)", snap.Warnings[0], n-1))
+	}
+	for _, t := range snap.shown() {
+		note := func(n int, by queue.Author, text string) {
+			if w.mentionsUser(by, text) && w.news.first(fmt.Sprint(t.ID, " ", n)) {
+				w.news.mentions = append(w.news.mentions, fmt.Sprintf("%s mentioned you at %s:%d: %s",
+					name(by), snap.File, snap.line(place(t).Start)+1, shorten(spoken(text), 2*quoteWidth)))
+			}
+		}
+		note(0, t.Author, t.Comment)
+		for i, reply := range t.Replies {
+			note(i+1, reply.Author, reply.Comment)
+		}
+	}
+}
+
+func (w *workspace) mentionsUser(by queue.Author, text string) bool {
+	if !strings.Contains(text, "@") {
+		return false
+	}
+	user := w.User().Email
+	return user != "" && (by.Kind == queue.Agent || !strings.EqualFold(by.Email, user)) &&
+		slices.ContainsFunc(queue.Thread{Comment: text}.Mentions(), func(m queue.Mention) bool { return strings.EqualFold(m.Email, user) })
+}
+
+// tellMentions makes one message of those that arrived together.
+func (w *workspace) tellMentions() {
+	switch mentions := w.news.mentions; len(mentions) {
+	case 0:
+	case 1:
+		w.server.tell(protocol.MessageTypeInfo, mentions[0])
+	default:
+		w.server.tell(protocol.MessageTypeInfo, fmt.Sprintf("%s (and %s)", mentions[0], count(len(mentions)-1, "more mention", "more mentions")))
+	}
+	w.news.mentions = nil
+}
+
+// noteRun remembers the last run that ended and, if it is new and tell is set, says how it went.
+func (w *workspace) noteRun(tell bool) error {
+	runs, err := w.Runs()
+	if len(runs) == 0 {
+		return err
+	}
+	last := slices.MaxFunc(runs, func(a, b review.Run) int { return a.ClosedAt.Compare(b.ClosedAt) })
+	if last.ClosedAt.IsZero() || !w.news.first("run "+last.ID) || !tell {
+		return nil
+	}
+	kind := protocol.MessageTypeInfo
+	if last.State == review.RunFailed {
+		kind = protocol.MessageTypeWarning
+	}
+	w.server.tell(kind, last.Line())
+	return nil
+}

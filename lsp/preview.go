@@ -1,0 +1,137 @@
+package lsp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/browser"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+type openedPreview struct {
+	URL      string `json:"url"`
+	FrameURL string `json:"frameUrl"`
+	// Shown says that a page which was open already has gone to the thread, so there is nothing to open.
+	Shown bool `json:"shown,omitempty"`
+}
+
+// openPreview shows a document's page, or the index for any other file. With an id it goes to that thread.
+func (c *call) openPreview() (any, error) {
+	preview, err := c.workspace.startPreview()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the preview: %w", err)
+	}
+	release(c.ctx)
+	page := c.file
+	if !hasPage(page) {
+		page = ""
+	}
+	opened := openedPreview{URL: preview.URL(page), FrameURL: preview.FrameURL()}
+	if c.ID != "" && page != "" {
+		opened.URL += "&thread=" + url.QueryEscape(c.ID)
+		if opened.Shown = preview.Pages() > 0; opened.Shown {
+			c.workspace.SetFocus(review.Focus{File: page, Offset: -1, Thread: c.ID})
+		}
+	}
+	if c.server.settings.OpenBrowser && !opened.Shown {
+		c.openBrowser(opened.URL)
+	}
+	return opened, nil
+}
+
+func hasPage(file string) bool { return file != "" && document.FormatOf(file) != document.Plain }
+
+// startPreview is called only by handlers that have not been released, so never twice at once.
+func (w *workspace) startPreview() (Preview, error) {
+	s := w.server
+	if w.preview != nil {
+		return w.preview, nil
+	}
+	if s.options.StartPreview == nil {
+		return nil, errors.New("this server has none")
+	}
+	preview, err := s.options.StartPreview(w.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w.preview = preview
+	return preview, nil
+}
+
+// openBrowser prefers the editor, which may be on another machine than the server.
+func (c *call) openBrowser(address string) {
+	s := c.server
+	if s.can.showDocument {
+		result, err := s.client.ShowDocument(c.ctx, &protocol.ShowDocumentParams{URI: documentURI(address), External: new(true)})
+		if err == nil && result.Success {
+			return
+		}
+	} else if browser.Open(address) == nil {
+		return
+	}
+	s.tell(protocol.MessageTypeWarning, "[open] The browser could not be opened. The preview is at "+address)
+}
+
+// methodCursor is the notification by which an editor says where its cursor is: a TextDocumentPositionParams.
+const methodCursor = "sidenote/cursor"
+
+// A cursor is where the person is in the editor. Without a position, only the document is known.
+type cursor struct {
+	file     string
+	position *protocol.Position
+}
+
+func (s *server) cursorMoved(params protocol.LSPAny) error {
+	var p protocol.TextDocumentPositionParams
+	if err := json.Unmarshal(params, &p); err != nil {
+		return err
+	}
+	s.reportsCursor = true
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.moveCursor(s.buffers[p.TextDocument.URI], &p.Position)
+	return nil
+}
+
+// guessCursor takes the place of an edit or a request for the cursor, in an editor that does not report it.
+// s.mu is held.
+func (s *server) guessCursor(b *buffer, position *protocol.Position) {
+	if !s.reportsCursor && !s.settings.Plugin {
+		s.moveCursor(b, position)
+	}
+}
+
+// moveCursor ignores a nil buffer. s.mu is held.
+func (s *server) moveCursor(b *buffer, position *protocol.Position) {
+	if b == nil {
+		return
+	}
+	s.active = b.uri
+	if w := b.workspace; w.preview != nil && hasPage(b.file) {
+		w.cursor = &cursor{b.file, position}
+		wake(w.work)
+	}
+}
+
+// focus has the preview follow the cursor.
+func (w *workspace) focus(c cursor) error {
+	offset := -1
+	if c.position != nil {
+		snap, err := w.snapshot(c.file)
+		if errors.Is(err, protocol.ErrContentModified) {
+			return nil // the cursor has moved on too
+		} else if err != nil {
+			return err
+		}
+		offset = snap.positionOffset(*c.position)
+	}
+	w.SetFocus(review.Focus{File: c.file, Offset: offset})
+	return nil
+}

@@ -1,0 +1,106 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A snapshot is a file's threads, placed in the text that the editor shows. It is immutable.
+type snapshot struct {
+	*review.View
+	*mapper
+	// buffers are copies of those that hold exactly this text. There are none when the file is not open.
+	buffers []buffer
+}
+
+// snapshot fails with [protocol.ErrContentModified] when an edit overtakes it.
+func (w *workspace) snapshot(file string) (*snapshot, error) {
+	w.flush(file)
+	view, err := w.BufferView(file)
+	if err != nil {
+		return nil, err
+	}
+	return w.snapshotOf(view)
+}
+
+func (w *workspace) snapshotOf(view *review.View) (*snapshot, error) {
+	source := view.Doc.Source()
+	visible := strings.TrimPrefix(source, bom)
+	var buffers []buffer
+	w.server.mu.Lock()
+	open := w.buffers[view.File]
+	for _, b := range open {
+		if view.Problem != nil || strings.TrimPrefix(b.text, bom) == visible {
+			buffers = append(buffers, *b)
+		}
+	}
+	w.server.mu.Unlock()
+	if len(open) > 0 && len(buffers) == 0 {
+		return nil, protocol.ErrContentModified
+	}
+	hidden := len(source) - len(visible)
+	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, bom) {
+		hidden = 0
+	}
+	return &snapshot{view, newMapper(source, hidden), buffers}, nil
+}
+
+// query answers the start of a read-only request: it releases the request, and returns the document as it was when
+// the editor asked. The snapshot is nil for a document that is not open.
+func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
+	s.mu.Lock()
+	b := s.buffers[u]
+	asked := orZero(b)
+	s.mu.Unlock()
+	if b == nil {
+		return nil, nil
+	}
+	release(ctx)
+	snap, err := b.workspace.snapshot(b.file)
+	if err == nil && !slices.ContainsFunc(snap.buffers, func(b buffer) bool { return b.uri == u && b.version == asked.version }) {
+		return nil, protocol.ErrContentModified
+	}
+	return snap, err
+}
+
+// shown returns the threads that the editor displays: open, and not applied in the buffer.
+func (s *snapshot) shown() []*review.Thread {
+	var threads []*review.Thread
+	for i := range s.Threads {
+		if t := &s.Threads[i]; !t.Resolved && !t.Applied {
+			threads = append(threads, t)
+		}
+	}
+	return threads
+}
+
+// at returns the shown threads that touch r, innermost first, then those without a width on its first line.
+func (s *snapshot) at(r document.Range) []*review.Thread {
+	var touching, beside []*review.Thread
+	for _, t := range s.shown() {
+		switch p := place(t); {
+		case p.Start <= r.End && r.Start <= p.End:
+			touching = append(touching, t)
+		case p.Start == p.End && s.line(p.Start) == s.line(r.Start):
+			beside = append(beside, t)
+		}
+	}
+	slices.SortStableFunc(touching, func(a, b *review.Thread) int {
+		return (place(a).End - place(a).Start) - (place(b).End - place(b).Start)
+	})
+	return append(touching, beside...)
+}
+
+// place is where a thread is shown. One that is not placed covers no text, since any that it covered might be the wrong text.
+func place(t *review.Thread) document.Range {
+	if !t.Placed() {
+		return document.Range{Start: t.Place.Near, End: t.Place.Near}
+	}
+	return t.Place.Range
+}

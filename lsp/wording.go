@@ -1,0 +1,129 @@
+package lsp
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// How many characters of a quote or comment are shown. More would push the rest of a line out of view.
+const (
+	quoteWidth = 60 // in a message
+	labelWidth = 32 // in a menu, lens or hint
+)
+
+// message is a thread as a diagnostic. Its first line stands alone, since editors often show no more.
+func message(t *review.Thread) string {
+	var b strings.Builder
+	switch t.Place.State {
+	case anchor.Detached:
+		b.WriteString("Comment detached from " + quoted(t.Anchor.Quote, quoteWidth) + ". ")
+	case anchor.Ambiguous:
+		b.WriteString("Comment on " + quoted(t.Anchor.Quote, quoteWidth) + " is ambiguous. ")
+	}
+	b.WriteString(name(t.Author))
+	switch t.Type {
+	case queue.Text:
+		b.WriteString(" suggests " + quoted(t.After, quoteWidth))
+	case queue.Remove:
+		b.WriteString(" suggests removing this")
+	case queue.Point:
+		b.WriteString(" wants something here")
+	}
+	if t.Comment != "" {
+		b.WriteString(": " + spoken(t.Comment))
+	}
+	if t.Place.State == anchor.Changed {
+		b.WriteString(" (the text has changed)")
+	}
+	if t.For == queue.Human {
+		b.WriteString(" (for a human)")
+	}
+	if n := len(t.Replies); n > 0 {
+		if n > 1 {
+			b.WriteString("\n(" + count(n-1, "earlier reply", "earlier replies") + ")")
+		}
+		b.WriteString("\n" + name(t.Replies[n-1].Author) + ": " + spoken(t.Replies[n-1].Comment))
+	}
+	if t.Proposal != nil {
+		b.WriteString("\n" + name(t.Proposal.Author) + " proposes " + quoted(t.Proposal.Source, quoteWidth))
+	}
+	return printable(b.String())
+}
+
+// gist is the fewest words that tell a thread from its neighbours.
+func gist(t *review.Thread) string {
+	switch {
+	case t.Proposal != nil:
+		return quoted(t.Proposal.Source, labelWidth)
+	case t.Type == queue.Text:
+		return quoted(t.After, labelWidth)
+	case t.Type == queue.Remove:
+		return "remove " + quoted(t.Anchor.Quote, labelWidth)
+	}
+	return quoted(spoken(t.Comment), labelWidth)
+}
+
+// editName is the product's word for a thread's edit.
+func editName(t *review.Thread) string {
+	if t.Proposal != nil {
+		return "proposal"
+	}
+	return "suggestion"
+}
+
+// spoken shows a comment's mentions by their labels alone.
+func spoken(comment string) string {
+	if !strings.Contains(comment, "@[") {
+		return comment
+	}
+	for _, m := range (queue.Thread{Comment: comment}).Mentions() {
+		comment = strings.ReplaceAll(comment, "@["+m.Label+"](mailto:"+m.Email+")", "@"+m.Label)
+	}
+	return comment
+}
+
+func name(a queue.Author) string {
+	return shorten(cmp.Or(a.Name, a.Email, "A reviewer"), labelWidth)
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+func quoted(text string, width int) string { return "“" + shorten(text, width) + "”" }
+
+// shorten makes text one printable line of at most width characters and an ellipsis.
+func shorten(text string, width int) string {
+	n := 0
+	for i := range text {
+		if n++; n > width {
+			text = strings.TrimSpace(text[:i]) + "…"
+			break
+		}
+	}
+	return strings.ReplaceAll(printable(text), "\n", " ")
+}
+
+// printable drops control characters other than line feeds and tabs: many editors run in a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// inert makes text safe for a notification, where VS Code would turn [label](command:name) into a button.
+func inert(text string) string {
+	return strings.ReplaceAll(printable(text), "](", "] (")
+}
