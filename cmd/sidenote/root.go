@@ -36,6 +36,7 @@ Paths are relative to the current folder. An ID may be any unique prefix.`,
 		}
 	}
 	group("Reviewing",
+		newOpenCommand(a),
 		newSendCommand(a),
 		newCancelCommand(a),
 		newEndCommand(a),

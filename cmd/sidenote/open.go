@@ -1,0 +1,171 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skip2/go-qrcode"
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/browser"
+	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/preview"
+)
+
+// serveFlags are the flags of the commands that serve a preview.
+type serveFlags struct {
+	noBrowser bool
+	options   preview.Options
+}
+
+func (f *serveFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.noBrowser, "no-browser", false, "only print the address")
+	flags.IntVar(&f.options.Port, "port", 0, "serve on port `N` (default: the workspace's usual port, else a free one)")
+	flags.StringVar(&f.options.Listen, "listen", "", "let other devices in at `ADDR`: an IP address of this machine, or \"tailnet\"")
+	flags.StringArrayVar(&f.options.AllowHosts, "allow-host", nil, "also answer to the host `NAME`, as behind a forwarder")
+}
+
+func newOpenCommand(a *app) *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use:   "open [PATH...]",
+		Short: "Review Markdown and HTML files in the browser",
+		Long: "Serve files or folders for review, until stopped or until the review is ended.\n" +
+			"One file opens by itself; anything else opens an index. The default is the current folder.",
+		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open plan.md --listen tailnet",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				paths = []string{cmp.Or(a.root, ".")}
+			}
+			for _, name := range paths {
+				if _, err := os.Stat(name); err != nil {
+					return disk.Named(name, err)
+				}
+			}
+			ws, files, err := a.files(paths...)
+			if err != nil {
+				return err
+			}
+			return serve(cmd, ws, flags, files)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+// serve previews files and folders of a workspace until the command is stopped or the review is ended.
+func serve(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, files []string) error {
+	start, err := startPage(ws, files)
+	if err != nil {
+		return err
+	}
+	flags.options.Paths = files
+	server, err := preview.Start(ws, flags.options)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+
+	log, url := cmd.ErrOrStderr(), server.URL(start)
+	fmt.Fprintln(log, "serving at", url)
+	printExposure(log, ws, server.GuestURLs(start))
+	if !flags.noBrowser {
+		if err := browser.Open(url); err != nil {
+			fmt.Fprintf(log, "[open] %v. Open this address yourself: %s\n", err, url)
+		}
+	}
+	printWaiting(log, ws, files)
+	awaitEnd(cmd.Context(), ws)
+	if err := server.Close(); err != nil {
+		return err
+	}
+	return printSummary(cmd.OutOrStdout(), ws)
+}
+
+// startPage checks that each file can be reviewed, and returns the one to open, or "" for the index.
+func startPage(ws *review.Workspace, files []string) (start string, err error) {
+	for _, file := range files {
+		if info, err := os.Stat(ws.Abs(file)); err == nil && info.IsDir() {
+			continue
+		}
+		if document.FormatOf(file) == document.Plain {
+			return "", fmt.Errorf("%s is not a Markdown or HTML file", file)
+		}
+		view, err := ws.View(file)
+		if err != nil {
+			return "", err
+		}
+		if view.Problem != nil {
+			return "", view.Problem
+		}
+		if len(files) == 1 {
+			start = file
+		}
+	}
+	return start, nil
+}
+
+// printExposure says what --listen has opened, and to whom.
+func printExposure(w io.Writer, ws *review.Workspace, urls []string) {
+	if len(urls) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\nOther devices can reach this review, over plain HTTP. Anyone with the address below can read the\n"+
+		"documents and web assets in %s, comment, accept edits, and send comments to your agent.\n\n", ws.Root())
+	for _, url := range urls {
+		fmt.Fprintln(w, "  share:", url)
+	}
+	if code, err := qrcode.New(urls[0], qrcode.Low); err == nil { // A very long path does not fit in one.
+		fmt.Fprintf(w, "\n%s\n", code.ToSmallString(false))
+	}
+}
+
+// printWaiting says how many comments are already open on what is served.
+func printWaiting(w io.Writer, ws *review.Workspace, served []string) {
+	commented, _ := ws.Files() // The page reports what cannot be read.
+	open := 0
+	for _, file := range commented {
+		within := func(name string) bool { return name == "." || strings.HasPrefix(file+"/", path.Clean(name)+"/") }
+		if !slices.ContainsFunc(served, within) {
+			continue
+		}
+		if view, err := ws.View(file); err == nil {
+			for i := range view.Threads {
+				if !view.Threads[i].Resolved {
+					open++
+				}
+			}
+		}
+	}
+	if open == 1 {
+		fmt.Fprintln(w, "1 comment is already waiting")
+	} else if open > 1 {
+		fmt.Fprintln(w, open, "comments are already waiting")
+	}
+}
+
+func awaitEnd(ctx context.Context, ws *review.Workspace) {
+	changes := ws.Subscribe()
+	defer changes.Close()
+	for change := (review.Change{Runs: true}); ; change = changes.Take() {
+		if change.Runs {
+			if status, err := ws.Status(); err == nil && status.Ended {
+				return
+			}
+		}
+		select {
+		case <-changes.Ready():
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package preview
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// maxRequest holds the largest comment and suggestion, escaped, with the anchor of a long selection.
+const maxRequest = 2 << 20
+
+// A call is one request from the page.
+type call struct {
+	ctx  context.Context
+	by   visitor
+	file string // the page's document; "" on the index
+}
+
+func (s *Server) routeAPI(mux *http.ServeMux) {
+	w := s.workspace
+	mux.HandleFunc("GET /api/opening", handle(s, s.opening))
+	for name, handler := range map[string]http.HandlerFunc{
+		"line":      handle(s, s.line),
+		"locate":    handle(s, s.locate),
+		"highlight": handle(s, highlight),
+		"link":      handle(s, s.link),
+		"changes":   handle(s, s.changes),
+		"people":    handle(s, func(call, struct{}) (any, error) { return map[string]any{"people": w.People()}, nil }),
+
+		"add":     handle(s, s.add),
+		"move":    handle(s, s.move),
+		"reply":   handle(s, s.reply),
+		"edit":    handle(s, s.edit),
+		"hand":    handle(s, s.hand),
+		"accept":  handle(s, s.accept),
+		"reveal":  handle(s, s.reveal),
+		"resolve": onThread(s, func(by queue.Author, id string) error { return w.Resolve(by, id, false) }),
+		"reopen":  onThread(s, w.Reopen),
+		"reject":  onThread(s, w.Reject),
+		"delete":  onThread(s, w.Delete),
+		"restore": onThread(s, w.Restore),
+
+		"send": handle(s, func(call, struct{}) (any, error) {
+			sent, err := w.Send(review.Scope{})
+			return map[string]int{"marks": sent.Marks}, err
+		}),
+		"cancel": handle(s, func(call, struct{}) (any, error) { return nil, w.Cancel() }),
+		"end":    handle(s, s.end),
+	} {
+		mux.HandleFunc("POST /api/"+name, handler)
+	}
+}
+
+// handle checks the token, decodes a request, and answers with JSON: the result, or {"error": ...}.
+func handle[Request any](s *Server, do func(call, Request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		by, err := s.identify(r, r.Header.Get("Sidenote-Token"), r.Header.Get("Sidenote-Name"))
+		if err != nil {
+			writeError(w, http.StatusUnauthorized, err)
+			return
+		}
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			writeError(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than %d MB", maxRequest>>20))
+			return
+		}
+		var request Request
+		if err == nil && len(body) > 0 {
+			err = json.Unmarshal(body, &request)
+		}
+		c := call{ctx: r.Context(), by: by, file: r.URL.Query().Get("file")}
+		if err == nil && c.file != "" {
+			c.file, err = s.files.document(c.file)
+		}
+		var result any
+		if err == nil {
+			result, err = do(c, request)
+		}
+		if err != nil {
+			writeError(w, http.StatusBadRequest, err)
+		} else if result == nil {
+			writeJSON(w, http.StatusOK, struct{}{})
+		} else {
+			writeJSON(w, http.StatusOK, result)
+		}
+	}
+}
+
+func onThread(s *Server, do func(by queue.Author, id string) error) http.HandlerFunc {
+	return handle(s, func(c call, r struct{ ID string }) (any, error) { return nil, do(c.by.Author, r.ID) })
+}
+
+func writeError(w http.ResponseWriter, status int, err error) {
+	writeJSON(w, status, map[string]string{"error": err.Error()})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = encodeJSON(w, value) // The browser has gone.
+}
+
+// encodeJSON leaves HTML unescaped, which would otherwise double a document's size. It is never read as HTML.
+func encodeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

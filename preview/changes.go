@@ -1,0 +1,138 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"html"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A change is one row of "what changed": a chunk with the blocks in it that differ, or blocks that are gone. The page
+// works out the words. See web/threads/changes.js.
+type change struct {
+	Section string   `json:"section"`
+	HTML    string   `json:"html"`
+	Edits   []edit   `json:"edits"`
+	Removed []string `json:"removed"`
+	Threads []string `json:"threads"`
+
+	old, new []document.Range // what it covers before and after the round
+}
+
+type edit struct {
+	Element int    `json:"element"` // counted from the chunk's first
+	Before  string `json:"before"`
+}
+
+// changes compares a document before and after one of its rounds, counted from 1.
+func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
+	runs, err := s.workspace.Rounds(c.file)
+	if err != nil {
+		return nil, err
+	}
+	if r.Round < 1 || r.Round > len(runs) {
+		return nil, fmt.Errorf("%s has had no round %d", c.file, r.Round)
+	}
+	run := runs[r.Round-1]
+	round := run.Rounds[slices.IndexFunc(run.Rounds, func(round review.Round) bool { return round.File == c.file })]
+	before, hasBefore := s.workspace.Revision(c.file, round.Before)
+	after, hasAfter := s.workspace.Revision(c.file, round.After)
+	view, err := s.workspace.View(c.file)
+	if err != nil {
+		return nil, err
+	}
+	if !hasBefore || !hasAfter {
+		return nil, errors.New("the text of that round is no longer kept")
+	}
+
+	rows := changeRows(before, after, s.renderer(c.file))
+	var ids []string
+	var anchors []anchor.Anchor
+	for _, mark := range run.Marks {
+		if thread, ok := view.Thread(mark.Thread); ok {
+			ids, anchors = append(ids, thread.ID), append(anchors, thread.Anchor)
+		}
+	}
+	resolver := s.resolver(c.file)
+	was, is := resolver.Resolve(before, anchors), resolver.Resolve(after, anchors)
+	unanswered := []string{}
+	for i, id := range ids {
+		if row := rowFor(rows, was[i], is[i], after); row != nil {
+			row.Threads = append(row.Threads, id)
+		} else {
+			unanswered = append(unanswered, id)
+		}
+	}
+	return map[string]any{"round": round.Number, "changes": rows, "unanswered": unanswered}, nil
+}
+
+func changeRows(before, after *document.Document, render func(document.Chunk) string) []*change {
+	rows := []*change{}
+	addRow := func(offset int, rendered string) *change {
+		section := strings.Join(after.Headings(offset), " › ")
+		rows = append(rows, &change{Section: section, HTML: rendered, Edits: []edit{}, Removed: []string{}, Threads: []string{}})
+		return rows[len(rows)-1]
+	}
+	chunks := after.Chunks()
+	byChunk := map[int]*change{}
+	for _, c := range anchor.Changes(before, after) {
+		old, hadOld := before.Element(c.Old)
+		now, hasNew := after.Element(c.New)
+		var row *change
+		switch {
+		case !hasNew:
+			// Blocks that were removed together, such as the cells of a row, make one row here.
+			if last := len(rows) - 1; last >= 0 && rows[last].HTML == "" && rows[last].new[0].Start == c.At {
+				row = rows[last]
+			} else {
+				row = addRow(c.At, "")
+			}
+			row.Removed, now.Range = append(row.Removed, before.ElementText(c.Old)), document.Range{Start: c.At, End: c.At}
+		case after.Format() == document.HTML:
+			// An HTML file is a program, so only its text comes into the page.
+			row = addRow(c.At, `<p data-sn="0">`+html.EscapeString(after.ElementText(c.New))+`</p>`)
+			row.Edits = append(row.Edits, edit{0, before.ElementText(c.Old)})
+		default:
+			i := sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > c.New })
+			if byChunk[i] == nil {
+				byChunk[i] = addRow(c.At, render(chunks[i]))
+			}
+			row = byChunk[i]
+			row.Edits = append(row.Edits, edit{c.New - chunks[i].First, before.ElementText(c.Old)})
+		}
+		if row.new = append(row.new, now.Range); hadOld {
+			row.old = append(row.old, old.Range)
+		}
+	}
+	return rows
+}
+
+// rowFor returns the change that a comment asked for: one to its own text, else a new block right beside it.
+func rowFor(rows []*change, was, is anchor.Result, after *document.Document) *change {
+	isPlaced := func(r anchor.Result) bool { return r.State == anchor.Exact || r.State == anchor.Changed }
+	for _, row := range rows {
+		if isPlaced(was) && slices.ContainsFunc(row.old, func(r document.Range) bool { return r.Start <= was.Range.End && was.Range.Start <= r.End }) {
+			return row
+		}
+	}
+	block, ok := after.BlockAt(is.Range)
+	if !ok || !isPlaced(is) {
+		return nil
+	}
+	isBeside := func(r document.Range) bool {
+		start, end := min(r.End, block.Range.End), max(r.Start, block.Range.Start)
+		return start >= end || strings.Trim(after.Source()[start:end], " \t\r\n|>") == ""
+	}
+	for _, row := range slices.Backward(rows) {
+		if len(row.old) < len(row.new) && slices.ContainsFunc(row.new, isBeside) {
+			return row
+		}
+	}
+	return nil
+}

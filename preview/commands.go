@@ -1,0 +1,167 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A locator finds an element that has no source. See web/picker/protocol.js.
+type locator struct {
+	Selector string `json:"selector"`
+	Element  string `json:"element"`
+	Text     string `json:"text"`
+}
+
+func (l *locator) page() *queue.Page {
+	if l == nil {
+		return nil
+	}
+	return &queue.Page{Selector: l.Selector, Element: l.Element, Text: l.Text}
+}
+
+// A fraction is a place on an element, 0..1 from its top left corner.
+type fraction struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+type addRequest struct {
+	ID             string
+	Type           queue.Type
+	Comment, After string
+	For            queue.Party
+	Where          where
+	Locator        *locator
+	At             *fraction
+}
+
+func (s *Server) add(c call, r addRequest) (any, error) {
+	target, err := s.targetOf(c.file, r.Where)
+	if err != nil {
+		return nil, err
+	}
+	draft := review.Draft{
+		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: r.Locator.page(),
+	}
+	if r.At != nil {
+		draft.Visual = &queue.Visual{TargetKind: "point", X: min(max(r.At.X, 0), 1), Y: min(max(r.At.Y, 0), 1)}
+	}
+	ids, err := s.workspace.Add(c.by.Author, draft)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]string{"id": ids[0]}, nil
+}
+
+func (s *Server) move(c call, r addRequest) (any, error) {
+	target, err := s.targetOf(c.file, r.Where)
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.workspace.Move(c.by.Author, r.ID, target, r.Locator.page())
+}
+
+func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {
+	return nil, s.workspace.Reply(c.by.Author, r.ID, r.Comment)
+}
+
+type editRequest struct {
+	ID string
+	review.Revise
+}
+
+func (s *Server) edit(c call, r editRequest) (any, error) {
+	return nil, s.workspace.Edit(c.by.Author, r.ID, r.Revise)
+}
+
+type handRequest struct {
+	ID  string
+	For queue.Party
+}
+
+func (s *Server) hand(c call, r handRequest) (any, error) {
+	return nil, s.workspace.HandTo(c.by.Author, r.ID, r.For)
+}
+
+func (s *Server) accept(c call, r struct{ ID string }) (any, error) {
+	outcome, err := s.workspace.Accept(c.ctx, c.by.Author, r.ID)
+	if err == nil && len(outcome.Refused) > 0 {
+		err = fmt.Errorf("not applied: %s", outcome.Refused[0].Reason)
+	}
+	return nil, err
+}
+
+func (s *Server) end(c call, _ struct{}) (any, error) {
+	if c.by.guest {
+		return nil, errors.New("only the person who opened the review can end it")
+	}
+	return nil, s.workspace.End()
+}
+
+// editorOf returns the editor that a visitor may steer, or nil.
+func (s *Server) editorOf(by visitor) review.Editor {
+	if by.guest {
+		return nil
+	}
+	return s.workspace.Editor()
+}
+
+type revealRequest struct {
+	ID string // a thread; else the element
+	elementRequest
+}
+
+// reveal shows a thread or an element in the editor.
+func (s *Server) reveal(c call, r revealRequest) (any, error) {
+	editor := s.editorOf(c.by)
+	if editor == nil {
+		return nil, errors.New("this preview was not started from an editor")
+	}
+	file := c.file
+	if r.ID != "" {
+		_, thread, err := s.workspace.Thread(r.ID)
+		if err != nil {
+			return nil, err
+		}
+		r.ID, file = thread.ID, thread.File
+	}
+	view, err := s.workspace.BufferView(file)
+	if err != nil {
+		return nil, err
+	}
+	var at document.Range
+	if thread, ok := view.Thread(r.ID); ok && thread.Placed() {
+		at = thread.Place.Range
+	} else if ok {
+		at = document.Range{Start: thread.Offset(), End: thread.Offset()}
+	} else if element, ok := view.Doc.Element(r.Element); ok && view.Doc.Revision() == r.Revision {
+		at = element.Content
+	}
+	return nil, editor.Reveal(c.ctx, view, at)
+}
+
+// link says what a link in a document leads to: another document, or a picture.
+func (s *Server) link(_ call, r struct{ Path string }) (any, error) {
+	name := path.Clean(r.Path)
+	for _, candidate := range []string{name, name + ".md", path.Join(name, "README.md"), path.Join(name, "index.md"), path.Join(name, "index.html")} {
+		file, err := s.files.resolve(candidate)
+		if err != nil {
+			return nil, err
+		}
+		switch info, err := s.files.root.Stat(file); {
+		case err != nil || info.IsDir():
+		case document.FormatOf(file) != document.Plain:
+			return map[string]string{"file": file}, nil
+		case isMedia(assetType(file)):
+			return map[string]string{"url": s.fileURL(file)}, nil
+		default:
+			return nil, fmt.Errorf("%s is not a Markdown or HTML file", file)
+		}
+	}
+	return nil, fmt.Errorf("there is no document at %s", name)
+}

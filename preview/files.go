@@ -1,0 +1,184 @@
+package preview
+
+import (
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+const htmlType = "text/html; charset=utf-8"
+
+// assetTypes lists all that is ever served from a workspace. The system's own table differs between machines, and
+// knows far more than a web page needs.
+var assetTypes = map[string]string{
+	".html": htmlType, ".htm": htmlType, ".css": "text/css; charset=utf-8", ".wasm": "application/wasm",
+	".js": "text/javascript; charset=utf-8", ".mjs": "text/javascript; charset=utf-8",
+	".png": "image/png", ".apng": "image/apng", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif",
+	".webp": "image/webp", ".avif": "image/avif", ".svg": "image/svg+xml", ".ico": "image/x-icon", ".bmp": "image/bmp",
+	".woff": "font/woff", ".woff2": "font/woff2", ".ttf": "font/ttf", ".otf": "font/otf",
+	".mp4": "video/mp4", ".webm": "video/webm", ".mov": "video/quicktime", ".vtt": "text/vtt",
+	".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".wav": "audio/wav", ".m4a": "audio/mp4",
+}
+
+func assetType(file string) string { return assetTypes[strings.ToLower(path.Ext(file))] }
+
+func isMedia(kind string) bool {
+	return strings.HasPrefix(kind, "image/") || strings.HasPrefix(kind, "video/") || strings.HasPrefix(kind, "audio/")
+}
+
+// files decides which of a workspace's files a browser may see, and remembers the assets that it has served.
+type files struct {
+	workspace *review.Workspace
+	root      *os.Root
+
+	mu       sync.Mutex
+	admitted map[string]bool
+	served   map[string]*asset
+}
+
+// An asset is a file that a page has loaded. Its version counts the changes since.
+type asset struct {
+	info    fs.FileInfo // nil while it does not exist
+	version int
+}
+
+func newFiles(w *review.Workspace, root *os.Root) *files {
+	return &files{workspace: w, root: root, admitted: map[string]bool{}, served: map[string]*asset{}}
+}
+
+// admit records that the user named a file or folder. The hidden folders on the way to it, such as .github, no longer
+// count as hidden.
+func (f *files) admit(name string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for ; fs.ValidPath(name) && name != "."; name = path.Dir(name) {
+		f.admitted[name] = true
+	}
+}
+
+func (f *files) isHidden(name string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for ; name != "." && !f.admitted[name]; name = path.Dir(name) {
+		if strings.HasPrefix(path.Base(name), ".") {
+			return true
+		}
+	}
+	return false
+}
+
+// resolve returns the file that a name from a browser leads to, if neither it nor a link on the way is out of bounds.
+func (f *files) resolve(name string) (string, error) {
+	if fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !f.isHidden(name) {
+		if file, err := f.workspace.Rel(f.workspace.Abs(name)); err == nil && !f.isHidden(file) {
+			return file, nil
+		}
+	}
+	return "", fmt.Errorf("%s is hidden, or outside the workspace", name)
+}
+
+// document is resolve for a file that is to be reviewed.
+func (f *files) document(name string) (string, error) {
+	file, err := f.resolve(name)
+	if err == nil && (document.FormatOf(file) == document.Plain || document.FormatOf(file) != document.FormatOf(name)) {
+		return "", fmt.Errorf("%s is not a Markdown or HTML file", name)
+	}
+	return file, err
+}
+
+// serve sends a file whose type typeOf knows, and follows it from then on.
+func (f *files) serve(w http.ResponseWriter, r *http.Request, name string, typeOf func(file string) string) {
+	file, err := f.resolve(name)
+	if err != nil || typeOf(file) == "" {
+		http.NotFound(w, r)
+		return
+	}
+	f.follow(file)
+	info, err := disk.Regular(f.root, file)
+	var content *os.File
+	if err == nil {
+		content, err = f.root.Open(file)
+	}
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	defer content.Close()
+	w.Header().Set("Content-Type", typeOf(file))
+	w.Header().Set("Cache-Control", "no-cache")
+	// Last-Modified counts whole seconds, and would hide a quick second save.
+	w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
+	http.ServeContent(w, r, "", info.ModTime(), content)
+}
+
+// maxFollowed bounds what a script can make the server remember by asking for files that do not exist.
+const maxFollowed = 10_000
+
+func (f *files) follow(file string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.served[file] == nil && len(f.served) < maxFollowed {
+		f.workspace.Follow(file)
+		info, _ := f.root.Stat(file)
+		f.served[file] = &asset{info: info}
+	}
+}
+
+// version returns how often a served asset has changed, and 0 for any other file. A workspace's events may name files
+// that are as they were, and a page must not reload for those.
+func (f *files) version(file string) int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	known := f.served[file]
+	if known == nil {
+		return 0
+	}
+	info, _ := f.root.Stat(file)
+	if (info == nil) != (known.info == nil) || info != nil && !disk.Same(info, known.info) {
+		known.info = info
+		known.version++
+	}
+	return known.version
+}
+
+// versions returns the version of every asset that has changed.
+func (f *files) versions() map[string]int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	versions := map[string]int{}
+	for file, known := range f.served {
+		if known.version > 0 {
+			versions[file] = known.version
+		}
+	}
+	return versions
+}
+
+// serveFile serves a Markdown document's images on the page's origin. Opened by itself, an SVG runs no script there.
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	if !matches(r.PathValue("key"), s.keys.files) {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'")
+	s.files.serve(w, r, r.PathValue("path"), func(file string) string {
+		if kind := assetType(file); isMedia(kind) {
+			return kind
+		}
+		return ""
+	})
+}
+
+// fileURL returns the address of a file's bytes, relative to the page.
+func (s *Server) fileURL(file string) string { return "files/" + s.keys.files + "/" + escapePath(file) }
+
+func escapePath(file string) string { return (&url.URL{Path: "/" + file}).EscapedPath()[1:] }

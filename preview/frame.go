@@ -1,0 +1,162 @@
+package preview
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// pickerEntry is the module that starts the picker in a frame.
+const pickerEntry = "picker/frame.js"
+
+// framePrefix holds the picker's files on the frame's origin. No workspace file is served under a name with a dot first.
+const framePrefix = ".sidenote"
+
+// sandboxPolicy takes a page's origin away, wherever it is opened. web/frame-host.js sets the same on the frame.
+const sandboxPolicy = "sandbox allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock"
+
+// dataTypes are what a page's script may fetch, from its own folder down. Elsewhere such files tend to be private.
+var dataTypes = map[string]string{
+	".json": "application/json", ".geojson": "application/geo+json",
+	".csv": "text/csv; charset=utf-8", ".tsv": "text/tab-separated-values; charset=utf-8",
+}
+
+// frameHandler serves the second origin: /KEY/path is a file of the workspace.
+func (s *Server) frameHandler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /"+framePrefix+"/static/{version}/{path...}", anyOrigin(staticHandler()))
+	mux.HandleFunc("GET /", s.serveFramed)
+	return mux
+}
+
+// anyOrigin lets a sandboxed page, which has no origin, load modules and fonts.
+func anyOrigin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// frameKey splits a path on the frame's origin. The key is "" if it is not one of ours.
+func (s *Server) frameKey(urlPath string) (key, name string) {
+	key, name, _ = strings.Cut(strings.TrimPrefix(urlPath, "/"), "/")
+	if !matches(key, s.keys.frame) && !matches(key, s.keys.sandboxed) {
+		return "", ""
+	}
+	return key, name
+}
+
+func (s *Server) serveFramed(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Referrer-Policy", "same-origin") // The key is in the address.
+	key, name := s.frameKey(r.URL.Path)
+	if key == "" {
+		s.redirectRooted(w, r)
+		return
+	}
+	if key == s.keys.sandboxed {
+		w.Header().Set("Content-Security-Policy", sandboxPolicy)
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+	}
+	if name == "" || strings.HasSuffix(name, "/") {
+		name += "index.html"
+	}
+	// Browsers name the destination only to loopback and https. Elsewhere, what accepts HTML is navigating.
+	navigating := strings.Contains(r.Header.Get("Accept"), "text/html")
+	if file, err := s.files.document(name); err == nil && navigating {
+		s.serveProgram(w, r, file)
+		return
+	}
+	s.files.serve(w, r, name, func(file string) string {
+		if kind := dataTypes[strings.ToLower(path.Ext(file))]; kind != "" && s.programs.hasBelow(file) {
+			return kind
+		}
+		return assetType(file)
+	})
+}
+
+// serveProgram sends an HTML file with its elements numbered and the picker added. For a link to a Markdown document it
+// sends the picker alone, which tells the page where the reader went.
+func (s *Server) serveProgram(w http.ResponseWriter, r *http.Request, file string) {
+	view, err := s.workspace.View(file)
+	if err == nil {
+		err = view.Problem
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusNotFound)
+		return
+	}
+	source := "<!doctype html>"
+	if view.Doc.Format() == document.HTML {
+		source = view.Doc.Chunks()[0].HTML()
+	}
+	w.Header().Set("Content-Type", htmlType)
+	w.Header().Set("Cache-Control", "no-store")
+	up := strings.Repeat("../", strings.Count(r.URL.Path, "/")-1)
+	query := url.Values{"file": {file}, "revision": {view.Doc.Revision()}}
+	_ = injectScript(w, strings.NewReader(source), pickerURL(up, query)) // The browser has gone.
+}
+
+// pickerURL returns the address of the picker, given the way to the root of the frame's origin.
+func pickerURL(root string, options url.Values) string {
+	return root + path.Join(framePrefix, staticPath(), pickerEntry) + "?" + options.Encode()
+}
+
+// redirectRooted serves a page that asks for "/style.css". It gets the file from the nearest folder above the page that
+// has it, which is where the root of its site must be. The referrer shows that the page has the key.
+func (s *Server) redirectRooted(w http.ResponseWriter, r *http.Request) {
+	referrer, err := url.Parse(r.Referer())
+	if err != nil {
+		referrer = &url.URL{}
+	}
+	key, from := s.frameKey(referrer.Path)
+	for dir, last := path.Dir(path.Clean("/"+from)), ""; key != "" && dir != last; dir, last = path.Dir(dir), dir {
+		name := path.Join(dir, r.URL.Path)[1:]
+		if info, err := s.files.root.Stat(cmp.Or(name, ".")); err == nil && !s.files.isHidden(cmp.Or(name, ".")) {
+			if info.IsDir() {
+				name = path.Join(name, "index.html")
+			}
+			http.Redirect(w, r, "/"+key+"/"+escapePath(name), http.StatusTemporaryRedirect)
+			return
+		}
+	}
+	http.NotFound(w, r)
+}
+
+// frameAddress tells the page where its HTML file is served.
+type frameAddress struct {
+	File          string `json:"file"` // with links resolved, as the picker reports it
+	Port          int    `json:"port"`
+	PagePort      int    `json:"pagePort"`
+	Path          string `json:"path"`
+	SandboxedPath string `json:"sandboxedPath"`
+}
+
+// openFrame is called when a reviewer opens an HTML file.
+func (s *Server) openFrame(file string) *frameAddress {
+	s.programs.add(path.Dir(file))
+	return &frameAddress{
+		File: file, Port: s.frame.Port, PagePort: s.page.Port,
+		Path: s.keys.frame + "/" + escapePath(file), SandboxedPath: s.keys.sandboxed + "/" + escapePath(file),
+	}
+}
+
+// folders is a set of folders that is safe for concurrent use.
+type folders struct{ set sync.Map }
+
+func (f *folders) add(dir string) { f.set.Store(dir, true) }
+
+func (f *folders) hasBelow(file string) bool {
+	for dir := file; dir != "."; {
+		dir = path.Dir(dir)
+		if _, ok := f.set.Load(dir); ok {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+package preview
+
+import (
+	"html"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+const (
+	// openingSize is how much source is sent for the first paint: enough to fill a tall screen.
+	openingSize = 6 << 10
+	// sliceSize is how much source one message adds to a document that is still loading. The page handles input
+	// between messages, so larger slices load sooner and make it stutter.
+	sliceSize = 96 << 10
+)
+
+// A patch replaces Remove chunks from Start on. See web/wire.js.
+type patch struct {
+	Type     string  `json:"type"`
+	Revision string  `json:"revision"`
+	Start    int     `json:"start"`
+	Remove   int     `json:"remove"`
+	Chunks   []chunk `json:"chunks"`
+	More     bool    `json:"more"`
+}
+
+type chunk struct {
+	Key   string  `json:"key"`
+	Count int     `json:"count"`
+	HTML  *string `json:"html,omitempty"` // nil for one of those that the patch removes
+}
+
+// nextPatch returns the change that takes a page with the chunks `have` towards `want`. Only new chunks are rendered.
+// When it only adds to the end, it stops after about limit bytes of source and sets More.
+func nextPatch(have []string, want []document.Chunk, limit int, render func(document.Chunk) string) patch {
+	start, tail := 0, 0
+	for start < min(len(have), len(want)) && have[start] == want[start].Key {
+		start++
+	}
+	for tail < min(len(have), len(want))-start && have[len(have)-1-tail] == want[len(want)-1-tail].Key {
+		tail++
+	}
+	p := patch{Type: "patch", Start: start, Remove: len(have) - tail - start, Chunks: []chunk{}}
+	spare := make(map[string]int, p.Remove)
+	for _, key := range have[start : start+p.Remove] {
+		spare[key]++
+	}
+	for _, c := range want[start : len(want)-tail] {
+		if p.More = limit <= 0 && tail == 0 && p.Remove == 0; p.More {
+			break
+		}
+		next := chunk{Key: c.Key, Count: c.Count}
+		if spare[c.Key]--; spare[c.Key] < 0 {
+			next.HTML = new(render(c))
+		}
+		p.Chunks, limit = append(p.Chunks, next), limit-(c.Range.End-c.Range.Start)
+	}
+	return p
+}
+
+// opening returns the top of a Markdown document.
+func (s *Server) opening(c call, _ struct{}) (any, error) {
+	view, err := s.workspace.View(c.file)
+	if err != nil || view.Doc.Format() != document.Markdown {
+		return nil, err
+	}
+	p := nextPatch(nil, view.Doc.Chunks(), openingSize, s.renderer(c.file))
+	p.Revision = view.Doc.Revision()
+	return p, nil
+}
+
+// imageAddress finds attributes in sanitised HTML, where a quotation mark in text is always escaped.
+var imageAddress = regexp.MustCompile(` (src|srcset)="([^"]*)"`)
+
+// renderer renders the chunks of a file with their images pointing into the workspace.
+func (s *Server) renderer(file string) func(document.Chunk) string {
+	rebase := func(address string) string {
+		u, err := url.Parse(address)
+		if err != nil || u.Scheme != "" || u.Host != "" {
+			return address
+		}
+		if !path.IsAbs(u.Path) {
+			u.Path = path.Join("/", path.Dir(file), u.Path)
+		}
+		return s.fileURL(path.Clean(u.Path)[1:]) + (&url.URL{Fragment: u.Fragment}).String()
+	}
+	return func(c document.Chunk) string {
+		rendered := c.HTML()
+		if !strings.Contains(rendered, " src") {
+			return rendered
+		}
+		return imageAddress.ReplaceAllStringFunc(rendered, func(attribute string) string {
+			match := imageAddress.FindStringSubmatch(attribute)
+			name, value := match[1], html.UnescapeString(match[2])
+			candidates := []string{value}
+			if name == "srcset" && !strings.Contains(value, "data:") {
+				candidates = strings.Split(value, ",")
+			}
+			for i, candidate := range candidates {
+				address, size, _ := strings.Cut(strings.TrimSpace(candidate), " ")
+				candidates[i] = strings.TrimSpace(rebase(address) + " " + size)
+			}
+			return " " + name + `="` + html.EscapeString(strings.Join(candidates, ", ")) + `"`
+		})
+	}
+}

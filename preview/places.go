@@ -1,0 +1,209 @@
+package preview
+
+import (
+	"errors"
+	"unicode/utf16"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A point is a place in an element's text, as the browser counts it. See web/picker/protocol.js.
+type point struct {
+	Element  int     `json:"element"`
+	Offset16 int     `json:"offset"`
+	Check    *uint32 `json:"check,omitempty"`
+}
+
+// A spot is a stretch of text, or with Whole the element From.
+type spot struct {
+	From  point `json:"from"`
+	To    point `json:"to"`
+	Whole bool  `json:"whole,omitempty"`
+}
+
+// checksum is FNV-1a over UTF-16 units, as in web/picker/text.js.
+func checksum(text string) uint32 {
+	hash := uint32(0x811c9dc5)
+	var units [2]uint16
+	for _, r := range text {
+		for _, unit := range utf16.AppendRune(units[:0], r) {
+			hash = (hash ^ uint32(unit)) * 0x01000193
+		}
+	}
+	return hash
+}
+
+func length16(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// offset8 turns UTF-16 units into bytes. Half a character counts as all of it.
+func offset8(text string, units int) int {
+	for i, r := range text {
+		if units <= 0 {
+			return i
+		}
+		units -= utf16.RuneLen(r)
+	}
+	return len(text)
+}
+
+// spotOf returns where a range of the source is on the page, or nil if nothing shows it.
+func spotOf(doc *document.Document, r document.Range) *spot {
+	found, ok := doc.Locate(r)
+	if !ok {
+		return nil
+	}
+	convert := func(p document.Point) point {
+		text := doc.ElementText(p.Element)
+		converted := point{Element: p.Element, Offset16: length16(text[:min(p.Offset, len(text))])}
+		if doc.Format() == document.HTML && !found.Whole {
+			converted.Check = new(checksum(text))
+		}
+		return converted
+	}
+	return &spot{convert(found.From), convert(found.To), found.Whole}
+}
+
+var errStale = errors.New("the document has changed: pick the place again")
+
+// rangeOf returns the source of a spot. If a script has changed the text that its offsets count in, they mean nothing
+// here, and it is the element around them instead.
+func rangeOf(doc *document.Document, at spot) (r document.Range, altered bool, err error) {
+	var ends [2]document.Point
+	for i, p := range []point{at.From, at.To} {
+		text := doc.ElementText(p.Element)
+		ends[i] = document.Point{Element: p.Element, Offset: offset8(text, p.Offset16)}
+		altered = altered || p.Check != nil && *p.Check != checksum(text)
+	}
+	if !at.Whole && !altered {
+		r, err = doc.SourceRange(ends[0], ends[1])
+		return r, false, err
+	}
+	element, ok := doc.Element(at.From.Element)
+	last, _ := doc.Element(at.To.Element)
+	if !ok {
+		return r, false, errStale
+	}
+	for element.Parent >= 0 && element.Range.End < last.Range.End {
+		element, _ = doc.Element(element.Parent)
+	}
+	return element.Content, altered, nil
+}
+
+// elementAt returns the block that is at an offset or comes next, else the last one.
+func elementAt(doc *document.Document, offset int) *int {
+	offset = min(max(offset, 0), len(doc.Source()))
+	for _, r := range []document.Range{{Start: offset, End: offset}, {Start: offset, End: len(doc.Source())}} {
+		if block, ok := doc.BlockAt(r); ok {
+			return &block.ID
+		}
+	}
+	for back := 1; back <= offset; back *= 2 {
+		if block, ok := doc.BlockAt(document.Range{Start: offset - back, End: offset - back}); ok {
+			return &block.ID
+		}
+	}
+	return nil
+}
+
+// A where is a draft's target. The picker gives the first two fields. The anchor then follows it through edits, and
+// through a restart of the server, since the page holds it.
+type where struct {
+	Revision string         `json:"revision"`
+	Spot     *spot          `json:"spot,omitempty"`
+	Anchor   *anchor.Anchor `json:"anchor,omitempty"`
+	State    anchor.State   `json:"state,omitempty"`
+	Line     int            `json:"line,omitempty"`
+	Altered  bool           `json:"altered,omitempty"`
+}
+
+// targetOf returns the text that a draft was written on, in whichever revision that was.
+func (s *Server) targetOf(file string, at where) (review.Target, error) {
+	if at.Anchor == nil {
+		return review.Target{}, errStale
+	}
+	if doc, ok := s.workspace.Revision(file, at.Anchor.Revision); ok {
+		return review.Target{File: file, Doc: doc, Range: document.Range{Start: at.Anchor.Start, End: at.Anchor.End}}, nil
+	}
+	view, err := s.workspace.View(file)
+	if err != nil {
+		return review.Target{}, err
+	}
+	if found := s.resolver(file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]; found.State == anchor.Exact {
+		return review.Target{File: file, Doc: view.Doc, Range: found.Range}, nil
+	}
+	return review.Target{}, errStale
+}
+
+func (s *Server) resolver(file string) *anchor.Resolver {
+	return anchor.NewResolver(func(revision string) *document.Document {
+		doc, _ := s.workspace.Revision(file, revision)
+		return doc
+	})
+}
+
+// locate brings a draft's target up to the current revision.
+func (s *Server) locate(c call, r struct{ Where where }) (any, error) {
+	view, err := s.workspace.View(c.file)
+	if err != nil {
+		return nil, err
+	}
+	at := r.Where
+	if at.Anchor == nil {
+		picked, ok := s.workspace.Revision(c.file, at.Revision)
+		if !ok {
+			return nil, errStale
+		}
+		var source document.Range // A page whose every element a script made has only its start.
+		if at.Spot != nil {
+			source, at.Altered, err = rangeOf(picked, *at.Spot)
+		}
+		if err != nil {
+			return nil, err
+		}
+		described, err := anchor.Describe(picked, source)
+		if err != nil {
+			return nil, err
+		}
+		at.Anchor = &described
+	}
+
+	found := s.resolver(c.file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]
+	// The picker's own spot says more than its range: a list of one item has the same source as that item.
+	if at.Revision != view.Doc.Revision() || at.Altered {
+		at.Revision, at.Spot = view.Doc.Revision(), nil
+	}
+	at.State = found.State
+	if found.State != anchor.Exact && found.State != anchor.Changed {
+		return at, nil
+	}
+	if at.Line = view.Doc.Position(found.Range.Start).Line; at.Spot == nil {
+		at.Spot = spotOf(view.Doc, found.Range)
+	}
+	// While the text is the same, the anchor moves on to the newest revision, which the server is sure to have.
+	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision {
+		*at.Anchor, err = anchor.Describe(view.Doc, found.Range)
+	}
+	return at, err
+}
+
+type elementRequest struct {
+	Revision string
+	Element  int
+}
+
+// line returns the source line of an element.
+func (s *Server) line(c call, r elementRequest) (any, error) {
+	if doc, ok := s.workspace.Revision(c.file, r.Revision); ok {
+		if element, ok := doc.Element(r.Element); ok {
+			return map[string]int{"line": doc.Position(element.Content.Start).Line}, nil
+		}
+	}
+	return nil, errStale
+}

@@ -1,0 +1,69 @@
+package preview
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/microcosm-cc/bluemonday"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	markup "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
+)
+
+// A comment is Markdown without raw HTML or link definitions, so that "use a <div> here" stays as it was typed.
+var proseParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
+		),
+		parser.WithExtensions(extension.NewStrikethroughParser(), extension.NewLinkifyParser()),
+	)
+})
+
+var proseRenderer = sync.OnceValue(func() markup.Renderer {
+	return markup.New(markup.WithHardWraps(), markup.WithExtensions(extension.NewStrikethroughHTMLRenderer()))
+})
+
+// proseImage matches the renderer's own images. They become links: showing a comment must not make a request.
+var proseImage = regexp.MustCompile(`<img src="([^"]*)" alt="([^"]*)"[^>]*>`)
+
+var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
+	policy := bluemonday.NewPolicy()
+	policy.AllowElements("p", "br", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li")
+	policy.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
+	policy.AllowAttrs("href").OnElements("a")
+	policy.AllowURLSchemes("http", "https", "mailto")
+	return policy.RequireNoReferrerOnLinks(true).AddTargetBlankToFullyQualifiedLinks(true)
+})
+
+// maxProseMarkup bounds the markers in a comment that is read as Markdown. Thousands of nested ones are slow to parse.
+const maxProseMarkup = 2000
+
+// proseHTML renders a comment or a reply.
+func proseHTML(text string) string {
+	source := []byte(strings.ReplaceAll(text, "\r\n", "\n"))
+	markers := 0
+	for _, marker := range []string{"[", ">", "*", "_", "- "} {
+		markers += strings.Count(text, marker)
+	}
+	var out strings.Builder
+	if markers > maxProseMarkup || proseRenderer().Render(&out, source, proseParser().Parse(source)) != nil {
+		return "<pre>" + html.EscapeString(text) + "</pre>"
+	}
+	return prosePolicy().Sanitize(proseImage.ReplaceAllString(out.String(), `<a href="$1">image: $2</a>`))
+}

@@ -1,0 +1,174 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// Options say where a server listens and what it shows.
+type Options struct {
+	// Port is the page's port. With 0 it is the workspace's usual one, or any free port if that is taken.
+	Port int
+	// Listen is an address to listen on instead of loopback: an IP address, with or without a port, or "tailnet".
+	Listen string
+	// AllowHosts are further names by which the server may be reached, as through a forwarder.
+	AllowHosts []string
+	// Paths are the files and folders that the index lists, relative to the workspace. Without any it lists all.
+	Paths []string
+}
+
+// A Server is a running preview of one workspace. Its methods are safe for concurrent use.
+type Server struct {
+	workspace *review.Workspace
+	options   Options
+	keys      keys
+	files     *files
+	programs  folders // of the HTML files that reviewers have opened
+	page      *net.TCPAddr
+	frame     *net.TCPAddr
+	pages     atomic.Int64
+	// unseen holds the editor's place until a page for that document has been told.
+	unseen *review.Subscription
+
+	closing  context.Context
+	shutDown func() error
+	// running is held for reading by everything that Close waits for.
+	running sync.RWMutex
+}
+
+// shutdownGrace is how long a request in progress, such as the one that ended the review, gets to finish.
+const shutdownGrace = 500 * time.Millisecond
+
+// Start serves a workspace until Close.
+func Start(w *review.Workspace, o Options) (*Server, error) {
+	root, err := os.OpenRoot(w.Root())
+	if err != nil {
+		return nil, err
+	}
+	page, frame, err := listen(w.Root(), o)
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	s := &Server{
+		workspace: w, options: o, keys: keysFor(w.Root()), files: newFiles(w, root),
+		page: page.Addr().(*net.TCPAddr), frame: frame.Addr().(*net.TCPAddr),
+	}
+	for _, path := range o.Paths {
+		s.files.admit(path)
+	}
+	w.Watch()
+	withdraw, err := w.Serve(originOf(s.ownIP(), s.page.Port))
+	if err != nil {
+		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
+	}
+
+	s.unseen = w.Subscribe()
+	var cancel context.CancelFunc
+	s.closing, cancel = context.WithCancel(context.Background())
+	stops := []func(context.Context){s.serve(page, s.pageHandler()), s.serve(frame, s.frameHandler())}
+	s.shutDown = sync.OnceValue(func() error {
+		cancel()
+		grace, done := context.WithTimeout(context.Background(), shutdownGrace)
+		defer done()
+		for _, stop := range stops {
+			stop(grace)
+		}
+		s.running.Lock()
+		defer s.running.Unlock()
+		s.unseen.Close()
+		withdraw()
+		return root.Close()
+	})
+	return s, nil
+}
+
+func (s *Server) serve(listener net.Listener, handler http.Handler) (stop func(context.Context)) {
+	server := &http.Server{
+		Handler:           s.guard(handler),
+		ReadHeaderTimeout: time.Minute,
+		MaxHeaderBytes:    maxHeader,
+		ErrorLog:          log.New(io.Discard, "", 0), // Only clients' mistakes get here; guard reports ours.
+	}
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		_ = server.Serve(listener) // It ends only when it is shut down.
+	}()
+	return func(grace context.Context) {
+		if server.Shutdown(grace) != nil {
+			_ = server.Close()
+		}
+		<-stopped
+	}
+}
+
+func (s *Server) pageHandler() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", s.serveShell)
+	mux.Handle("GET /static/{version}/{path...}", staticHandler())
+	mux.HandleFunc("GET /files/{key}/{path...}", s.serveFile)
+	mux.HandleFunc("GET /live", s.serveLive)
+	s.routeAPI(mux)
+	return sameOrigin(mux)
+}
+
+// Close stops the server and waits for its requests to end. Open pages reconnect to the next one.
+func (s *Server) Close() error { return s.shutDown() }
+
+// URL returns the address of a document's page, or for "" that of the index. It holds the token.
+func (s *Server) URL(file string) string {
+	s.files.admit(file)
+	return pageURL(originOf(s.ownIP(), s.page.Port), file, s.keys.owner)
+}
+
+// GuestURLs returns the addresses at which other devices reach a document's page, if [Options.Listen] was set.
+// Whoever opens one is asked for their name.
+func (s *Server) GuestURLs(file string) []string {
+	if s.options.Listen == "" {
+		return nil
+	}
+	var urls []string
+	for _, ip := range reachableIPs(s.page.IP) {
+		urls = append(urls, pageURL(originOf(ip, s.page.Port), file, s.keys.guest))
+	}
+	return urls
+}
+
+// FrameURL returns the second origin, for an editor to forward.
+func (s *Server) FrameURL() string { return originOf(s.ownIP(), s.frame.Port) }
+
+// Pages returns how many pages are connected.
+func (s *Server) Pages() int { return int(s.pages.Load()) }
+
+// ownIP is where this machine's own browser finds the server.
+func (s *Server) ownIP() net.IP {
+	if s.page.IP.IsUnspecified() {
+		return loopback
+	}
+	return s.page.IP
+}
+
+func originOf(ip net.IP, port int) string {
+	return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(port)) + "/"
+}
+
+func pageURL(origin, file, token string) string {
+	if file != "" {
+		origin += "?file=" + strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(file))
+	}
+	return fmt.Sprintf("%s#token=%s", origin, token)
+}

@@ -1,0 +1,124 @@
+package preview
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// threadsPush has every thread's place, which any edit can change, but only the threads that are new or different.
+// See web/wire.js.
+type threadsPush struct {
+	Type     string       `json:"type"`
+	Revision string       `json:"revision"`
+	Changed  []threadJSON `json:"changed"`
+	Places   []place      `json:"places"`
+	Unsaved  bool         `json:"unsaved"`
+	Warnings []string     `json:"warnings"`
+}
+
+type threadJSON struct {
+	ID         string          `json:"id"`
+	Type       queue.Type      `json:"type"`
+	Author     queue.Author    `json:"author"`
+	Created    time.Time       `json:"created"`
+	Comment    string          `json:"comment"`
+	HTML       string          `json:"html"`
+	Quote      string          `json:"quote"`
+	Before     string          `json:"before"`
+	After      string          `json:"after"`
+	Proposal   *proposalJSON   `json:"proposal,omitempty"`
+	HasEdit    bool            `json:"hasEdit"`
+	Applied    bool            `json:"applied"`
+	For        queue.Party     `json:"for"`
+	Seen       bool            `json:"seen"`
+	Resolved   bool            `json:"resolved"`
+	ResolvedBy *queue.Author   `json:"resolvedBy,omitempty"`
+	Mentions   []queue.Mention `json:"mentions,omitempty"`
+	Replies    []replyJSON     `json:"replies,omitempty"`
+	Locator    *locator        `json:"locator,omitempty"`
+	At         *fraction       `json:"at,omitempty"`
+}
+
+type proposalJSON struct {
+	Replaces string       `json:"replaces"`
+	Source   string       `json:"source"`
+	Author   queue.Author `json:"author"`
+}
+
+type replyJSON struct {
+	Author  queue.Author `json:"author"`
+	Created time.Time    `json:"created"`
+	HTML    string       `json:"html"`
+}
+
+type place struct {
+	ID         string       `json:"id"`
+	State      anchor.State `json:"state"`
+	Line       int          `json:"line"`
+	Spot       *spot        `json:"spot,omitempty"`
+	Near       *int         `json:"near,omitempty"`
+	Candidates []int        `json:"candidates,omitempty"`
+}
+
+// sentThreads remembers what one page has been told.
+type sentThreads map[string]*review.Thread
+
+// update returns what the page needs in order to show threads, which are placed in doc.
+func (sent *sentThreads) update(doc *document.Document, threads []review.Thread) threadsPush {
+	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Places: []place{}, Warnings: []string{}}
+	now := make(sentThreads, len(threads))
+	for i := range threads {
+		t := &threads[i]
+		if old := (*sent)[t.ID]; old == nil || old.Applied != t.Applied || !reflect.DeepEqual(&old.Thread, &t.Thread) {
+			push.Changed = append(push.Changed, describeThread(t))
+		}
+		now[t.ID], push.Places = t, append(push.Places, placeOf(doc, t))
+	}
+	*sent = now
+	return push
+}
+
+// maxQuote is more than a card shows of the text that a comment is on.
+const maxQuote = 400
+
+func describeThread(t *review.Thread) threadJSON {
+	quote := t.Anchor.Quote
+	described := threadJSON{
+		ID: t.ID, Type: t.Type, Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
+		Before: t.Before, After: t.After, HasEdit: t.HasEdit(), Applied: t.Applied, For: t.For,
+		Seen: !t.ConsumedAt.IsZero(), Resolved: t.Resolved, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
+	}
+	if p := t.Proposal; p != nil {
+		described.Proposal = &proposalJSON{p.Replaces, p.Source, p.Author}
+	}
+	for _, reply := range t.Replies {
+		described.Replies = append(described.Replies, replyJSON{reply.Author, reply.Timestamp, proseHTML(reply.Comment)})
+	}
+	if p := t.Page; p != nil {
+		described.Locator, quote = &locator{p.Selector, p.Element, p.Text}, p.Text
+	}
+	if t.Visual != nil && t.Type == queue.Point {
+		described.At = &fraction{t.Visual.X, t.Visual.Y}
+	}
+	described.Quote = quote[:offset8(quote, maxQuote)]
+	return described
+}
+
+func placeOf(doc *document.Document, t *review.Thread) place {
+	p := place{ID: t.ID, State: t.Place.State, Line: doc.Position(t.Offset()).Line}
+	if t.Placed() {
+		p.Spot = spotOf(doc, t.Place.Range)
+	}
+	if p.Spot == nil {
+		p.Near = elementAt(doc, t.Offset())
+	}
+	for _, candidate := range t.Place.Candidates {
+		p.Candidates = append(p.Candidates, doc.Position(candidate.Start).Line)
+	}
+	return p
+}

@@ -1,0 +1,60 @@
+// Shows a Markdown document in the page itself, with the picker on it.
+
+import { element, find } from '../dom.js';
+import { Picker } from '../picker/picker.js';
+import { pushes } from '../server.js';
+import { fromPicker, surface } from '../surface.js';
+import { Chunks } from './chunks.js';
+import { enrich } from './enrich.js';
+import { followLinks, goToStart } from './links.js';
+import { startMargin } from './margin.js';
+import { startOutline } from './outline.js';
+
+/** Returns a function that lists the chunks on show. */
+export function startArticle() {
+  const main = find('main');
+  const chunks = new Chunks(main, refresh);
+  const picker = new Picker(chunks, (message) => fromPicker.emit(message));
+  const arrangeMargin = startMargin(chunks);
+  const updateOutline = startOutline(main);
+  surface.tell = (message) => picker.receive(message);
+  surface.revision = chunks.revision;
+  followLinks(main);
+
+  function redraw() {
+    picker.redraw();
+    arrangeMargin();
+  }
+
+  function refresh() {
+    enrich(main, redraw);
+    redraw();
+  }
+
+  let complete = false;
+  pushes.on('patch', (patch) => {
+    // Marks are in the old revision's numbers until their new places arrive.
+    if (patch.revision !== chunks.revision()) picker.receive({ type: 'marks', marks: [] });
+    chunks.apply(patch);
+    fromPicker.emit({ type: 'ready', file: '', revision: patch.revision });
+    refresh();
+    if (patch.more) return;
+    updateOutline();
+    if (!complete) goToStart(main, chunks);
+    complete = true;
+    main.classList.add('complete');
+  });
+
+  pushes.on('assets', ({ files }) => {
+    for (const image of main.querySelectorAll('img')) {
+      const url = URL.parse(image.src);
+      if (url?.origin !== location.origin) continue;
+      if (!files.some((file) => decodeURIComponent(url.pathname).endsWith(`/${file}`))) continue;
+      url.search = String(Date.now());
+      image.src = url.href;
+    }
+  });
+
+  main.after(element('p', 'empty-document', 'This document is empty.'));
+  return chunks.keys;
+}

@@ -1,0 +1,230 @@
+// The rendered Markdown in <main>, as the server's list of chunks.
+//
+// Chunks are grouped into parts of a few screens each. The browser skips the layout of parts far from the viewport
+// (content-visibility), which keeps a huge document quick while find-in-page still sees all of it.
+
+import { element } from '../dom.js';
+
+/** @import { Source } from '../picker/protocol.js' */
+/** @import { Patch } from '../wire.js' */
+/** @typedef {{ key: string, count: number, first: number, size: number, node: HTMLElement }} Chunk */
+
+// Characters of HTML in a part. Smaller parts lay out sooner; larger ones leave fewer for the browser to track.
+const PART_SIZE = 10_000;
+// A guess at a part's height until it has been laid out.
+const PIXELS_PER_CHARACTER = 0.33;
+
+/**
+ * Opens the <details> of new chunks that were open in the ones they replace.
+ * @param {Chunk[]} gone
+ * @param {Chunk[]} fresh
+ */
+function keepDetailsOpen(gone, fresh) {
+  const [before, after] = [gone, fresh].map((list) =>
+    list.flatMap(({ node }) => [...node.querySelectorAll('details')]),
+  );
+  /** @param {Element} details */
+  const title = (details) => details.querySelector('summary')?.textContent;
+  for (const [index, details] of before.length ? after.entries() : []) {
+    const old =
+      before.length === after.length ? before[index] : before.find((other) => title(other) === title(details));
+    if (old) details.open = old.open;
+  }
+}
+
+/** @implements {Source} */
+export class Chunks {
+  scripted = false;
+  /** @type {Chunk[]} */
+  #chunks = [];
+  /** @type {WeakMap<Element, Chunk>} */
+  #byNode = new WeakMap();
+  /** @type {WeakMap<Element, number>} */
+  #sizes = new WeakMap();
+  #revision;
+  #observer;
+
+  /**
+   * Takes over the chunks that boot.js has put in `root`.
+   * @param {HTMLElement} root
+   * @param {() => void} onNear Called when other parts have come near the viewport.
+   */
+  constructor(root, onNear) {
+    this.root = root;
+    this.#revision = root.dataset.revision ?? '';
+    this.#observer = new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting } of entries) target.classList.toggle('near', isIntersecting);
+        onNear();
+      },
+      { root: document, rootMargin: '100% 0px' },
+    );
+    for (const part of root.children) {
+      this.#observer.observe(part);
+      for (const node of /** @type {Iterable<HTMLElement>} */ (part.children)) {
+        const chunk = this.#chunk(node, node.dataset.key ?? '', Number(node.dataset.count), node.innerHTML.length);
+        this.#chunks.push(chunk);
+        this.#resize(part, chunk.size);
+      }
+    }
+    this.#number(0);
+  }
+
+  revision = () => this.#revision;
+
+  keys = () => this.#chunks.map((chunk) => chunk.key);
+
+  /** @param {Element} node */
+  idOf(node) {
+    const number = node.getAttribute('data-sn');
+    const chunk = this.#byNode.get(node.closest('.chunk') ?? node);
+    return chunk && number !== null ? chunk.first + Number(number) : undefined;
+  }
+
+  /** @param {number} id */
+  elementOf(id) {
+    const chunk = this.#chunkOf(id);
+    return chunk?.node.querySelector(`[data-sn="${id - chunk.first}"]`) ?? undefined;
+  }
+
+  /** @param {number} id */
+  isNear(id) {
+    return this.#chunkOf(id)?.node.parentElement?.classList.contains('near') ?? false;
+  }
+
+  /**
+   * Roughly how far down the viewport an element is, without laying out its part.
+   * @param {number} id
+   */
+  estimateTop(id) {
+    const part = this.#chunkOf(id)?.node.parentElement;
+    const [first, last] = [part?.firstElementChild, part?.lastElementChild].map(
+      (node) => node && this.#byNode.get(node),
+    );
+    if (!part || !first || !last) return this.root.getBoundingClientRect().bottom;
+    const { top, height } = part.getBoundingClientRect();
+    return top + (height * (id - first.first)) / (last.first + last.count - first.first || 1);
+  }
+
+  /**
+   * Changes only the chunks that differ, so that the selection, the scroll position and the rest stay as they are.
+   * @param {Patch} patch
+   */
+  apply({ revision, start, remove, chunks }) {
+    const old = this.#chunks.slice(start, start + remove);
+    /** @type {Map<string, number[]>} */
+    const spare = new Map();
+    for (const [index, { key }] of [...old.entries()].reverse()) spare.get(key)?.push(index) ?? spare.set(key, [index]);
+    const reused = chunks.map(({ key, html }) => (html === undefined ? spare.get(key)?.pop() : undefined));
+    const next = chunks.map(({ key, count, html = '' }, index) => {
+      const at = reused[index];
+      if (at !== undefined) return Object.assign(old[at], { count });
+      return this.#chunk(Object.assign(element('div', 'chunk'), { innerHTML: html }), key, count, html.length);
+    });
+    const gone = [...spare.values()].flat().sort((a, b) => a - b);
+    keepDetailsOpen(
+      gone.map((index) => old[index]),
+      next.filter((_, index) => reused[index] === undefined),
+    );
+
+    // A reused chunk stays where it is unless it is out of order with the ones beside it.
+    const order = reused.filter((at) => at !== undefined);
+    let [settled, seen] = [-1, 0];
+    for (const [index, chunk] of next.entries()) {
+      const at = reused[index];
+      if (at !== undefined && at < (order[++seen] ?? Number.POSITIVE_INFINITY) && at > settled) settled = at;
+      else this.#place(chunk, next[index - 1] ?? this.#chunks[start - 1]);
+    }
+    for (const index of gone) this.#takeOut(old[index]);
+
+    this.#chunks = [...this.#chunks.slice(0, start), ...next, ...this.#chunks.slice(start + remove)];
+    this.#number(start);
+    this.#revision = revision;
+  }
+
+  /**
+   * @param {HTMLElement} node
+   * @param {string} key
+   * @param {number} count
+   * @param {number} size
+   */
+  #chunk(node, key, count, size) {
+    const chunk = { key, count, first: 0, size, node };
+    this.#byNode.set(node, chunk);
+    return chunk;
+  }
+
+  /** @param {number} from */
+  #number(from) {
+    for (let index = Math.max(from, 0); index < this.#chunks.length; index++) {
+      const previous = this.#chunks[index - 1];
+      this.#chunks[index].first = previous ? previous.first + previous.count : 0;
+    }
+  }
+
+  /** @param {number} id */
+  #chunkOf(id) {
+    let [low, high] = [0, this.#chunks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const { first, count } = this.#chunks[middle];
+      if (id < first) high = middle;
+      else if (id >= first + count) low = middle + 1;
+      else return this.#chunks[middle];
+    }
+    return undefined;
+  }
+
+  /**
+   * @param {Chunk} chunk
+   * @param {Chunk | undefined} previous
+   */
+  #place(chunk, previous) {
+    this.#takeOut(chunk);
+    const part = previous?.node.parentElement ?? this.root.firstElementChild;
+    const size = (part && this.#sizes.get(part)) ?? 0;
+    if (!part) this.root.append(this.#newPart([chunk]));
+    else if (previous && size > (previous.node.nextSibling ? 4 : 1) * PART_SIZE) {
+      const rest = [...part.children].slice([...part.children].indexOf(previous.node) + 1);
+      if (rest.length) part.after(this.#newPart(rest.flatMap((node) => this.#byNode.get(node) ?? [])));
+      part.after(this.#newPart([chunk]));
+    } else {
+      part.insertBefore(chunk.node, previous ? previous.node.nextSibling : part.firstChild);
+      this.#resize(part, chunk.size);
+    }
+  }
+
+  /** @param {Chunk[]} chunks */
+  #newPart(chunks) {
+    const part = element('div', 'part');
+    for (const chunk of chunks) {
+      this.#takeOut(chunk);
+      part.append(chunk.node);
+      this.#resize(part, chunk.size);
+    }
+    this.#observer.observe(part);
+    return part;
+  }
+
+  /** @param {Chunk} chunk */
+  #takeOut({ node, size }) {
+    const part = node.parentElement;
+    if (!part) return;
+    node.remove();
+    this.#resize(part, -size);
+    if (part.firstChild) return;
+    this.#observer.unobserve(part);
+    part.remove();
+  }
+
+  /**
+   * @param {Element} part
+   * @param {number} by
+   */
+  #resize(part, by) {
+    const size = (this.#sizes.get(part) ?? 0) + by;
+    this.#sizes.set(part, size);
+    /** @type {HTMLElement} */ (part).style.containIntrinsicHeight =
+      `auto ${Math.round(size * PIXELS_PER_CHARACTER)}px`;
+  }
+}

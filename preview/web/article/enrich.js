@@ -1,0 +1,134 @@
+// Colours code and draws diagrams and math, only once they are near the viewport. None of it changes an element's
+// textContent, which positions are counted in: pictures go into shadow roots.
+
+import { element } from '../dom.js';
+import { messageOf } from '../notices.js';
+import { request } from '../server.js';
+import { state } from '../store.js';
+
+/** @typedef {{ render: (tex: string, into: Element, options: object) => void }} KaTeX */
+/** @typedef {{ initialize: (config: object) => void, render: (id: string, text: string) => Promise<{ svg: string }> }} Mermaid */
+
+/** @type {WeakSet<Element>} */
+const done = new WeakSet();
+/** @type {Map<string, Promise<unknown>>} */
+const scripts = new Map();
+let diagrams = 0;
+
+/** @param {string} path */
+const libraryURL = (path) => new URL(`../lib/${path}`, import.meta.url).href;
+
+/** @param {string} path */
+const stylesheet = (path) => Object.assign(element('link', ''), { rel: 'stylesheet', href: libraryURL(path) });
+
+/** @param {'katex' | 'mermaid'} name */
+async function library(name) {
+  if (!state.welcome?.libraries[name]) throw new Error(`Shown as source: this build of Sidenote has no ${name}.`);
+  if (!scripts.has(name)) {
+    const script = Object.assign(element('script', ''), { src: libraryURL(`${name}/${name}.min.js`) });
+    const loaded = new Promise((resolve, reject) => {
+      script.addEventListener('load', resolve);
+      script.addEventListener('error', () => reject(new Error(`Could not load ${name}.`)));
+    });
+    scripts.set(name, loaded);
+    // Fonts count only when the document declares them, not a shadow root.
+    document.head.append(script, ...(name === 'katex' ? [stylesheet('katex/katex.min.css')] : []));
+  }
+  await scripts.get(name);
+  return Reflect.get(window, name);
+}
+
+/**
+ * Shows `content` in place of the source that `holder` has as its text.
+ * @param {Element} holder A <pre>, or a math span.
+ * @param {Node[]} content
+ */
+function showInstead(holder, ...content) {
+  const host = holder.matches('pre') ? holder.appendChild(element('div', 'picture')) : holder;
+  host.attachShadow({ mode: 'open' }).append(...content);
+  holder.classList.add('drawn');
+}
+
+/**
+ * @param {Element} holder
+ * @param {string} tex
+ */
+async function drawMath(holder, tex) {
+  const katex = /** @type {KaTeX} */ (await library('katex'));
+  const formula = element('span', '');
+  katex.render(tex, formula, { displayMode: !holder.matches('.math-inline'), maxSize: 20, strict: false });
+  showInstead(holder, stylesheet('katex/katex.min.css'), formula);
+}
+
+/**
+ * @param {Element} holder
+ * @param {string} text
+ */
+async function drawDiagram(holder, text) {
+  const mermaid = /** @type {Mermaid} */ (await library('mermaid'));
+  const dark = matchMedia('(prefers-color-scheme: dark)').matches;
+  mermaid.initialize({ startOnLoad: false, securityLevel: 'strict', theme: dark ? 'dark' : 'neutral' });
+  const { svg } = await mermaid.render(`diagram-${diagrams++}`, text);
+  const picture = Object.assign(element('div', ''), { innerHTML: svg });
+  const drawing = picture.querySelector('svg');
+  if (drawing) drawing.ariaLabel ??= 'Diagram';
+  showInstead(holder, picture);
+}
+
+/**
+ * @param {Element} code
+ * @param {string} language
+ */
+async function colour(code, language) {
+  const text = code.textContent;
+  /** @type {{ tokens: { class: string, length: number }[] }} */
+  const { tokens } = await request('highlight', { language, text }).catch(() => ({ tokens: [] }));
+  if (!tokens.length || code.firstElementChild) return;
+  const coloured = new DocumentFragment();
+  let offset = 0;
+  for (const token of tokens) {
+    const piece = text.slice(offset, offset + token.length);
+    coloured.append(token.class ? element('span', `code-${token.class}`, piece) : piece);
+    offset += token.length;
+  }
+  coloured.append(text.slice(offset));
+  code.replaceChildren(coloured);
+}
+
+/**
+ * @param {Element} node
+ * @param {() => void} changed
+ */
+async function enrichOne(node, changed) {
+  const language = /\blanguage-(\S+)/.exec(node.className)?.[1];
+  const holder = node.closest('pre') ?? node;
+  try {
+    if (language === 'mermaid') await drawDiagram(holder, node.textContent);
+    else if (language && language !== 'math') await colour(node, language);
+    else await drawMath(holder, node.textContent);
+  } catch (error) {
+    holder.setAttribute('data-problem', messageOf(error));
+    if (holder.matches('.math-inline')) holder.setAttribute('title', messageOf(error));
+  }
+  changed();
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {() => void} changed Called whenever text nodes or heights have changed.
+ */
+export function enrich(main, changed) {
+  if (!state.welcome) return;
+  for (const part of main.getElementsByClassName('near')) {
+    for (const node of part.querySelectorAll('pre > code[class*="language-"], .math-inline, .math-display')) {
+      if (!done.has(node)) enrichOne(node, changed);
+      done.add(node);
+    }
+    // What scrolls sideways must be reachable by keyboard.
+    for (const node of /** @type {Iterable<HTMLElement>} */ (part.querySelectorAll('pre, table'))) {
+      if (!done.has(node))
+        requestAnimationFrame(() => node.scrollWidth > node.clientWidth && node.setAttribute('tabindex', '0'));
+      done.add(node);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// Places each card in the margin level with its text.
+//
+// One card, the pivot, sits exactly beside its target; the others are pushed up and down from it as far as they must.
+// The pivot is the composer, else the active thread, else the first thread whose text is on screen.
+
+import { find, oncePerFrame } from '../dom.js';
+import { boxOf, targetOf } from '../picker/marks.js';
+import { shownThreads, state, update, watch } from '../store.js';
+import { cardOf } from '../threads/list.js';
+
+/** @import { Chunks } from './chunks.js' */
+/** @import { Place } from '../wire.js' */
+
+const GAP = 8;
+// Must agree with the media query in styles/threads.css.
+const WIDE = '(min-width: 980px)';
+
+/**
+ * The tops of cards that would each like to be at `want`, and may not overlap.
+ * @param {{ want: number, height: number }[]} cards
+ * @param {number} pivot This one gets its wish.
+ */
+function stack(cards, pivot) {
+  const tops = cards.map((card) => card.want);
+  for (let i = pivot + 1; i < cards.length; i++) tops[i] = Math.max(tops[i], tops[i - 1] + cards[i - 1].height + GAP);
+  for (let i = pivot - 1; i >= 0; i--) tops[i] = Math.min(tops[i], tops[i + 1] - cards[i].height - GAP);
+  return tops;
+}
+
+/**
+ * Returns a function to call when the document's layout has changed.
+ * @param {Chunks} chunks
+ */
+export function startMargin(chunks) {
+  const list = find('#threads');
+  /** @type {string | undefined} */
+  let pivotId;
+  /** @type {WeakMap<HTMLElement, number>} */
+  const placed = new WeakMap();
+  /** @type {WeakSet<HTMLElement>} */
+  const observed = new WeakSet();
+
+  /** @param {Place} place */
+  function topOf({ spot, near = 0 }) {
+    const id = spot?.from.element ?? near;
+    const target =
+      chunks.isNear(id) && (spot ? targetOf(chunks, { key: 0, type: 'comment', spot }) : chunks.elementOf(id));
+    return target ? boxOf(target).top : chunks.estimateTop(id);
+  }
+
+  /** @param {boolean} [scrolled] The reader has moved on, so the pivot may too. */
+  function arrangeNow(scrolled) {
+    if (!state.margin || state.revision !== chunks.revision()) return;
+    const origin = list.getBoundingClientRect().top;
+    /** @type {{ id?: string, node?: HTMLElement, want: number, height: number }[]} */
+    const cards = shownThreads().flatMap(({ place }) => {
+      const node = cardOf(place.id)?.node;
+      return node
+        ? { id: place.id, node, want: Math.max(0, topOf(place) - origin - 10), height: node.offsetHeight }
+        : [];
+    });
+    const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < innerHeight;
+
+    let pivot = cards.findIndex((card) => card.id === state.active);
+    if (state.composerSpan) {
+      const want = state.composerSpan.top - scrollY - origin;
+      pivot = cards.findLastIndex((card) => card.want < want) + 1;
+      cards.splice(pivot, 0, { want, height: state.composerSpan.height });
+    } else if (pivot < 0 || (scrolled && !inView(cards[pivot].want))) {
+      const first = cards.findIndex((card) => inView(card.want));
+      const drift = first < 0 ? 0 : Math.abs((placed.get(cards[first].node ?? list) ?? 0) - cards[first].want);
+      if (scrollY === 0) pivotId = undefined;
+      else if (scrolled && drift > innerHeight / 3) pivotId = cards[first].id;
+      pivot = Math.max(
+        0,
+        cards.findIndex((card) => card.id === pivotId),
+      );
+    }
+
+    const tops = stack(cards, pivot).map(Math.round);
+    for (const [index, { node }] of cards.entries()) {
+      const [from, to] = [node && placed.get(node), tops[index]];
+      if (!node || from === to) continue;
+      // Only moves that can be seen are animated: each costs the browser a layer.
+      node.classList.toggle('gliding', from !== undefined && inView(from) && inView(to));
+      node.style.translate = `0 ${to}px`;
+      placed.set(node, to);
+      if (!observed.has(node)) sizes.observe(node);
+      observed.add(node);
+    }
+    list.style.minHeight = `${(tops.at(-1) ?? 0) + (cards.at(-1)?.height ?? 0)}px`;
+  }
+
+  const arrange = oncePerFrame(arrangeNow);
+  const sizes = new ResizeObserver(arrange);
+  sizes.observe(chunks.root);
+  // Someone scrolling with the pointer on the cards is reading them, and they must hold still.
+  addEventListener('scrollend', () => arrangeNow(!list.matches(':hover') || scrollY === 0));
+
+  const wide = matchMedia(WIDE);
+  wide.addEventListener('change', () => update({ margin: wide.matches }));
+  update({ margin: wide.matches });
+  watch(['places', 'filter', 'active', 'margin', 'composerSpan', 'typingIn'], arrange);
+  return arrange;
+}

@@ -1,0 +1,44 @@
+// Inlined at the top of the shell. The token is in the fragment, which the server never sees, so the shell cannot hold
+// the document. This is the shortest way to it: one request for the first screenful, and only then the rest of the page.
+(() => {
+  const root = document.documentElement;
+  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const opening =
+    root.dataset.kind === 'markdown'
+      ? fetch(`api/opening${location.search}`, { headers: { 'Sidenote-Token': token } }).then((reply) => reply.json())
+      : undefined;
+  const parsed = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
+
+  // A right-click before the picker has loaded is kept for it.
+  const loading = new AbortController();
+  /** @type {MouseEvent | undefined} */
+  let early;
+  const keep = (/** @type {MouseEvent} */ event) => {
+    event.preventDefault();
+    early = event;
+  };
+  addEventListener('contextmenu', keep, { signal: loading.signal });
+
+  async function start() {
+    // If the request fails, the live channel says why.
+    const [first] = await Promise.all([opening?.catch(() => undefined), parsed]);
+    const main = document.querySelector('main');
+    if (main && first?.chunks) {
+      const part = Object.assign(document.createElement('div'), { className: 'part near' });
+      for (const { key, count, html } of first.chunks) {
+        const chunk = Object.assign(document.createElement('div'), { className: 'chunk', innerHTML: html });
+        Object.assign(chunk.dataset, { key, count });
+        part.append(chunk);
+      }
+      main.dataset.revision = first.revision;
+      main.append(part);
+      if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    }
+    const modules = /** @type {HTMLTemplateElement} */ (document.getElementById('modules'));
+    document.head.append(modules.content);
+    await import(`./${root.dataset.main}`);
+    loading.abort();
+    early?.target?.dispatchEvent(new MouseEvent('contextmenu', early));
+  }
+  start();
+})();

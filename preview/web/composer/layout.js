@@ -1,0 +1,91 @@
+// Places the composer: in the margin when there is one, else under its target. The field for a suggested wording lies
+// over the text itself, in its font. On a phone the style sheet makes the composer a sheet at the bottom.
+
+import { kind } from '../address.js';
+import { find } from '../dom.js';
+import { state, update } from '../store.js';
+import { fromPicker, surface } from '../surface.js';
+
+/** @import { Box } from '../picker/protocol.js' */
+
+const EDGE = 12;
+// The wording field's padding and border, so that its text covers the document's.
+const INSET = { x: 6, y: 4 };
+
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+
+/**
+ * Returns a function to call when the composer has opened, closed or changed its target or type.
+ * @param {HTMLElement} form
+ * @param {HTMLElement} wording
+ */
+export function startComposerLayout(form, wording) {
+  /** @type {Box | undefined} In the document's coordinates. */
+  let target;
+  let blockRight = 0;
+  /** @type {number | undefined} How far the composer was moved to fit the viewport. It then scrolls with the text. */
+  let shift;
+
+  /** @param {Box} box */
+  function placeWording(box) {
+    const room = document.documentElement.clientWidth - EDGE;
+    const width = Math.min(Math.max(box.width + 2 * INSET.x, 160), room - EDGE);
+    const left = clamp(box.left - INSET.x, 0, room - width);
+    const top =
+      kind === 'markdown' ? box.top - INSET.y : clamp(box.top - INSET.y, 52, innerHeight - form.offsetHeight - 60);
+    Object.assign(wording.style, {
+      left: `${left}px`,
+      top: `${top}px`,
+      minWidth: `${width}px`,
+      maxWidth: `${Math.max(width, Math.min(blockRight, room) - left)}px`,
+      minHeight: `${Math.min(box.height + 2 * INSET.y, innerHeight / 2)}px`,
+    });
+    return { left, top, width, height: wording.offsetHeight };
+  }
+
+  function place() {
+    if (form.hidden) return update({ composerSpan: null });
+    const ceiling = find('#toolbar').offsetHeight + EDGE;
+    const known = target ?? { left: innerWidth / 3, top: scrollY + ceiling, width: 0, height: 0 };
+    const box = wording.hidden ? known : placeWording(known);
+    const { offsetWidth: width, offsetHeight: height } = form;
+    const floor = innerHeight - height - EDGE;
+
+    if (getComputedStyle(form).position === 'fixed') {
+      const hidden = box.top + Math.min(box.height, floor / 2) - scrollY - floor;
+      if (shift === undefined && hidden > 0) scrollBy(0, hidden);
+      if (target) shift = 0;
+      return update({ composerSpan: null });
+    }
+    let top = state.margin ? box.top - 10 : box.top + box.height + 10;
+    if (!state.margin && top - scrollY > floor && box.top - scrollY - height - 10 > ceiling)
+      top = box.top - height - 10;
+    const fit = clamp(top - scrollY, ceiling, floor) + scrollY - top;
+    if (target && (shift === undefined || kind !== 'markdown')) shift = fit;
+    top += shift ?? fit;
+    const left = state.margin ? find('#threads').getBoundingClientRect().left : box.left;
+    form.style.left = `${clamp(left, EDGE, document.documentElement.clientWidth - width - EDGE)}px`;
+    form.style.top = `${top}px`;
+    if (state.composerSpan?.top !== top || state.composerSpan.height !== height)
+      update({ composerSpan: { top, height } });
+  }
+
+  fromPicker.on('draft-box', ({ box, block, font }) => {
+    if (!box) return;
+    const origin = surface.origin();
+    target = { ...box, left: box.left + origin.left, top: box.top + origin.top + scrollY };
+    blockRight = (block ?? box).left + (block ?? box).width + origin.left + INSET.x;
+    wording.style.font = font;
+    place();
+  });
+  const sizes = new ResizeObserver(() => requestAnimationFrame(place));
+  for (const node of [form, wording]) sizes.observe(node);
+  addEventListener('resize', place);
+
+  return () => {
+    if (form.hidden) target = undefined;
+    shift = undefined;
+    place();
+  };
+}

@@ -1,0 +1,142 @@
+// A field for writing a comment or a reply: Ctrl or Cmd+Enter saves, and `@` offers people to mention.
+//
+// The field shows a mention as "@Ada Lovelace", with a chip below it; `value` has it as @[Ada Lovelace](mailto:…).
+
+import { element } from '../dom.js';
+import { request } from '../server.js';
+
+/** @import { Person } from '../wire.js' */
+
+const MENTION = /@\[([^[\]\n]+)\]\(mailto:([^\s()]+)\)/g;
+const MAX_CHOICES = 6;
+
+/** @type {Promise<Person[]> | undefined} */
+let everyone;
+let fields = 0;
+
+function people() {
+  everyone ??= request('people').then(
+    (answer) => answer.people ?? [],
+    () => {
+      everyone = undefined;
+      return [];
+    },
+  );
+  return everyone;
+}
+
+/**
+ * Whether a key press belongs to an input method. Safari has already ended the composition when it reports the Enter
+ * that confirms a candidate, and only the key code tells.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** @param {KeyboardEvent} event */
+export const isSaveKey = (event) =>
+  event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.shiftKey && !isComposing(event);
+
+export class TextField {
+  /** @type {Map<string, string>} Emails by label. */
+  #mentions = new Map();
+  /** @type {Person[]} */
+  #choices = [];
+  #chosen = 0;
+  #list = Object.assign(element('ul', 'choices'), { id: `people-${fields++}`, role: 'listbox', hidden: true });
+  #chips = element('div', 'mention-chips');
+
+  /** @param {HTMLTextAreaElement} input Inside a form, which the save key submits. */
+  constructor(input) {
+    this.input = input;
+    this.#list.ariaLabel = 'People';
+    input.ariaAutoComplete = 'list';
+    input.setAttribute('aria-controls', this.#list.id);
+    input.after(this.#list, this.#chips);
+    input.addEventListener('input', () => {
+      this.#showChips();
+      this.#offer();
+    });
+    input.addEventListener('blur', () => this.#show([]));
+    input.addEventListener('keydown', (event) => this.#press(event));
+    this.#list.addEventListener('mousedown', (event) => event.preventDefault()); // Keeps the focus in the field.
+  }
+
+  get value() {
+    const labels = [...this.#mentions.keys()].sort((a, b) => b.length - a.length);
+    return this.input.value.replace(/(?<![\p{L}\p{N}])@[^@\n]+/gu, (text) => {
+      const label = labels.find(
+        (name) => text.startsWith(name, 1) && !/^[\p{L}\p{N}]/u.test(text.slice(name.length + 1)),
+      );
+      return label ? `@[${label}](mailto:${this.#mentions.get(label)})${text.slice(label.length + 1)}` : text;
+    });
+  }
+
+  set value(text) {
+    this.#mentions.clear();
+    this.input.value = text.replace(MENTION, (_, label, email) => {
+      this.#mentions.set(label, email);
+      return `@${label}`;
+    });
+    this.#showChips();
+  }
+
+  /** What follows the `@` before the caret. */
+  #query() {
+    return /(?:^|[\s(])@([^\s@]{0,30})$/.exec(this.input.value.slice(0, this.input.selectionStart))?.[1];
+  }
+
+  async #offer() {
+    const known = this.#query() === undefined ? [] : await people();
+    const query = this.#query()?.toLowerCase();
+    const matches = (/** @type {Person} */ { label, email }) => `${label} ${email}`.toLowerCase().includes(query ?? '');
+    this.#show(query === undefined ? [] : known.filter(matches).slice(0, MAX_CHOICES));
+  }
+
+  /** @param {Person[]} choices */
+  #show(choices, chosen = 0) {
+    [this.#choices, this.#chosen] = [choices, chosen];
+    this.#list.hidden = !choices.length;
+    this.#list.replaceChildren(
+      ...choices.map((person, index) => {
+        const option = element('li', '', person.label, ' ', element('small', '', person.email));
+        option.addEventListener('click', () => this.#mention(person));
+        return Object.assign(option, {
+          id: `${this.#list.id}-${index}`,
+          role: 'option',
+          ariaSelected: `${index === chosen}`,
+        });
+      }),
+    );
+    if (choices.length) this.input.setAttribute('aria-activedescendant', `${this.#list.id}-${chosen}`);
+    else this.input.removeAttribute('aria-activedescendant');
+  }
+
+  /** @param {Person} person */
+  #mention({ label, email }) {
+    const end = this.input.selectionStart;
+    this.#mentions.set(label, email);
+    this.input.setRangeText(`${label} `, end - (this.#query()?.length ?? 0), end, 'end');
+    this.input.dispatchEvent(new Event('input', { bubbles: true }));
+  }
+
+  #showChips() {
+    const mentioned = new Map([...this.value.matchAll(MENTION)].map(([, label, email]) => [label, email]));
+    this.#chips.replaceChildren(
+      ...[...mentioned].map(([label, title]) => Object.assign(element('span', 'mention', `@${label}`), { title })),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const count = this.#choices.length;
+    if (isSaveKey(event)) this.input.form?.requestSubmit();
+    else if (!count || isComposing(event)) return;
+    else if (event.key === 'Enter' || event.key === 'Tab') this.#mention(this.#choices[this.#chosen]);
+    else if (event.key === 'ArrowDown') this.#show(this.#choices, (this.#chosen + 1) % count);
+    else if (event.key === 'ArrowUp') this.#show(this.#choices, (this.#chosen + count - 1) % count);
+    else if (event.key === 'Escape') this.#show([]);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}

@@ -1,0 +1,76 @@
+// Shows someone's program, an HTML file, in a frame on the second origin, and carries messages to and from its picker.
+
+import { addressOf, file, fromFragment } from './address.js';
+import { element, find } from './dom.js';
+import { tab } from './memory.js';
+import { pushes } from './server.js';
+import { state, watch } from './store.js';
+import { fromPicker, surface } from './surface.js';
+
+/** @import { Welcome } from './wire.js' */
+
+// All that a page may do in a tab of its own, except steer the review page elsewhere.
+const PERMISSIONS = 'allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock';
+
+/**
+ * Where the frame's origin is, seen from this browser.
+ * @param {NonNullable<Welcome['frame']>} frame
+ */
+function frameBase({ port, pagePort }) {
+  const given = URL.parse(fromFragment('frame'));
+  const url = given && /^https?:$/.test(given.protocol) ? given : new URL('.', location.href);
+  if (url === given) url.pathname = url.pathname.replace(/\/?$/, '/');
+  // A forwarder that has the port in its path, as code-server does, has the frame's port there too.
+  else if (url.pathname.endsWith(`/${pagePort}/`)) url.pathname = url.pathname.replace(/\d+\/$/, `${port}/`);
+  else Object.assign(url, { port, pathname: '/' });
+  return url;
+}
+
+export function startFrame() {
+  const frame = Object.assign(element('iframe', ''), { title: file, referrerPolicy: 'no-referrer' });
+  /** The revision that the frame shows, and the one it was last asked to load. */
+  let [shown, asked] = ['', ''];
+  let scroll = tab.recall('scroll');
+
+  function load() {
+    const paths = state.welcome?.frame;
+    if (!paths || !state.revision) return;
+    const base = frameBase(paths);
+    // On the page's own origin the frame could read the token, so there it gets no origin at all.
+    const shared = base.origin === location.origin;
+    const url = new URL(shared ? paths.sandboxedPath : paths.path, base).href;
+    [shown, asked] = ['', state.revision];
+    frame.setAttribute(
+      'sandbox',
+      shared ? PERMISSIONS : `${PERMISSIONS} allow-same-origin allow-popups-to-escape-sandbox`,
+    );
+    if (frame.contentWindow) return frame.contentWindow.location.replace(url);
+    frame.src = url;
+    find('main').append(frame);
+  }
+
+  surface.tell = (message) => frame.contentWindow?.postMessage({ sidenote: message }, '*');
+  surface.revision = () => shown;
+  surface.origin = () => frame.getBoundingClientRect();
+  addEventListener('message', ({ source, data }) => {
+    if (source === frame.contentWindow && typeof data?.sidenote?.type === 'string') fromPicker.emit(data.sidenote);
+  });
+
+  fromPicker.on('ready', (ready) => {
+    // A link in the frame has led to another document. Only a click can have done that rightly.
+    if (ready.file !== state.welcome?.frame?.file)
+      return void (navigator.userActivation.hasBeenActive && location.replace(addressOf(ready.file)));
+    shown = ready.revision;
+    if (scroll) surface.tell({ type: 'restore', ...scroll });
+  });
+  fromPicker.on('scrolled', ({ x, y }) => {
+    if (shown) scroll = { x, y };
+  });
+  addEventListener('pagehide', () => tab.keep('scroll', scroll));
+  watch(['revision', 'welcome'], () => state.revision !== (shown || asked) && load());
+  pushes.on('assets', load);
+
+  find('#widths').addEventListener('change', ({ target }) => {
+    if (target instanceof HTMLInputElement) frame.style.width = target.value;
+  });
+}

@@ -1,0 +1,65 @@
+// Starts the review page, once boot.js has painted the top of the document.
+
+import { addressOf, file, fromFragment, kind } from './address.js';
+import { startArticle } from './article/article.js';
+import { startComposer } from './composer/composer.js';
+import { find } from './dom.js';
+import { startEditorLink } from './editor-link.js';
+import { startFrame } from './frame-host.js';
+import { greet } from './guest.js';
+import { startIndex } from './index-page.js';
+import { notice } from './notices.js';
+import { startRunBar } from './run-bar.js';
+import { connect, pushes } from './server.js';
+import { startShortcuts } from './shortcuts.js';
+import { state, update, watch } from './store.js';
+import { fromPicker, surface } from './surface.js';
+import { startThreadList } from './threads/list.js';
+import { showThread, startMarking } from './threads/marking.js';
+
+/** Shows the thread that the address names, as soon as both it and the content are there. */
+function startAtThread() {
+  let wanted = fromFragment('thread');
+  const show = () => {
+    if (!state.threads.has(wanted) || state.revision !== surface.revision()) return;
+    showThread(wanted);
+    wanted = '';
+  };
+  watch(['places'], show);
+  fromPicker.on('ready', show);
+  addEventListener('hashchange', () => {
+    wanted = fromFragment('thread');
+    show();
+  });
+}
+
+pushes.on('welcome', (welcome) => {
+  find('#workspace').textContent = welcome.workspace;
+  greet(welcome);
+});
+pushes.on('problem', ({ text }) => notice('document', text));
+pushes.on('status', (status) => update({ status }));
+pushes.on('threads', ({ revision, changed, places, unsaved, warnings }) => {
+  const known = new Map([...state.threads, ...changed.map((thread) => /** @type {const} */ ([thread.id, thread]))]);
+  const present = new Set(places.map((place) => place.id));
+  update({ revision, places, threads: new Map([...known].filter(([id]) => present.has(id))) });
+  find('#unsaved').hidden = !unsaved;
+  notice('document', warnings.join('\n'));
+});
+
+find('#home', document, HTMLAnchorElement).href = addressOf('');
+if (file) document.title = `${file.split('/').at(-1)} · Sidenote`;
+find('#menu').addEventListener(
+  'click',
+  ({ target }) => target instanceof HTMLButtonElement && find('#menu').hidePopover(),
+);
+
+const have = { markdown: startArticle, html: startFrame, index: startIndex }[kind]();
+connect(have ?? (() => []));
+startMarking();
+startThreadList();
+startComposer();
+startRunBar();
+startEditorLink();
+startShortcuts();
+startAtThread();

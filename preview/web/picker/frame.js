@@ -1,0 +1,76 @@
+// The script that is injected into a framed page. It starts the picker there and connects it to the review page.
+
+import { isTyping } from './gestures.js';
+import { Picker } from './picker.js';
+
+/** @import { FromPicker, Source } from './protocol.js' */
+
+/**
+ * Maps elements by the number that the server wrote on each start tag. A number that a script has copied by cloning
+ * no longer names one element, so all its bearers count as made by the script.
+ * @param {string} revision
+ * @returns {Source & { forget: () => void }}
+ */
+function numberedSource(revision) {
+  /** @type {Map<number, Element | undefined> | undefined} */
+  let elements;
+  /** @param {number} id */
+  const elementOf = (id) => {
+    if (!elements) {
+      elements = new Map();
+      for (const element of document.querySelectorAll('[data-sn]')) {
+        const number = Number(element.getAttribute('data-sn'));
+        elements.set(number, elements.has(number) ? undefined : element);
+      }
+    }
+    return elements.get(id);
+  };
+  return {
+    root: document.documentElement,
+    scripted: true,
+    revision: () => revision,
+    elementOf,
+    idOf(element) {
+      const id = Number(element.getAttribute('data-sn') ?? Number.NaN);
+      return elementOf(id) === element ? id : undefined;
+    },
+    isNear: () => true,
+    forget() {
+      elements = undefined;
+    },
+  };
+}
+
+function start() {
+  const options = new URL(import.meta.url).searchParams;
+  const source = numberedSource(options.get('revision') ?? '');
+  // A forwarder can give the review page any origin. What is sent is only what the framed page shows anyway.
+  const emit = (/** @type {FromPicker} */ message) => parent.postMessage({ sidenote: message }, '*');
+  const picker = new Picker(source, emit);
+
+  addEventListener(
+    'message',
+    (event) => {
+      if (event.source !== parent || !event.data?.sidenote) return;
+      event.stopImmediatePropagation();
+      picker.receive(event.data.sidenote);
+    },
+    true,
+  );
+  addEventListener('keydown', (event) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || isTyping(event)) return;
+    if (picker.press(event.key)) event.preventDefault();
+    else emit({ type: 'key', key: event.key });
+  });
+  addEventListener('scroll', () => emit({ type: 'scrolled', x: scrollX, y: scrollY }), { passive: true });
+  for (const type of ['transitionend', 'animationend']) addEventListener(type, () => picker.redraw());
+  new MutationObserver((records) => {
+    if (records.some((record) => record.type === 'childList')) source.forget();
+    picker.redraw();
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+
+  emit({ type: 'ready', file: options.get('file') ?? '', revision: source.revision() });
+}
+
+// Opened in a tab of its own, the page is left alone.
+if (parent !== window) start();

@@ -1,0 +1,189 @@
+// Draws marks on their targets, and tells which one is under the pointer.
+
+import { locate } from './locator.js';
+import { contains, frameOf, padded, visiblePart } from './overlay.js';
+import { DRAFT } from './protocol.js';
+import { elementOf, isInline } from './targets.js';
+import { contentsOf, parentOf, piecesOf, positionIn, rangeOf, trimmed } from './text.js';
+import { diffWords } from './word-diff.js';
+
+/** @import { Overlay } from './overlay.js' */
+/** @import { Box, Mark, Source } from './protocol.js' */
+/** @import { Target } from './targets.js' */
+/** @typedef {{ className: string, box: { left: number, top: number, width?: number, height?: number }, text?: string }} Shape */
+
+/**
+ * Where a mark belongs now.
+ * @param {Source} source
+ * @param {Mark} mark
+ * @returns {Target | undefined}
+ */
+export function targetOf(source, { spot, locator }) {
+  if (locator) return locate(locator);
+  if (!spot) return undefined;
+  return (spot.whole ? undefined : rangeOf(source, spot)) ?? source.elementOf(spot.from.element);
+}
+
+/**
+ * The box of a target, or of what stands in for it while it is folded away or drawn as a picture.
+ * @param {Target} target
+ * @returns {Box}
+ */
+export function boxOf(target) {
+  let shown = elementOf(target);
+  const own = target.getBoundingClientRect();
+  if (own.height && shown?.checkVisibility()) return own;
+  while (shown && !shown.checkVisibility()) shown = parentOf(shown);
+  return (shown ?? target).getBoundingClientRect();
+}
+
+/**
+ * The words that a suggestion strikes out, and the gaps where it puts new ones.
+ * @param {Range} range
+ * @param {string} after
+ */
+function trackedChanges(range, after) {
+  const pieces = piecesOf(range);
+  const changes = [];
+  let offset = 0;
+  for (const { kind, text } of diffWords(range.toString(), after)) {
+    const end = kind === 'added' ? offset : offset + text.length;
+    const [from, to] = [positionIn(pieces, offset, end > offset), positionIn(pieces, end, false)];
+    offset = end;
+    if (kind === 'same' || !from || !to) continue;
+    const place = new Range();
+    place.setStart(...from);
+    place.setEnd(...to);
+    changes.push({ place, added: kind === 'added' ? text : '' });
+  }
+  return changes;
+}
+
+export class Marks {
+  /** @type {Mark[]} */
+  marks = [];
+  /** @type {Mark | null} */
+  draft = null;
+  /** @type {number | null} */
+  active = null;
+  /** @type {{ key: number, boxes: () => Box[] }[]} */
+  #drawn = [];
+  #source;
+  #overlay;
+  #layer;
+
+  /**
+   * @param {Source} source
+   * @param {Overlay} overlay
+   */
+  constructor(source, overlay) {
+    this.#source = source;
+    this.#overlay = overlay;
+    this.#layer = overlay.add('marks');
+  }
+
+  /** @param {number} key */
+  find(key) {
+    const mark = key === DRAFT ? this.draft : this.marks.find((other) => other.key === key);
+    return mark ? targetOf(this.#source, mark) : undefined;
+  }
+
+  /** Draws the marks near the viewport, and returns the keys of those whose locator finds nothing. */
+  draw() {
+    /** @type {Record<string, Range[]>} */
+    const highlights = { comment: [], text: [], remove: [], active: [], draft: [] };
+    /** @type {Shape[]} */
+    const shapes = [];
+    const missing = [];
+    this.#drawn = [];
+    for (const mark of this.draft ? [...this.marks, this.draft] : this.marks) {
+      const { spot } = mark;
+      if (spot && !this.#source.isNear(spot.from.element) && !this.#source.isNear(spot.to.element)) continue;
+      const target = targetOf(this.#source, mark);
+      if (target) this.#drawn.push({ key: mark.key, boxes: this.#plan(mark, target, highlights, shapes) });
+      else if (mark.locator) missing.push(mark.key);
+    }
+
+    const place = this.#overlay.placer();
+    for (const [kind, ranges] of Object.entries(highlights)) this.#overlay.highlight(kind, ranges);
+    // Several comments on one block would tint it ever darker.
+    const distinct = new Map(shapes.map((shape) => [JSON.stringify(shape), shape]));
+    const nodes = [...distinct.values()].map(({ className, box, text = '' }) => {
+      const node = Object.assign(document.createElement('div'), { className, textContent: text });
+      place(node, box);
+      return node;
+    });
+    this.#layer.replaceChildren(...nodes);
+    return missing;
+  }
+
+  /**
+   * Adds what shows one mark to `highlights` and `shapes`, and returns a way to get its clickable boxes.
+   * @param {Mark} mark
+   * @param {Target} target
+   * @param {Record<string, Range[]>} highlights
+   * @param {Shape[]} shapes
+   * @returns {() => Box[]}
+   */
+  #plan(mark, target, highlights, shapes) {
+    const state = mark.key === DRAFT ? 'draft' : mark.key === this.active ? 'active' : '';
+    const owner = elementOf(target);
+    /** @type {(shape: string, box: Box, text?: string) => void} */
+    const add = (shape, whole, text) => {
+      const box = visiblePart(whole, owner && target === owner ? parentOf(owner) : owner);
+      if (!box) return;
+      const { left, top, height } = box;
+      const sized = { box: frameOf(box, owner), caret: { left, top, height } }[shape];
+      shapes.push({ className: `${shape} ${mark.type} ${state}`, box: sized ?? { left, top }, text });
+    };
+
+    if (target instanceof Range && target.collapsed) {
+      add('caret', boxOf(target));
+      return () => [padded(boxOf(target), 6)];
+    }
+    if (mark.at) {
+      const { x, y } = mark.at;
+      const pin = () => {
+        const { left, top, width, height } = boxOf(target);
+        return { left: left + x * width, top: top + y * height, width: 1, height: 1 };
+      };
+      add('pin', pin());
+      return () => [padded(pin(), 10)];
+    }
+
+    const text = target instanceof Range ? target : trimmed(contentsOf(target), this.#source.root);
+    const showsText = text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
+    if (showsText && mark.type === 'remove') highlights.remove.push(text);
+    if (showsText && mark.after !== undefined) {
+      for (const { place, added } of trackedChanges(text, mark.after)) {
+        if (!added) highlights.remove.push(place);
+        else if (mark.key !== DRAFT) {
+          add('caret', boxOf(place));
+          if (state) add('insert', boxOf(place), added.trim());
+        }
+      }
+    }
+    if (!showsText || (target instanceof Element && !isInline(target))) {
+      add('box', boxOf(target));
+      return () => [boxOf(target)];
+    }
+    if (state) highlights[state].push(text);
+    else if (mark.type !== 'remove' && mark.after === undefined)
+      highlights[mark.type === 'text' ? 'text' : 'comment'].push(text);
+    return () => [...text.getClientRects()];
+  }
+
+  /**
+   * The key of the smallest mark at a point. Clicking again goes on to the next larger one, since marks nest.
+   * @param {{ x: number, y: number }} point
+   */
+  at(point) {
+    const keys = this.#drawn
+      .map(({ key, boxes }) => ({ key, boxes: boxes() }))
+      .filter(({ key, boxes }) => key !== DRAFT && boxes.some((box) => contains(box, point)))
+      .map(({ key, boxes }) => ({ key, area: boxes.reduce((sum, box) => sum + box.width * box.height, 0) }))
+      .sort((a, b) => a.area - b.area)
+      .map(({ key }) => key);
+    return keys.length ? keys[(keys.indexOf(this.active ?? DRAFT) + 1) % keys.length] : null;
+  }
+}

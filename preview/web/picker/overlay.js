@@ -1,0 +1,184 @@
+// The layer that the picker draws on. It lives in a shadow root outside <body>, and text is marked with CSS custom
+// highlights, so the content keeps its own elements, attributes and layout.
+
+import { parentOf } from './text.js';
+
+/** @import { Box } from './protocol.js' */
+
+const LAYER_STYLE = `
+:host { all: initial !important; position: absolute !important; inset: 0 auto auto 0 !important;
+  z-index: var(--sidenote-layer, 2147483647) !important; pointer-events: none !important; }
+div, span { position: absolute; box-sizing: border-box; }
+.box, .outline, .pulse { border-radius: 4px; }
+.comment { --ink: 234 160 20; }
+.text { --ink: 30 160 100; }
+.remove { --ink: 225 70 70; }
+.point, .draft { --ink: 80 110 240; }
+.box { background: rgb(var(--ink) / .08); box-shadow: -2px 0 0 rgb(var(--ink) / .85); border-radius: 0 4px 4px 0; }
+.box.active, .box.draft { background: rgb(var(--ink) / .09); box-shadow: 0 0 0 1.5px rgb(var(--ink)); border-radius: 4px; }
+.outline { outline: 1px solid rgb(110 130 220 / .45); }
+.outline.keyboard { outline: 2px solid rgb(80 110 240); }
+.caret { width: 2px; margin-left: -1px; background: rgb(var(--ink)); }
+.caret::after { content: ''; position: absolute; left: -4px; top: 100%; margin-top: -3px; border: 5px solid transparent;
+  border-top: 0; border-bottom: 6px solid rgb(var(--ink)); }
+.pin { width: 18px; height: 18px; margin: -9px; border-radius: 50%; border: 3px solid #fff; background: rgb(var(--ink));
+  box-shadow: 0 1px 4px rgb(0 0 0 / .5); }
+.pin.active, .caret.active { scale: 1.25; }
+.insert, .chip, .tools { font: 500 12px/1.5 system-ui, sans-serif; white-space: pre; }
+.insert { translate: -50% -70%; max-width: 18em; overflow: hidden; text-overflow: ellipsis; padding: 0 4px;
+  border-radius: 4px; font-size: 11px; line-height: 13px; color: #fff; background: #17794c; }
+.insert.active { max-width: 40em; z-index: 1; }
+.chip { padding: 0 6px; border-radius: 4px; font-size: 11px; color: #fff; background: #2c3040; }
+.chip span { position: static; margin-left: 7px; font-weight: 400; color: #c3c8dc; }
+.chip span:empty { display: none; }
+.tools { display: flex; padding: 3px; border-radius: 9px; background: #2c3040; pointer-events: auto; user-select: none;
+  box-shadow: 0 4px 14px rgb(0 0 0 / .3); animation: appear .1s; }
+.tools button { all: unset; padding: 4px 10px; border-radius: 6px; font-size: 13px; color: #fff; cursor: pointer; }
+.tools button:hover, .tools button:focus-visible { background: #4a5068; }
+.pulse { animation: pulse .9s ease-out forwards; }
+[hidden] { display: none; }
+@keyframes appear { from { opacity: 0; } }
+@keyframes pulse { from { box-shadow: 0 0 0 0 rgb(234 160 20 / .8); } to { box-shadow: 0 0 0 12px rgb(234 160 20 / 0); } }
+@media (pointer: coarse) { .tools button { padding: 10px 14px; } }
+@media print { div { display: none; } }`;
+
+const HIGHLIGHT_STYLE = `
+::highlight(sidenote-comment) { background-color: rgb(250 190 40 / .3); }
+::highlight(sidenote-text) { background-color: rgb(40 180 110 / .17); }
+::highlight(sidenote-remove) { background-color: rgb(235 80 80 / .15); text-decoration: line-through 1.5px #dc4646; }
+::highlight(sidenote-active) { background-color: rgb(250 175 20 / .4); }
+::highlight(sidenote-draft) { background-color: rgb(90 125 250 / .28); }`;
+
+/** @param {string} text */
+function sheet(text) {
+  const result = new CSSStyleSheet();
+  result.replaceSync(text);
+  return result;
+}
+
+/**
+ * What can be seen of a box, once the scrolling elements around its owner have clipped it.
+ * @param {Box} box
+ * @param {Element | null} owner
+ * @returns {Box | undefined}
+ */
+export function visiblePart(box, owner) {
+  let [left, top, bottom] = [Math.max(box.left, 0), box.top, box.top + box.height];
+  let right = Math.min(box.left + box.width, document.documentElement.clientWidth);
+  for (let at = owner; at && at !== document.body && at !== document.documentElement; at = parentOf(at)) {
+    const { overflow, position } = getComputedStyle(at);
+    if (overflow !== 'visible') {
+      const clip = at.getBoundingClientRect();
+      [left, right] = [Math.max(left, clip.left), Math.min(right, clip.right)];
+      [top, bottom] = [Math.max(top, clip.top), Math.min(bottom, clip.bottom)];
+    }
+    if (position === 'fixed') break;
+  }
+  return right >= left && bottom > top ? { left, top, width: right - left, height: bottom - top } : undefined;
+}
+
+/**
+ * @param {Box} box
+ * @param {number} by
+ * @returns {Box}
+ */
+export function padded(box, by) {
+  return { left: box.left - by, top: box.top - by, width: box.width + 2 * by, height: box.height + 2 * by };
+}
+
+/**
+ * The box to draw around an element: clear of its text, but inside a cell, whose neighbours touch it.
+ * @param {Box} box
+ * @param {Element | null | undefined} element
+ * @returns {Box}
+ */
+export function frameOf(box, element) {
+  if (element?.matches('td, th, tr, body')) return padded(box, -1);
+  return { left: box.left - 6, top: box.top - 2, width: box.width + 12, height: box.height + 4 };
+}
+
+/**
+ * @param {Box} box
+ * @param {{ x: number, y: number }} point
+ */
+export function contains(box, { x, y }) {
+  return x >= box.left && x <= box.left + box.width && y >= box.top && y <= box.top + box.height;
+}
+
+export class Overlay {
+  host = document.createElement('sidenote-overlay');
+  #root = this.host.attachShadow({ mode: 'open' });
+  #highlights = sheet(HIGHLIGHT_STYLE);
+  /** @type {Element | undefined} */
+  #below;
+
+  constructor() {
+    this.#root.adoptedStyleSheets = [sheet(LAYER_STYLE)];
+    this.attach();
+  }
+
+  /** Puts the layer in the document, again if a script has thrown it out. */
+  attach() {
+    if (!this.host.isConnected) document.documentElement.append(this.host);
+    if (!document.adoptedStyleSheets.includes(this.#highlights)) document.adoptedStyleSheets.push(this.#highlights);
+  }
+
+  /** A modal dialog or a popover lies above any z-index. Only a popover that was shown later lies above that. */
+  stayOnTop() {
+    const top = [...document.querySelectorAll(':modal, :popover-open')].findLast((other) => other !== this.host);
+    if (top === this.#below) return;
+    this.#below = top;
+    this.host.popover = null;
+    if (!top) return;
+    this.host.popover = 'manual';
+    this.host.showPopover();
+  }
+
+  /** @param {string} className */
+  add(className) {
+    const node = document.createElement('div');
+    node.className = className;
+    this.#root.append(node);
+    return node;
+  }
+
+  /**
+   * Returns a function that moves a node of the layer to a place in the viewport. It reads no layout itself, so many
+   * nodes can be moved at once.
+   * @returns {(node: HTMLElement, box: { left: number, top: number, width?: number, height?: number }) => void}
+   */
+  placer() {
+    const origin = this.host.getBoundingClientRect();
+    const edge = document.documentElement.clientWidth;
+    return (node, { left, top, width, height }) => {
+      node.style.left = `${left - origin.left}px`;
+      node.style.top = `${top - origin.top}px`;
+      // Reaching past the right edge would give the content a scroll bar.
+      if (width !== undefined) node.style.width = `${Math.min(width, edge - left)}px`;
+      if (height !== undefined) node.style.height = `${height}px`;
+    };
+  }
+
+  /**
+   * Puts a label above a box, or below it when there is no room, and keeps it in the viewport.
+   * @param {HTMLElement} node
+   * @param {Box} box
+   * @param {number} ceiling How much of the viewport's top is covered.
+   */
+  placeBeside(node, box, ceiling) {
+    const above = box.top - node.offsetHeight - 4;
+    const below = box.height < innerHeight / 2 ? box.top + box.height + 4 : ceiling + 4;
+    const left = Math.max(4, Math.min(box.left, document.documentElement.clientWidth - node.offsetWidth - 4));
+    this.placer()(node, { left, top: above >= ceiling ? above : below });
+  }
+
+  /**
+   * Replaces the text that has one kind of highlight. Later kinds paint over earlier ones.
+   * @param {string} kind
+   * @param {AbstractRange[]} ranges
+   */
+  highlight(kind, ranges) {
+    // Static ranges cost the browser nothing when the DOM changes; live ones are all revisited.
+    CSS.highlights.set(`sidenote-${kind}`, new Highlight(...ranges.map((range) => new StaticRange(range))));
+  }
+}

@@ -1,0 +1,95 @@
+// What the page and the picker say to each other.
+//
+// The picker lives beside the reviewed content: in the page itself for Markdown, in the frame for an HTML file or an
+// app. The messages are the same in both cases; across the frame they travel by postMessage, as { sidenote: message }.
+//
+// A frame runs someone's program, which can read every ToPicker message and forge every FromPicker one. So nothing sent
+// to a frame holds the token, a thread's id or anything a reviewer wrote, and nothing received does more than propose a
+// target or move the view.
+
+/**
+ * A position in the text of a source element.
+ * @typedef {object} Point
+ * @property {number} element The element's number in its revision.
+ * @property {number} offset UTF-16 units into its textContent.
+ * @property {number} [check] A checksum of that textContent, where a script could have changed it.
+ */
+
+/** @typedef {{ from: Point, to: Point, whole?: boolean }} Spot A stretch of text, or with `whole` the element `from`. */
+
+/** @typedef {{ selector: string, element: string, text: string }} Locator Finds an element that has no source. */
+
+/** @typedef {{ x: number, y: number }} Fraction A place on an element, 0..1 from its top left corner. */
+
+/** @typedef {{ left: number, top: number, width: number, height: number }} Box In the picker's viewport. */
+
+/** @typedef {'comment' | 'text' | 'remove' | 'point'} MarkType */
+
+/**
+ * A target that the reviewer chose.
+ * @typedef {object} Pick
+ * @property {string} revision The revision that the element numbers belong to.
+ * @property {string} name What a person calls it: "Table cell".
+ * @property {string} text Its text as shown.
+ * @property {Spot} [spot] Its source; for an element that a script made, its nearest source ancestor.
+ * @property {Locator} [locator] How to find it again without source. Only in a frame.
+ * @property {boolean} made A script made it.
+ * @property {Point} [caret] The gap between words nearest to the click, for "something goes here".
+ * @property {Fraction} at Where it was clicked.
+ * @property {boolean} canWiden
+ * @property {boolean} canNarrow
+ */
+
+/**
+ * Something to draw.
+ * @typedef {object} Mark
+ * @property {number} key Stands for the thread; DRAFT for the comment being written.
+ * @property {MarkType} type
+ * @property {Spot} [spot]
+ * @property {Locator} [locator] Wins over `spot`.
+ * @property {Fraction} [at] Draws a pin there.
+ * @property {string} [after] The suggested wording, drawn as tracked changes. Never sent to a frame.
+ */
+
+/**
+ * @typedef {{ type: 'marks', marks: Mark[] }
+ *   | { type: 'draft', mark: Mark | null }
+ *   | { type: 'active', key: number | null }
+ *   | { type: 'reveal', key: number }
+ *   | { type: 'scroll-to', element: number }
+ *   | { type: 'label', element: number, text: string }
+ *   | { type: 'resize', wider: boolean }
+ *   | { type: 'key', key: string }
+ *   | { type: 'restore', x: number, y: number }} ToPicker
+ * `marks` replaces all marks but the draft. `reveal` scrolls to a mark and pulses it. `label` answers `hover` with
+ * "file:line". `resize` asks for a new pick around or inside the draft's target. `key` is a key pressed outside the
+ * frame. `restore` puts a reloaded frame back where it was scrolled to.
+ */
+
+/**
+ * @typedef {{ type: 'ready', file: string, revision: string }
+ *   | { type: 'pick', pick: Pick, as: MarkType, how: 'pointer' | 'touch' | 'resize' }
+ *   | { type: 'hover', element: number }
+ *   | { type: 'activate', key: number | null }
+ *   | { type: 'draft-box', box: Box | null, block: Box | null, font: string }
+ *   | { type: 'missing', keys: number[] }
+ *   | { type: 'key', key: string }
+ *   | { type: 'scrolled', x: number, y: number }} FromPicker
+ * `ready` comes from a frame after each load. `activate` is a click on a mark, or beside all marks. `draft-box` tells
+ * where the draft's target and the block around it are. `missing` lists the marks whose locator finds nothing. `key` is
+ * a key pressed in a frame that neither its content nor the picker used.
+ */
+
+/**
+ * How the elements on screen map to the source's.
+ * @typedef {object} Source
+ * @property {Element} root Only what is inside can be picked.
+ * @property {boolean} scripted Scripts may have added elements and changed text.
+ * @property {() => string} revision
+ * @property {(element: Element) => number | undefined} idOf
+ * @property {(id: number) => Element | undefined} elementOf
+ * @property {(id: number) => boolean} isNear Whether the element is close enough to the viewport to be worth measuring.
+ */
+
+/** The key of the draft's mark. */
+export const DRAFT = -1;

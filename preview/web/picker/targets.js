@@ -1,0 +1,169 @@
+// What can be picked, what it is called, and how a choice is reported.
+
+import { locatorOf } from './locator.js';
+import { contentsOf, elementAround, nearestGap, parentOf, pointAt, sourceAround, trimmed } from './text.js';
+
+/** @import { Pick, Point, Source, Spot } from './protocol.js' */
+/** @typedef {Element | Range} Target An element or a phrase. */
+/** @typedef {{ x: number, y: number }} Click In the viewport. */
+
+/** @type {Record<string, string>} */
+const NAMES = {
+  a: 'Link',
+  b: 'Bold text',
+  blockquote: 'Quote',
+  button: 'Button',
+  code: 'Code span',
+  del: 'Struck text',
+  details: 'Details',
+  em: 'Emphasis',
+  figure: 'Figure',
+  hr: 'Rule',
+  i: 'Emphasis',
+  img: 'Image',
+  kbd: 'Key',
+  li: 'List item',
+  ol: 'List',
+  p: 'Paragraph',
+  pre: 'Code block',
+  strong: 'Bold text',
+  summary: 'Summary',
+  svg: 'Drawing',
+  table: 'Table',
+  td: 'Table cell',
+  th: 'Header cell',
+  tr: 'Table row',
+  ul: 'List',
+};
+
+// Wrappers that look the same as their parent, so stopping at them would seem to do nothing.
+const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
+
+// More than this is no longer a wording that someone edits in a text field.
+const MAX_TEXT = 20_000;
+
+/** @param {Target} target */
+export function nameOf(target) {
+  if (target instanceof Range) return 'Phrase';
+  if (/^h[1-6]$/.test(target.localName)) return 'Heading';
+  if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
+  if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';
+  if (target.matches('details.front-matter')) return 'Front matter';
+  return NAMES[target.localName] ?? `<${target.localName}>`;
+}
+
+/** @param {Element} element */
+export const isInline = (element) => /^(inline|contents)$/.test(getComputedStyle(element).display);
+
+/** @param {Target} target */
+export const elementOf = (target) => (target instanceof Range ? elementAround(target.commonAncestorContainer) : target);
+
+/**
+ * @param {Source} source
+ * @param {Element} element
+ */
+function isPickable(source, element) {
+  return !element.matches(SKIPPED) && (source.scripted || source.idOf(element) !== undefined);
+}
+
+/**
+ * The element itself or the nearest one around it that can be picked.
+ * @param {Source} source
+ * @param {Element | null} element
+ */
+export function pickableAround(source, element) {
+  for (let at = element; at; at = parentOf(at)) if (isPickable(source, at)) return at;
+  return undefined;
+}
+
+/**
+ * @param {Source} source
+ * @param {Target} target
+ */
+export function wider(source, target) {
+  return pickableAround(source, target instanceof Range ? elementOf(target) : parentOf(target));
+}
+
+/**
+ * @param {Source} source
+ * @param {Target} target
+ */
+export function narrower(source, target) {
+  if (target instanceof Range) return undefined;
+  for (const child of target.querySelectorAll('*')) {
+    if (isPickable(source, child) && child.checkVisibility()) return child;
+  }
+  return undefined;
+}
+
+/**
+ * The selected phrase, if it is in the content.
+ * @param {Source} source
+ */
+export function selectedPhrase(source) {
+  const selection = getSelection();
+  if (!selection?.rangeCount || selection.isCollapsed) return undefined;
+  return trimmed(selection.getRangeAt(0), source.root);
+}
+
+/**
+ * @param {Source} source
+ * @param {Target} target
+ * @param {Click} [click] Without it, the end of the target.
+ * @returns {Point | undefined}
+ */
+function caretIn(source, target, click) {
+  const text = target instanceof Range ? target : trimmed(contentsOf(target), source.root);
+  if (!text || !elementAround(text.endContainer)?.checkVisibility()) return undefined;
+  const clicked = click && target instanceof Element && document.caretPositionFromPoint(click.x, click.y);
+  if (clicked && clicked.offsetNode instanceof Text && text.isPointInRange(clicked.offsetNode, clicked.offset)) {
+    return pointAt(source, clicked.offsetNode, nearestGap(clicked.offsetNode, clicked.offset));
+  }
+  return pointAt(source, text.endContainer, text.endOffset);
+}
+
+/**
+ * @param {Source} source
+ * @param {Target} target
+ * @returns {Spot | undefined}
+ */
+function spotOf(source, target) {
+  if (target instanceof Range) {
+    const from = pointAt(source, target.startContainer, target.startOffset);
+    const to = pointAt(source, target.endContainer, target.endOffset);
+    if (from && to) return { from, to };
+  }
+  const around = sourceAround(source, target instanceof Range ? target.commonAncestorContainer : target);
+  const point = around && { element: around.id, offset: 0 };
+  return point && { from: point, to: point, whole: true };
+}
+
+/**
+ * @param {Source} source
+ * @param {Target} target
+ * @param {Click} [click]
+ * @returns {Pick}
+ */
+export function describe(source, target, click) {
+  const element = elementOf(target) ?? source.root;
+  const box = element.getBoundingClientRect();
+  /** @type {(offset: number, size: number) => number} */
+  const fraction = (offset, size) => (size ? Math.min(1, Math.max(0, offset / size)) : 0.5);
+  const made = source.scripted && source.idOf(element) === undefined;
+  const text = target instanceof Range ? target.toString() : target.textContent;
+  const flows = getComputedStyle(element).whiteSpaceCollapse === 'collapse';
+  return {
+    revision: source.revision(),
+    name: nameOf(target),
+    text: (flows ? text.replace(/[ \t\n]+/g, ' ') : text).trim().slice(0, MAX_TEXT),
+    spot: spotOf(source, made ? element : target),
+    locator: source.scripted ? locatorOf(element) : undefined,
+    made,
+    caret: made ? undefined : caretIn(source, target, click),
+    at: click
+      ? { x: fraction(click.x - box.left, box.width), y: fraction(click.y - box.top, box.height) }
+      : { x: 0.5, y: 0.5 },
+    canWiden: Boolean(wider(source, target)),
+    canNarrow: Boolean(narrower(source, target)),
+  };
+}

@@ -1,0 +1,67 @@
+// Send, and the toolbar's account of what the agent is doing with it.
+
+import { counted, find, onAction, say } from './dom.js';
+import { notice, toast } from './notices.js';
+import { attempt } from './server.js';
+import { state, watch } from './store.js';
+import { showChanges } from './threads/changes.js';
+
+/** @import { Status } from './wire.js' */
+
+export async function send() {
+  const sent = await attempt('send');
+  if (sent) toast(sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent');
+}
+
+/**
+ * @param {Status} status
+ * @returns {[look: string, text: string]}
+ */
+function describe({ open: [run, ...waiting], last }) {
+  const behind = waiting.length ? `, ${waiting.length} more waiting` : '';
+  if (run?.state === 'leased') {
+    const done = run.marks.filter((mark) => mark.state !== 'pending').length;
+    return ['working', `Agent working: ${done} of ${run.marks.length} done${behind}`];
+  }
+  if (run) return ['waiting', `Waiting for the agent: ${counted(run.marks.length, 'comment')}${behind}`];
+  if (last?.state === 'failed') return ['failed', `The run failed: ${last.reason}`];
+  if (last?.state === 'cancelled') return ['cancelled', 'The run was cancelled'];
+  if (!last) return ['', ''];
+  const tally = ['applied', 'deferred', 'retracted', 'unreported'].flatMap((outcome) => {
+    const count = last.marks.filter((mark) => mark.state === outcome).length;
+    return count ? `${count} ${outcome}` : [];
+  });
+  return ['done', `Done: ${tally.join(', ')}`];
+}
+
+function render() {
+  const { status } = state;
+  const [look, text] = describe(status);
+  const bar = find('#run');
+  bar.dataset.state = look;
+  bar.title = (!status.open.length && status.last?.line) || text;
+  say(find('.text', bar), text);
+  find('[data-action=cancel]').hidden = !status.open.length;
+  find('[data-action=changes]').hidden = !status.rounds || status.open.length > 0;
+  bar.hidden = !text && !status.rounds;
+
+  const count = status.unsent;
+  find('#send').classList.toggle('primary', count > 0);
+  find('#send').dataset.count = String(count);
+  find('#send').title = count ? `Hand ${counted(count, 'comment')} to the agent` : 'Nothing new for the agent';
+  find('[data-action=end]').hidden = status.ended || Boolean(state.welcome?.guest);
+  notice('ended', status.ended ? 'This review has ended. Every comment is saved.' : '');
+  if (status.ended) notice('connection', '');
+}
+
+export function startRunBar() {
+  watch(['status', 'welcome'], render);
+  // The bar has room for one short line. A click gives the whole of it.
+  find('#run .text').addEventListener('click', () => toast(find('#run').title));
+  onAction(find('#toolbar'), {
+    send,
+    cancel: () => attempt('cancel'),
+    changes: () => showChanges(),
+    end: () => attempt('end'),
+  });
+}

@@ -1,0 +1,68 @@
+// Talking to the server: requests go by HTTP, and changes come back on a WebSocket that reconnects by itself.
+
+import { file, fromFragment } from './address.js';
+import { Bus } from './bus.js';
+import { device } from './memory.js';
+import { messageOf, notice, sentence, toast } from './notices.js';
+import { state } from './store.js';
+
+/** @import { Push } from './wire.js' */
+
+// The close code with which the server refuses a page for good.
+const REFUSED = 4403;
+const RETRY_MS = { first: 150, longest: 2000 };
+
+/** @type {Bus<Push>} */
+export const pushes = new Bus();
+
+/**
+ * Makes a request about the page's document. It fails with a message that is fit to show.
+ * @param {string} name
+ * @param {object} [body]
+ */
+export async function request(name, body = {}) {
+  const reply = await fetch(`api/${name}${location.search}`, {
+    method: 'POST',
+    headers: {
+      'Sidenote-Token': fromFragment('token'),
+      'Sidenote-Name': encodeURIComponent(device.recall('name') ?? ''),
+    },
+    body: JSON.stringify(body),
+  }).catch(() => undefined);
+  const answer = await reply?.json().catch(() => undefined);
+  if (!reply || !answer) throw new Error('Sidenote cannot be reached');
+  if (!reply.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/**
+ * Like `request`, but a failure is shown to the reviewer and gives nothing.
+ * @param {string} name
+ * @param {object} [body]
+ */
+export function attempt(name, body) {
+  return request(name, body).catch((error) => toast(messageOf(error)));
+}
+
+pushes.on('welcome', () => notice('connection', ''));
+
+/** @param {() => string[]} have The keys of the chunks that the page holds. */
+export function connect(have, delay = RETRY_MS.first) {
+  const url = new URL('live', location.href);
+  url.protocol = url.protocol.replace('http', 'ws');
+  const socket = new WebSocket(url);
+  let wait = delay;
+  socket.addEventListener('open', () => {
+    socket.send(JSON.stringify({ token: fromFragment('token'), file, have: have() }));
+  });
+  socket.addEventListener('message', (event) => {
+    wait = RETRY_MS.first;
+    // A list is what must be drawn in one frame.
+    for (const push of [JSON.parse(event.data)].flat()) pushes.emit(push);
+  });
+  socket.addEventListener('close', ({ code, reason }) => {
+    if (code === REFUSED) return notice('connection', sentence(reason));
+    if (!state.status.ended) notice('connection', 'Disconnected from Sidenote. Your drafts are kept. Reconnecting…');
+    setTimeout(() => connect(have, Math.min(wait * 2, RETRY_MS.longest)), wait);
+  });
+}

@@ -1,0 +1,74 @@
+// The page's state. Modules change it with `update` and draw from it with `watch`.
+
+/** @import { Place, Status, Thread, Welcome } from './wire.js' */
+
+/** @typedef {'all' | 'agent' | 'me' | 'resolved'} Filter */
+
+export const state = {
+  welcome: /** @type {Welcome | undefined} */ (undefined),
+  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0 }),
+  threads: /** @type {Map<string, Thread>} */ (new Map()),
+  /** Where each thread is, in the document's order. */
+  places: /** @type {Place[]} */ ([]),
+  /** The revision that `places` are in. */
+  revision: '',
+  /** Threads on script-made elements that are not there now. */
+  missing: /** @type {Set<string>} */ (new Set()),
+  filter: /** @type {Filter} */ ('all'),
+  /** The thread in hand. */
+  active: /** @type {string | null} */ (null),
+  /** The thread whose card is being typed in. It stays on show even if it is resolved meanwhile. */
+  typingIn: /** @type {string | null} */ (null),
+  /** The thread that the next pick attaches. */
+  attaching: /** @type {string | null} */ (null),
+  /** Whether threads sit in the margin; else they are in the drawer. */
+  margin: false,
+  drawerOpen: false,
+  /** The stretch of the margin that the composer takes, in the document's coordinates. */
+  composerSpan: /** @type {{ top: number, height: number } | null} */ (null),
+};
+
+/** @param {Thread} thread */
+function mentionsMe({ mentions = [] }) {
+  const { email = '', name } = state.welcome?.user ?? {};
+  return mentions.some((person) =>
+    email ? person.email.toLowerCase() === email.toLowerCase() : person.label === name,
+  );
+}
+
+/** @type {Record<Filter, (thread: Thread) => boolean>} */
+export const FILTERS = {
+  all: (thread) => !thread.resolved,
+  agent: (thread) => !thread.resolved && thread.for === 'agent',
+  me: (thread) => !thread.resolved && mentionsMe(thread),
+  resolved: (thread) => thread.resolved,
+};
+
+/** The threads that pass the filter, in the document's order. */
+export function shownThreads() {
+  return state.places.flatMap((place) => {
+    const thread = state.threads.get(place.id);
+    return thread && (FILTERS[state.filter](thread) || place.id === state.typingIn) ? { thread, place } : [];
+  });
+}
+
+/** @typedef {keyof typeof state} Key */
+/** @type {{ keys: Key[], listener: () => void }[]} */
+const watchers = [];
+
+/**
+ * Calls `listener` now, and after each update that changes one of `keys`.
+ * @param {Key[]} keys
+ * @param {() => void} listener
+ */
+export function watch(keys, listener) {
+  watchers.push({ keys, listener });
+  listener();
+}
+
+/** @param {Partial<typeof state>} changes */
+export function update(changes) {
+  const changed = /** @type {Key[]} */ (Object.keys(changes)).filter((key) => changes[key] !== state[key]);
+  Object.assign(state, changes);
+  for (const { keys, listener } of watchers) if (keys.some((key) => changed.includes(key))) listener();
+}

@@ -1,0 +1,109 @@
+// The Comments region: its cards and filters, and the drawer that it becomes when there is no margin.
+
+import { counted, find, say } from '../dom.js';
+import { notice } from '../notices.js';
+import { FILTERS, shownThreads, state, update, watch } from '../store.js';
+import { ThreadCard } from './card.js';
+import { light, showThread } from './marking.js';
+
+const HOW = matchMedia('(pointer: coarse)').matches ? 'Press and hold' : 'Right-click';
+const EMPTY = {
+  all: `${HOW} anything, or select some text, to leave a comment.`,
+  agent: 'Nothing is waiting for the agent.',
+  me: 'No open comment mentions you.',
+  resolved: 'Nothing has been resolved yet.',
+};
+
+const region = find('#comments');
+const list = find('#threads');
+
+/** @type {Map<string, ThreadCard>} */
+const cards = new Map();
+
+/** @param {string | null} id */
+export const cardOf = (id) => cards.get(id ?? '');
+
+function render() {
+  const shown = shownThreads();
+  const sent = new Set(state.status.open.flatMap((run) => run.marks.map((mark) => mark.thread)));
+  const wanted = new Set(shown.map(({ thread }) => thread.id));
+  for (const [id, card] of cards) {
+    if (wanted.has(id)) continue;
+    card.node.remove();
+    cards.delete(id);
+  }
+  const focused = document.activeElement;
+  let next = list.firstElementChild;
+  for (const { thread, place } of shown) {
+    const card = cards.get(thread.id) ?? new ThreadCard(thread);
+    cards.set(thread.id, card);
+    card.show(thread, place, sent.has(thread.id));
+    if (card.node === next) next = next.nextElementSibling;
+    else list.insertBefore(card.node, next);
+  }
+  // Moving a card takes the focus from it.
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  say(find('.empty', region), shown.length || !state.revision || state.composerSpan ? '' : EMPTY[state.filter]);
+}
+
+function renderCounts() {
+  const threads = [...state.threads.values()];
+  for (const input of find('.filters', region).querySelectorAll('input')) {
+    const count = threads.filter(FILTERS[/** @type {keyof typeof FILTERS} */ (input.value)]).length;
+    input.checked = input.value === state.filter;
+    say(find('small', input.parentElement ?? region), count ? String(count) : '');
+  }
+  find('.filters', region).classList.toggle('unused', !threads.length);
+  const open = threads.filter(FILTERS.all).length;
+  for (const button of [find('#count'), find('#handle')]) find('span', button).textContent = String(open);
+  find('#count').ariaLabel = counted(open, 'open thread');
+}
+
+function renderDrawer() {
+  const open = state.drawerOpen && !state.margin;
+  document.body.classList.toggle('drawer-open', open);
+  find('#count').ariaExpanded = state.margin ? null : String(open);
+  if (open) cardOf(state.active)?.node.scrollIntoView({ block: 'nearest' });
+}
+
+export function startThreadList() {
+  watch(['places', 'filter', 'active', 'status', 'missing', 'margin', 'typingIn'], render);
+  watch(['composerSpan'], () => state.places.length || render());
+  watch(['places', 'filter', 'welcome'], renderCounts);
+  watch(['drawerOpen', 'margin', 'active'], renderDrawer);
+  watch(['attaching'], () => {
+    notice('attach', state.attaching ? `${HOW} the text that this comment belongs to. Esc cancels.` : '');
+  });
+
+  find('.filters', region).addEventListener('change', ({ target }) => {
+    if (target instanceof HTMLInputElement) update({ filter: /** @type {keyof typeof FILTERS} */ (target.value) });
+  });
+  list.addEventListener('click', ({ target }) => {
+    const id = target instanceof Element && !target.closest('button, a, form') && target.closest('article')?.dataset.id;
+    if (id && getSelection()?.isCollapsed) showThread(id);
+  });
+  // In a crowded margin a card can be far from its text, so pointing at it shows which text that is.
+  list.addEventListener('pointerover', ({ target }) => {
+    light((target instanceof Element && target.closest('article')?.dataset.id) || state.active);
+  });
+  list.addEventListener('pointerleave', () => light(state.active));
+  list.addEventListener('focusin', ({ target }) => {
+    const id = target instanceof HTMLElement && target.matches(':focus-visible') && target.dataset.id;
+    if (id && id !== state.active) showThread(id);
+  });
+
+  list.addEventListener('input', ({ target }) => {
+    if (target instanceof HTMLTextAreaElement) update({ typingIn: target.closest('article')?.dataset.id });
+  });
+  watch(['active'], () => state.active !== state.typingIn && update({ typingIn: null }));
+
+  // A closed drawer is only out of sight. Screen readers still reach it, and the keyboard opens it by going there.
+  region.addEventListener('focusin', () => update({ drawerOpen: !state.margin }));
+  for (const button of [find('#count'), find('#handle'), find('.close', region)]) {
+    button.addEventListener('click', () => {
+      const first = shownThreads()[0];
+      if (state.margin && first) showThread(first.thread.id);
+      else update({ drawerOpen: !state.drawerOpen });
+    });
+  }
+}

@@ -1,0 +1,83 @@
+// Keeps the picker's marks in step with the threads, and acts on what the picker reports about them.
+
+import { file, kind } from '../address.js';
+import { request } from '../server.js';
+import { FILTERS, shownThreads, state, update, watch } from '../store.js';
+import { fromPicker, surface } from '../surface.js';
+
+/** @import { Mark } from '../picker/protocol.js' */
+
+// Only an element that the pointer stays on is worth asking the server about.
+const HOVER_MS = 60;
+
+/** @type {Map<string, number>} The picker knows threads only by these numbers. */
+const keys = new Map();
+
+/** @param {string} id */
+function keyOf(id) {
+  if (!keys.has(id)) keys.set(id, keys.size);
+  return keys.get(id) ?? 0;
+}
+
+/** @type {number | undefined} The source element that the pointer or the keyboard was last on. */
+export let hovered;
+
+/**
+ * Makes one thread's mark stand out.
+ * @param {string | null} id
+ */
+export const light = (id) => surface.tell({ type: 'active', key: id ? keyOf(id) : null });
+
+function sendMarks() {
+  if (state.revision !== surface.revision()) return;
+  /** @type {Mark[]} */
+  const marks = shownThreads().flatMap(({ thread, place: { spot, state: placed } }) => {
+    if (!spot) return [];
+    // A suggestion whose text has changed no longer says what would be struck out.
+    const stands = placed === 'exact' && !thread.resolved && !thread.applied;
+    const type = stands || thread.type === 'point' ? thread.type : 'comment';
+    const after = type === 'text' && kind === 'markdown' ? thread.after : undefined;
+    return { key: keyOf(thread.id), type, spot, locator: thread.locator, at: thread.at, after };
+  });
+  surface.tell({ type: 'marks', marks });
+  light(state.active);
+}
+
+/**
+ * Takes a thread in hand and scrolls to its target.
+ * @param {string} id
+ */
+export function showThread(id) {
+  const thread = state.threads.get(id);
+  if (!thread) return;
+  if (!FILTERS[state.filter](thread)) update({ filter: thread.resolved ? 'resolved' : 'all' });
+  update({ active: id, drawerOpen: !state.margin });
+  const place = state.places.find((other) => other.id === id);
+  if (place?.spot) surface.tell({ type: 'reveal', key: keyOf(id) });
+  else if (place?.near !== undefined) surface.tell({ type: 'scroll-to', element: place.near });
+}
+
+export function startMarking() {
+  watch(['places', 'filter'], sendMarks);
+  watch(['active'], () => light(state.active));
+  fromPicker.on('ready', sendMarks);
+
+  fromPicker.on('activate', ({ key }) => {
+    const active = [...keys].find(([, other]) => other === key)?.[0] ?? null;
+    update({ active, drawerOpen: active ? !state.margin : state.drawerOpen && kind !== 'markdown' });
+  });
+  fromPicker.on('missing', (message) => {
+    const missing = new Set(message.keys);
+    update({ missing: new Set([...keys].filter(([, key]) => missing.has(key)).map(([id]) => id)) });
+  });
+
+  let timer = 0;
+  fromPicker.on('hover', ({ element }) => {
+    hovered = element;
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      const answer = await request('line', { revision: surface.revision(), element }).catch(() => undefined);
+      if (answer) surface.tell({ type: 'label', element, text: `${file.split('/').at(-1)}:${answer.line}` });
+    }, HOVER_MS);
+  });
+}

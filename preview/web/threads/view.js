@@ -1,0 +1,74 @@
+// How a thread reads: who said what, and what they suggest.
+
+import { element, find, fromTemplate } from '../dom.js';
+import { tracked } from './tracked.js';
+
+/** @import { Author, Thread } from '../wire.js' */
+
+const today = new Date().toDateString();
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const calendar = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+
+/** @param {Author} author */
+export const nameOf = (author) => author.name || author.email || 'Someone';
+
+/**
+ * @param {Author} author
+ * @param {string} created
+ */
+function byline(author, created) {
+  const node = fromTemplate('byline');
+  const name = nameOf(author);
+  const avatar = find('.avatar', node);
+  if (author.kind === 'agent') avatar.classList.add('agent');
+  else {
+    avatar.dataset.initial = [...name][0].toUpperCase();
+    avatar.style.setProperty(
+      '--hue',
+      String([...name].reduce((hue, letter) => (hue * 31 + letter.charCodeAt(0)) % 360, 0)),
+    );
+  }
+  find('b', node).textContent = name;
+  const date = new Date(created);
+  if (date.getFullYear() > 1) {
+    const text = (date.toDateString() === today ? clock : calendar).format(date);
+    Object.assign(find('time', node), { dateTime: created, textContent: text });
+  }
+  return node;
+}
+
+/** @param {string} html Sanitised by the server. */
+function prose(html) {
+  const node = Object.assign(element('div', 'prose'), { innerHTML: html, dir: 'auto' });
+  for (const link of html.includes('<a ') ? node.querySelectorAll('a') : []) {
+    const before = link.previousSibling;
+    if (link.protocol !== 'mailto:' || !(before instanceof Text) || !before.data.endsWith('@')) continue;
+    before.data = before.data.slice(0, -1);
+    link.replaceWith(Object.assign(element('span', 'mention', `@${link.textContent}`), { title: link.pathname }));
+  }
+  return node;
+}
+
+/**
+ * The comment, with what it suggests.
+ * @param {Thread} thread
+ * @param {boolean} quoted Show the text that it was written on.
+ */
+export function commentView(thread, quoted) {
+  const { type, quote, before, after, proposal } = thread;
+  const nodes = [byline(thread.author, thread.created)];
+  if (type === 'text') nodes.push(element('p', 'tracked', ...tracked(before, after)));
+  else if (type === 'remove') nodes.push(element('p', 'tracked', element('del', '', before || quote || 'Remove this')));
+  else if (quote && quoted) nodes.push(element('blockquote', 'quote', quote));
+  if (thread.html) nodes.push(prose(thread.html));
+  if (proposal && !thread.resolved) {
+    const heading = element('p', 'proposed', `${nameOf(proposal.author)} proposes`);
+    nodes.push(heading, element('p', 'tracked source', ...tracked(proposal.replaces, proposal.source)));
+  }
+  return nodes;
+}
+
+/** @param {Thread} thread */
+export function replyViews({ replies = [] }) {
+  return replies.map(({ author, created, html }) => element('div', 'reply', byline(author, created), prose(html)));
+}

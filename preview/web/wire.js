@@ -1,0 +1,101 @@
+// The shapes that the server sends. They are private to the page, and written by the Go files named beside them.
+
+/** @import { Fraction, Locator, MarkType, Spot } from './picker/protocol.js' */
+
+/** @typedef {{ name: string, email: string, kind: 'human' | 'agent' }} Author */
+/** @typedef {{ label: string, email: string }} Person */
+/** @typedef {'exact' | 'changed' | 'ambiguous' | 'detached'} AnchorState */
+
+/**
+ * threads.go. Fields named `html` are sanitised.
+ * @typedef {object} Thread
+ * @property {string} id
+ * @property {MarkType} type
+ * @property {Author} author
+ * @property {string} created
+ * @property {string} comment
+ * @property {string} html
+ * @property {string} quote
+ * @property {string} before
+ * @property {string} after
+ * @property {{ replaces: string, source: string, author: Author }} [proposal]
+ * @property {boolean} hasEdit
+ * @property {boolean} applied In an editor's buffer, and not saved yet.
+ * @property {'agent' | 'human'} for
+ * @property {boolean} seen By the agent.
+ * @property {boolean} resolved
+ * @property {Author} [resolvedBy]
+ * @property {Person[]} [mentions]
+ * @property {{ author: Author, created: string, html: string }[]} [replies]
+ * @property {Locator} [locator]
+ * @property {Fraction} [at]
+ */
+
+/**
+ * threads.go: where a thread is in the current revision.
+ * @typedef {object} Place
+ * @property {string} id
+ * @property {AnchorState} state
+ * @property {number} line
+ * @property {Spot} [spot] Only where it is certain.
+ * @property {number} [near] Otherwise the element nearest to where it was.
+ * @property {number[]} [candidates] Lines.
+ */
+
+/**
+ * places.go: a draft's target. It starts as the picker's spot, and gains an anchor that follows it through edits.
+ * @typedef {object} Where
+ * @property {string} revision
+ * @property {Spot} [spot]
+ * @property {unknown} [anchor]
+ * @property {AnchorState} [state]
+ * @property {number} [line]
+ * @property {boolean} [altered] A script has changed the text, so the spot is the whole element.
+ */
+
+/**
+ * runs.go
+ * @typedef {object} Status
+ * @property {boolean} ended
+ * @property {number} unsent
+ * @property {Run[]} open The leased run, then those that wait.
+ * @property {Run} [last]
+ * @property {number} rounds How many closed runs touched this document.
+ */
+/** @typedef {{ state: string, reason: string, line: string, marks: { thread: string, state: string }[] }} Run */
+
+/**
+ * live.go
+ * @typedef {object} Welcome
+ * @property {Author} user
+ * @property {boolean} guest
+ * @property {boolean} editor
+ * @property {string} workspace
+ * @property {Record<string, boolean>} libraries
+ * @property {{ file: string, port: number, pagePort: number, path: string, sandboxedPath: string }} [frame]
+ */
+
+/** @typedef {{ key: string, count: number, html?: string }} Chunk Without `html`, one of those that the patch removes. */
+
+/**
+ * patch.go: replaces `remove` chunks from `start` on.
+ * @typedef {object} Patch
+ * @property {string} revision
+ * @property {number} start
+ * @property {number} remove
+ * @property {Chunk[]} chunks
+ * @property {boolean} more The rest of this revision follows.
+ */
+
+/**
+ * @typedef {{ type: 'welcome' } & Welcome
+ *   | { type: 'patch' } & Patch
+ *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], unsaved: boolean, warnings: string[] }
+ *   | { type: 'status' } & Status
+ *   | { type: 'index', documents: { file: string, open: number, resolved: number }[] }
+ *   | { type: 'focus', file: string, element?: number, thread?: string }
+ *   | { type: 'problem', text: string }
+ *   | { type: 'assets', files: string[] }} Push
+ */
+
+export {};
