@@ -1,0 +1,211 @@
+// Measures the review page in Chromium, each figure beside a floor from the same run, and prints Markdown table rows:
+// what, at which size, the median, the 95th percentile, and the floor.
+//
+//   node internal/e2e/bench/page.js [KB...]
+//
+// First paint is from the start of navigation, with an empty cache, until the document's text is on screen. Its floor
+// is the same document and styles as one static page. Save to page is from the write of the file until the frame that
+// shows it has been drawn. Its floor is a change to one text node of that static page.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launchBrowser, Workspace } from '../support/index.js';
+
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [40, 400, 4000];
+const COMMENTS = 1000;
+// Between samples, so that one does not pay for the work left over from the last.
+const REST_MS = 300;
+
+const WORDS =
+  'the queue worker claims each job and retries it after a delay while our database keeps every record safe'.split(' ');
+
+/** A document of about `kb` kilobytes, with headings, prose, lists, tables and code. */
+function generate(kb) {
+  let seed = 1;
+  const word = () => {
+    seed = (seed * 48271) % 2147483647;
+    return WORDS[seed % WORDS.length];
+  };
+  const words = (count) => Array.from({ length: count }, word).join(' ');
+  let text = `# Benchmark\n\nEdit 0 ${words(60)}.\n\n`;
+  for (let n = 0; text.length < kb * 1000; n++) {
+    text += `## Section ${n}\n\n${words(40)} **${words(2)}** ${words(20)} [${word()}](#section-${n}) \`id${n}\`.\n\n`;
+    text += `${words(70)}.\n\n- ${words(12)}\n- ${words(9)}\n- ${words(14)}\n\n${words(45)}.\n\n`;
+    if (n % 3 === 1)
+      text += `| Name | Use |\n| --- | --- |\n${[1, 2, 3, 4].map(() => `| ${word()} | ${words(6)} |\n`).join('')}\n`;
+    if (n % 3 === 2) text += `\`\`\`go\nfunc step${n}() error {\n\treturn run("${words(4)}", ${n})\n}\n\`\`\`\n\n`;
+  }
+  return text;
+}
+
+const percentile = (values, rank) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
+const median = (values) => percentile(values, 50);
+const now = () => performance.timeOrigin + performance.now();
+const ms = (value) => `${Math.round(value)} ms`;
+const sizeName = (kb) => (kb < 1000 ? `${kb} KB` : `${kb / 1000} MB`);
+
+function row(name, size, values, floor, floorName) {
+  const baseline = floor
+    ? `${floorName}: ${ms(median(floor))} (${(median(values) / median(floor)).toFixed(1)}x at the median)`
+    : '';
+  console.log(`| ${[name, size, ms(median(values)), ms(percentile(values, 95)), baseline].join(' | ')} |`);
+}
+
+/** Runs in each page before its own scripts. */
+function instrument() {
+  window.drawn = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = () => resolve(performance.timeOrigin + performance.now());
+        port2.postMessage(0);
+      });
+    });
+  window.painted = new Promise((resolve) => {
+    new PerformanceObserver((list) => {
+      const entry = list.getEntries().find(({ element }) => element?.closest('main'));
+      if (entry) resolve(entry.startTime);
+    }).observe({ type: 'largest-contentful-paint', buffered: true });
+  });
+  window.expect = (selector, text) => {
+    window.shown = new Promise((resolve) => {
+      const observer = new MutationObserver((records) => {
+        if (!records.some(({ addedNodes }) => [...addedNodes].some((node) => node.textContent.includes(text)))) return;
+        observer.disconnect();
+        resolve(window.drawn());
+      });
+      observer.observe(document.querySelector(selector), { childList: true, subtree: true });
+    });
+  };
+}
+
+const browser = await launchBrowser();
+
+async function visit(url, use) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+  await context.addInitScript(instrument);
+  const page = await context.newPage();
+  page.setDefaultTimeout(120_000);
+  await sleep(REST_MS);
+  await page.goto(url, { waitUntil: 'commit' });
+  try {
+    return await use(page);
+  } finally {
+    await context.close();
+  }
+}
+
+async function repeat(count, sample) {
+  const values = [];
+  for (let n = 1; n <= count; n++) {
+    await sleep(REST_MS);
+    values.push(await sample(n));
+  }
+  return values;
+}
+
+const complete = (page) => page.locator('main.complete').waitFor({ state: 'attached' });
+
+/** The rendered document with the page's styles, and nothing else. */
+function staticCopy() {
+  const chunks = [...document.querySelectorAll('.chunk')].map((chunk) => chunk.innerHTML).join('\n');
+  const styles = document.querySelector('style').outerHTML;
+  return `<!doctype html><meta charset="utf-8">${styles}<div id="desk"><main class="document">${chunks}</main></div>`;
+}
+
+async function measureDocument(ws, kb) {
+  const source = generate(kb);
+  const samples = kb > 1000 ? 3 : 9;
+  ws.write('a.md', source);
+  const server = await ws.open('a.md');
+  const html = await visit(server.url, (page) => complete(page).then(() => page.evaluate(staticCopy)));
+  const floor = createServer((_, response) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(html));
+  await once(floor.listen(0, '127.0.0.1'), 'listening');
+  const floorURL = `http://127.0.0.1:${floor.address().port}/`;
+
+  const paint = (url) => visit(url, (page) => page.evaluate(() => window.painted));
+  const paints = await repeat(samples, async () => [await paint(server.url), await paint(floorURL)]);
+  row('First paint', sizeName(kb), ...[0, 1].map((side) => paints.map((pair) => pair[side])), 'static page');
+
+  const saves = await visit(server.url, async (page) => {
+    await complete(page);
+    return repeat(2 * samples + 1, async (n) => {
+      await page.evaluate((text) => window.expect('main', text), `Edit ${n} `);
+      const edited = source.replace('Edit 0 ', `Edit ${n} `);
+      const start = now();
+      ws.write('a.md', edited);
+      return (await page.evaluate(() => window.shown)) - start;
+    });
+  });
+  const changes = await visit(floorURL, async (page) => {
+    await page.waitForLoadState();
+    return repeat(2 * samples + 1, async (n) => {
+      const start = now();
+      const end = await page.evaluate((count) => {
+        const text = document.querySelector('p').firstChild;
+        text.data = text.data.replace(/\d+/, count);
+        return window.drawn();
+      }, n);
+      return end - start;
+    });
+  });
+  row('Save to page', sizeName(kb), saves, changes, 'DOM text change');
+
+  if (kb > 1000) {
+    const longest = await visit(server.url, async (page) => {
+      await page.evaluate(() => {
+        window.tasks = [0];
+        new PerformanceObserver((list) => window.tasks.push(...list.getEntries().map((task) => task.duration))).observe(
+          { type: 'longtask', buffered: true },
+        );
+      });
+      await complete(page);
+      await sleep(REST_MS);
+      return page.evaluate(() => Math.max(...window.tasks));
+    });
+    row('Longest pause while loading', sizeName(kb), [longest]);
+  }
+  floor.close();
+  floor.closeAllConnections();
+  await server.stop();
+}
+
+async function measureCrowd(ws, kb) {
+  const source = generate(kb);
+  ws.write('b.md', source);
+  const lines = source
+    .split('\n')
+    .flatMap((text, index) => (/^[a-z-]/.test(text) && text.length > 40 ? index + 1 : []));
+  const comment = (_, n) =>
+    JSON.stringify({ file: 'b.md', line: lines[Math.floor((n * lines.length) / COMMENTS)], comment: `Remark ${n}` });
+  const added = await ws.run(['add', '--stdin'], { input: Array.from({ length: COMMENTS }, comment).join('\n') });
+  if (added.code !== 0) throw new Error(added.stderr);
+  const times = await visit((await ws.open('b.md')).url, async (page) => {
+    await complete(page);
+    await page.evaluate(() => {
+      addEventListener(
+        'keydown',
+        (event) => Object.assign(window, { pressed: performance.timeOrigin + event.timeStamp }),
+        true,
+      );
+    });
+    return repeat(9, async (n) => {
+      await page.locator('main p').first().click({ button: 'right' });
+      await page.keyboard.insertText(`Added ${n}`);
+      await page.evaluate((text) => window.expect('#threads', text), `Added ${n}`);
+      await sleep(REST_MS);
+      await page.keyboard.press('Control+Enter');
+      return page.evaluate(async () => (await window.shown) - window.pressed);
+    });
+  });
+  row(`Add a comment among ${COMMENTS.toLocaleString('en')}`, sizeName(kb), times);
+}
+
+const ws = new Workspace();
+try {
+  for (const kb of SIZES) await measureDocument(ws, kb);
+  if (SIZES.includes(400)) await measureCrowd(ws, 400);
+} finally {
+  await browser.close();
+  await ws.close();
+}

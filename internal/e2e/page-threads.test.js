@@ -1,0 +1,167 @@
+// Threads in the margin, and runs as the reviewer sees them.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { eventually, USER } from './support/index.js';
+import { PLAN, shareBrowser, sourceOf } from './support/review-page.js';
+
+const review = shareBrowser();
+const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
+
+test('reply, edit, hand over, resolve, reopen, delete and undo, with a second tab in step', async (t) => {
+  const r = await review(t, { 'plan.md': PLAN }, { comments: [{ quote: 'failover', comment: 'Which **one**?' }] });
+  const other = await r.open();
+  await r.cards.locator('strong').click();
+  await r.cards.getByRole('textbox', { name: 'Reply' }).fill('The one in May');
+  await r.page.keyboard.press('Control+Enter');
+  await other.card('The one in May').waitFor();
+
+  await press(r.cards, 'Edit');
+  await r.cards.getByRole('textbox', { name: 'Edit the text' }).fill('Which failover?');
+  await press(r.cards, 'Save');
+  await press(r.cards, 'Hand to a person');
+  await other.card(/Which failover\?.*For a person/s).waitFor();
+
+  await press(r.cards, 'Resolve');
+  await other.counts(0);
+  await other.page.getByRole('radio', { name: 'Resolved' }).check();
+  await other.card(`Resolved by ${USER.name}`).waitFor();
+  await press(other.cards, 'Reopen');
+
+  await r.cards.getByText('Which failover?').click();
+  await press(r.cards, 'Delete');
+  await r.counts(0);
+  assert.deepEqual(await r.ws.list('--all'), []);
+  await press(r.page, 'Undo');
+  await r.card('The one in May').waitFor();
+});
+
+test('cards sit beside their text and never overlap, and the one in hand is level with it', async (t) => {
+  const comments = ['Twice', 'failover', 'acknowledged', 'customer', 'quiet week'].map((quote) => ({
+    quote,
+    comment: `On ${quote}`,
+  }));
+  const r = await review(t, { 'plan.md': PLAN }, { comments });
+  const level = (text) =>
+    eventually(async () => {
+      const [{ y }] = await r.ends(r.main.getByText(text), text);
+      const boxes = await Promise.all((await r.cards.all()).map((card) => card.boundingBox()));
+      for (let i = 1; i < boxes.length; i++) assert.ok(boxes[i].y >= boxes[i - 1].y + boxes[i - 1].height);
+      assert.ok(Math.abs((await r.card(`On ${text}`).boundingBox()).y - y) < 30);
+    });
+  await r.counts(5);
+  await level('Twice');
+  const [start] = await r.ends(r.main.getByText('Twice'), 'customer');
+  await r.page.mouse.click(start.x + 5, start.y);
+  await r.highlights('active', ['customer']);
+  await level('customer');
+});
+
+test('filters, and a link that opens at a thread', async (t) => {
+  const comments = [
+    { quote: 'failover', comment: 'for the agent' },
+    { quote: 'customer', comment: `@[Me](mailto:${USER.email}) look`, for: 'human' },
+    { quote: 'one more bill', comment: 'folded away', for: 'human' },
+  ];
+  const r = await review(t, { 'plan.md': PLAN }, { comments });
+  await r.counts(3);
+  await r.page.getByRole('radio', { name: 'For the agent' }).check();
+  await r.highlights('comment', ['failover']);
+  await r.page.getByRole('radio', { name: 'Mentions me' }).check();
+  await r.highlights('comment', ['customer']);
+  await r.counts(1);
+
+  const linked = await r.open(`${r.server.url}&thread=${r.ids[2]}`);
+  await linked.highlights('active', ['one more bill']);
+  const { y } = await linked.main.getByText('one more bill').boundingBox();
+  assert.ok(y > 0 && y < 800, `its text is at ${y}`);
+});
+
+test('a changed comment shows its old quote; a detached one is not drawn, and can be attached again', async (t) => {
+  const before = 'We will recieve the parcel on Monday.\n\nThe red door is locked.\n\nThe blue door is locked.\n';
+  const comments = [
+    { quote: 'recieve', comment: 'typo' },
+    { quote: 'The red door is locked.', comment: 'which key?' },
+  ];
+  const r = await review(t, { 'a.md': before }, { comments });
+  await r.counts(2);
+  r.ws.write('a.md', 'We will receive the parcel on Monday.\n\nThe blue door is locked.\n');
+  await r.card(/recieve.*typo.*has changed/s).waitFor();
+  await r.card(/red door.*Detached/s).waitFor();
+  await r.highlights('comment', ['receive']);
+  assert.equal(await r.page.locator('sidenote-overlay .box').count(), 0);
+
+  await press(r.card('which key?'), 'Attach again');
+  await r.pickPhrase(r.main.getByText('blue'), 'blue door');
+  await eventually(async () => assert.equal(sourceOf(r.ws, (await r.ws.list())[1]), 'blue door'));
+});
+
+test('a proposal is shown as a diff, and can be rejected or accepted', async (t) => {
+  const r = await review(
+    t,
+    { 'a.md': 'It is quite fast.\n' },
+    { comments: [{ quote: 'quite fast', comment: 'vague' }] },
+  );
+  await r.ws.sidenote('propose', r.ids[0], '--source', 'quite slow', '--as', 'agent');
+  await r.cards.locator('ins', { hasText: 'slow' }).waitFor();
+  await press(r.cards, 'Reject');
+  await r.cards.locator('ins').waitFor({ state: 'detached' });
+  await r.ws.sidenote('propose', r.ids[0], '--source', '**2 ms**', '--as', 'agent');
+  await press(r.cards, 'Accept');
+  await r.main.locator('strong').waitFor();
+  assert.equal(r.ws.read('a.md'), 'It is **2 ms**.\n');
+});
+
+test('a round: Send, marks that clear one by one, a reply, and what changed', async (t) => {
+  const comments = [
+    { quote: 'very unique', comment: 'Unique is absolute' },
+    { quote: '48 s', comment: 'This is out of date' },
+    { quote: 'quiet week', comment: 'How quiet?' },
+  ];
+  const r = await review(t, { 'plan.md': PLAN }, { comments });
+  await r.send.and(r.page.getByTitle('3 comments')).click();
+  await r.page.getByText('Waiting for the agent: 3 comments').waitFor();
+  const { marks } = JSON.parse(await r.ws.sidenote('pull'));
+  const ref = (index) => marks.find((mark) => mark.id === r.ids[index]).ref;
+  await r.card(/How quiet.*Seen by the agent/s).waitFor();
+
+  r.ws.write('plan.md', PLAN.replace('very unique', 'alone'));
+  await r.ws.sidenote('progress', ref(0));
+  await r.page.getByText('1 of 3 done').waitFor();
+  await r.counts(2);
+  r.ws.write('plan.md', r.ws.read('plan.md').replace('48 s', '31 s'));
+  await r.ws.sidenote('progress', ref(1));
+  await r.ws.sidenote('defer', ref(2), 'I need a number');
+  await r.card('I need a number').waitFor();
+  await r.ws.sidenote('done');
+
+  await press(r.page, 'What changed');
+  const rows = r.page.getByRole('dialog').locator('.change');
+  const diff = (text) => rows.filter({ hasText: text }).locator('.diff').allTextContents();
+  await rows.first().waitFor();
+  assert.deepEqual(await diff('Unique is absolute'), ['very unique', 'alone']);
+  assert.deepEqual(await diff('This is out of date'), ['48', '31']);
+  assert.equal(await rows.locator('td .diff').count(), 2);
+  assert.deepEqual(await diff('How quiet?'), []);
+});
+
+test('Cancel, a failure with its reason, and End review', async (t) => {
+  const r = await review(t, { 'a.md': 'Some text.\n' }, { comments: [{ line: 1, comment: 'More, please' }] });
+  const unsent = r.send.and(r.page.getByTitle('1 comment'));
+  await unsent.click();
+  await press(r.page, 'Cancel run');
+  await r.page.getByText('cancelled').waitFor();
+
+  await unsent.click();
+  await r.page.getByText('Waiting for the agent').waitFor();
+  await r.ws.sidenote('pull');
+  await r.ws.sidenote('fail', 'the <disk> is full');
+  await r.page.getByText('The run failed: the <disk> is full').waitFor();
+
+  await press(r.page, 'More');
+  await press(r.page, 'End review');
+  await r.page.getByText('This review has ended').waitFor();
+  const { code, stdout, stderr } = await r.server.exited;
+  assert.equal(code, 0);
+  assert.match(stderr, /1 comment is already waiting/);
+  assert.match(stdout, /More, please/);
+});
