@@ -170,7 +170,9 @@ func TestWhatASelectionMeans(t *testing.T) {
 	p := newProject(t, map[string]string{"a.md": "## A *title*\n\n- one\n- two\n\n| a | b |\n|---|---|\n| left | right |\n"})
 	u := p.uri("a.md")
 	e := p.edit(session{}, "a.md")
-	cursor := func(part string) protocol.Range { return protocol.Range{Start: e.find(u, part).Start, End: e.find(u, part).Start} }
+	cursor := func(part string) protocol.Range {
+		return protocol.Range{Start: e.find(u, part).Start, End: e.find(u, part).Start}
+	}
 	for want, selection := range map[string]protocol.Range{
 		"A *title*":  cursor("##"),
 		"right":      cursor("ght"),

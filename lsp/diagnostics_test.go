@@ -57,7 +57,9 @@ func TestDiagnosticsFollowTyping(t *testing.T) {
 	e.shows(u, "5 [on Monday] Ada: Too soon")
 	e.replace(u, "Monday", "Mondays")
 	e.replace(u, "on Mon", "on Sun")
-	await(t, func() bool { return strings.HasSuffix(string(e.published(u)[0].Message.(protocol.String)), "(the text has changed)") }, true)
+	await(t, func() bool {
+		return strings.HasSuffix(string(e.published(u)[0].Message.(protocol.String)), "(the text has changed)")
+	}, true)
 	contains(t, e.hover(u, "Sunday"), "It was “on Monday”")
 
 	e.replace(u, "😀 We ship the **first** draft on Sundays, whatever happens.\n\n", "")

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func TestUsersTextStaysText(t *testing.T) {
 			if href := doc.Attribute(id, "href"); element.Tag == "a" && strings.HasSuffix(href, doc.ElementText(id)) && !strings.HasPrefix(href, "command:") {
 				continue
 			}
-			if !strings.Contains(" p strong br pre code ", " "+element.Tag+" ") {
+			if !slices.Contains([]string{"p", "strong", "br", "pre", "code"}, element.Tag) {
 				t.Errorf("%q made a <%s> in:\n%s", text, element.Tag, hover)
 			}
 		}

@@ -62,6 +62,7 @@ func (w *workspace) startPreview() (Preview, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w.preview = preview
+	wake(w.work) // so that the first page opens at the cursor
 	return preview, nil
 }
 
@@ -114,7 +115,7 @@ func (s *server) moveCursor(b *buffer, position *protocol.Position) {
 		return
 	}
 	s.active = b.uri
-	if w := b.workspace; w.preview != nil && hasPage(b.file) {
+	if w := b.workspace; hasPage(b.file) {
 		w.cursor = &cursor{b.file, position}
 		wake(w.work)
 	}

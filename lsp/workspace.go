@@ -118,7 +118,9 @@ func (w *workspace) takeWork(changed []string) (files []string, c *cursor) {
 	}
 	files = slices.Sorted(maps.Keys(w.dirty))
 	clear(w.dirty)
-	c, w.cursor = w.cursor, nil
+	if w.preview != nil {
+		c, w.cursor = w.cursor, nil
+	}
 	return files, c
 }
 

@@ -51,6 +51,7 @@ Paths are relative to the current folder. An ID may be any unique prefix.`,
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)
 	group("Set-up",
+		newLSPCommand(),
 		newVersionCommand(),
 	)
 	root.SetHelpCommandGroupID("Set-up")

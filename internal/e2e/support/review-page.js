@@ -106,6 +106,14 @@ export class ReviewPage {
     await element.click({ button: 'right', position: { x: 4, y: 6 } });
   }
 
+  /** Suggests a wording for some text. */
+  async suggest(within, text, wording) {
+    await this.pickPhrase(within, text);
+    await this.page.getByRole('radio', { name: 'Suggest' }).check();
+    await this.page.getByRole('textbox', { name: 'Suggested wording' }).fill(wording);
+    await this.save();
+  }
+
   /** Fills the composer and saves. */
   async save(text) {
     if (text) await this.box.fill(text);
@@ -130,6 +138,13 @@ export class ReviewPage {
     return eventually(async () => assert.equal(await this.cards.count(), count));
   }
 }
+
+/** Whether any of an element is in the viewport. */
+export const inView = (element) =>
+  element.evaluate((node) => {
+    const { top, bottom } = node.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
 
 /** The source that a listed thread covers. */
 export function sourceOf(ws, { file, anchor }) {

@@ -85,19 +85,28 @@ export class VSCode {
     return this.#quickInput(`>${title}`, title);
   }
 
+  open(file) {
+    return this.#quickInput(file, file);
+  }
+
   /** Puts the cursor at a line and column, which count from 1. */
   async goTo(line, column) {
     await this.#quickInput(`:${line}:${column}`, `${line}`);
-    await this.page.locator('.statusbar', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+    await this.page.locator('.statusbar', { hasText: `Ln ${line},` }).waitFor();
   }
 
-  /** Opens the quick fixes at the cursor and chooses one. */
-  async quickFix(title) {
+  /** Opens the quick fixes at the cursor, which must include `title`, and gives their rows. */
+  async quickFixes(title) {
     const rows = this.page.locator('.action-widget .monaco-list-row');
     await eventually(async () => {
       await this.page.keyboard.press('Control+.');
       await rows.filter({ hasText: title }).first().waitFor({ timeout: 2000 });
     });
+    return rows;
+  }
+
+  async quickFix(title) {
+    const rows = await this.quickFixes(title);
     await eventually(async () => {
       if (await rows.and(this.page.locator('.focused')).filter({ hasText: title }).count()) return;
       await this.page.keyboard.press('ArrowDown');
