@@ -84,11 +84,12 @@ func handle[Request any](s *Server, do func(call, Request) (any, error)) http.Ha
 		}
 		if err != nil {
 			writeError(w, http.StatusBadRequest, err)
-		} else if result == nil {
-			writeJSON(w, http.StatusOK, struct{}{})
-		} else {
-			writeJSON(w, http.StatusOK, result)
+			return
 		}
+		if result == nil {
+			result = struct{}{}
+		}
+		writeJSON(w, http.StatusOK, result)
 	}
 }
 

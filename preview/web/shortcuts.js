@@ -1,5 +1,6 @@
 // The page's keys. Those that choose a target are the picker's; the dialog in index.html lists them all.
 
+import { showOutline } from './article/outline.js';
 import { closeEmptyComposer } from './composer/composer.js';
 import { isComposing } from './composer/text-field.js';
 import { find } from './dom.js';
@@ -30,7 +31,7 @@ function back() {
     document.activeElement.blur();
   }
   update({ attaching: null, active: null, drawerOpen: false });
-  find('#outline-toggle').ariaExpanded = 'false';
+  showOutline(false);
 }
 
 const showKeys = () => find('#keys', document, HTMLDialogElement).showModal();

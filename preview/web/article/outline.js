@@ -9,6 +9,15 @@ const MAX_ENTRIES = 400;
 const DELAY_MS = 150;
 
 /**
+ * Opens or closes the outline, where there is no room to show it all the time.
+ * @param {boolean} open
+ */
+export function showOutline(open) {
+  find('#outline-toggle').ariaExpanded = String(open);
+  find('#outline').classList.toggle('open', open);
+}
+
+/**
  * Returns a function to call when the document has changed.
  * @param {HTMLElement} main
  */
@@ -55,7 +64,7 @@ export function startOutline(main) {
       link.href = addressOf('', { at: heading.id.replace('user-content-', '') }).replace('./', location.search);
       link.addEventListener('click', () => {
         heading.scrollIntoView();
-        toggle.ariaExpanded = 'false';
+        showOutline(false);
       });
       entries.append(element('li', heading.localName, link));
     }
@@ -64,12 +73,8 @@ export function startOutline(main) {
   }
 
   addEventListener('scroll', markCurrent, { passive: true });
-  toggle.addEventListener('click', () => {
-    toggle.ariaExpanded = String(toggle.ariaExpanded !== 'true');
-  });
-  main.addEventListener('pointerdown', () => {
-    toggle.ariaExpanded = 'false';
-  });
+  toggle.addEventListener('click', () => showOutline(toggle.ariaExpanded !== 'true'));
+  main.addEventListener('pointerdown', () => showOutline(false));
   return () => {
     clearTimeout(timer);
     timer = setTimeout(build, headings.length ? DELAY_MS : 0);

@@ -55,7 +55,8 @@ function renderCounts() {
   }
   find('.filters', region).classList.toggle('unused', !threads.length);
   const open = threads.filter(FILTERS.all).length;
-  for (const button of [find('#count'), find('#handle')]) find('span', button).textContent = String(open);
+  find('#count span').textContent = String(open);
+  find('#handle').dataset.count = String(open);
   find('#count').ariaLabel = counted(open, 'open thread');
 }
 
