@@ -106,13 +106,25 @@ func (a *alignment) closeGaps() {
 	}
 }
 
-// retouched reports whether a unit became another by one small edit, and neither is found elsewhere.
+// retouched reports whether a unit became another by one small edit, and what
+// they have in common is not something that its neighbours have too.
 func (a *alignment) retouched(i, j int) bool {
 	x, y := a.old.text(i), a.now.text(j)
-	head := commonPrefix(x, y)
-	kept := head + commonSuffix(x[head:], y[head:])
-	_, wasThere := a.old.first[a.now.units[j].key]
-	return !wasThere && 5*kept >= 4*len(x) && 3*kept >= 2*len(y)
+	kept := commonEnds(x, y)
+	if _, wasThere := a.old.first[a.now.units[j].key]; wasThere || 5*kept < 4*len(x) || 3*kept < 2*len(y) {
+		return false
+	}
+	for _, other := range [...]int{i - 1, i + 1} {
+		if other >= 0 && other < len(a.to) && 3*commonEnds(a.old.text(other), y) > 2*kept {
+			return false
+		}
+	}
+	return true
+}
+
+func commonEnds(a, b string) int {
+	head := commonPrefix(a, b)
+	return head + commonSuffix(a[head:], b[head:])
 }
 
 func commonPrefix(a, b string) (n int) {

@@ -23,6 +23,10 @@ type Anchor struct {
 	Whole     bool     `json:"whole,omitempty"`
 	Headings  []string `json:"headings,omitempty"`
 	Revision  string   `json:"revision,omitempty"`
+	// For a range in a table's body, Column is the text of the header above it,
+	// and Columns is how many the table had.
+	Column  string `json:"column,omitempty"`
+	Columns int    `json:"columns,omitempty"`
 	// Evidence finds the range when there is no snapshot of Revision. There is
 	// one for a short range, and one for each end of a long one.
 	Evidence []Evidence `json:"evidence,omitempty"`
@@ -62,6 +66,7 @@ func Describe(d *document.Document, r document.Range) (Anchor, error) {
 	if block, ok := d.BlockAt(r); ok {
 		a.BlockType, a.Whole = block.Kind, block.Content == r && r.Start < r.End
 	}
+	a.Column, a.Columns = columnOf(d, r)
 	a.Evidence = gatherEvidence(d, r)
 	return a, nil
 }

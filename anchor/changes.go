@@ -141,23 +141,6 @@ func (c *comparison) whereRemoved(b blockUnits) int {
 	return at
 }
 
-// cellsOf returns the cells of a row, or else the element itself.
-func cellsOf(d *document.Document, id int) []int {
-	if e, _ := d.Element(id); e.Kind != "tableRow" {
-		return []int{id}
-	}
-	var cells []int
-	for inner := id + 1; ; inner++ {
-		e, ok := d.Element(inner)
-		if !ok || e.Parent < id {
-			return cells
-		}
-		if e.Parent == id {
-			cells = append(cells, inner)
-		}
-	}
-}
-
 // compare records what differs between two blocks, or between the cells of two rows.
 func (c *comparison) compare(olds, news []int, oldSource, newSource string) {
 	if len(olds) > 0 && essence(oldSource) == essence(newSource) && !c.indentDiffers(olds[0], news) {

@@ -28,9 +28,11 @@ type Evidence struct {
 	// Above and Below are the nearest source outside the unit.
 	Above string `json:"above,omitempty"`
 	Below string `json:"below,omitempty"`
+	// Section is the key of the heading above.
+	Section string `json:"section,omitempty"`
 	// Landmarks lists "KEY:N" for nearby units that had no twin, N units away.
 	Landmarks string `json:"landmarks,omitempty"`
-	// Rivals lists "KEY:N" for look-alikes, where N is what each scored in percent.
+	// Rivals lists "KEY:N:S" for look-alikes, N units away, that scored S percent.
 	Rivals string `json:"rivals,omitempty"`
 }
 
@@ -82,6 +84,9 @@ func (s *searcher) describe(i int, r document.Range) Evidence {
 		Before: source[from:r.Start], Source: source[r.Start:r.End], After: source[r.End:to],
 		Key: formatKey(s.units[i].key), Above: s.above(i), Below: s.below(i),
 	}
+	if s.units[i].section != none {
+		e.Section = formatKey(s.sectionKey(i))
+	}
 	if from > u.Start || to < u.End {
 		e.Size = u.End - u.Start
 	}
@@ -112,12 +117,15 @@ func (s *searcher) rivals(self int, e Evidence) string {
 	q := s.newQuery(e)
 	all := q.score(append(q.twins(), q.lookAlikes()...))
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	var keys, rivals []string
+	var rivals []string
+	listed, twins := map[uint64]bool{}, s.withKey(q.key)
 	for _, c := range all {
-		key := formatKey(s.units[c.unit].key)
-		if c.unit != self && c.likeness >= minRivalLikeness && len(rivals) < maxRivals && !slices.Contains(keys, key) {
-			keys = append(keys, key)
-			rivals = append(rivals, fmt.Sprintf("%s:%.0f", key, math.Ceil(100*c.score)))
+		// The twins on either side are the ones that a deletion brings into its place.
+		number, isTwin := slices.BinarySearch(twins, int32(c.unit))
+		key, isNext := s.units[c.unit].key, isTwin && (number == e.Twin-1 || number == e.Twin+1)
+		if c.unit != self && (isNext || c.likeness >= minRivalLikeness && len(listed) < maxRivals && !listed[key]) {
+			listed[key] = true
+			rivals = append(rivals, fmt.Sprintf("%s:%d:%.0f", formatKey(key), c.unit-self, math.Ceil(100*c.score)))
 		}
 	}
 	return strings.Join(rivals, " ")
@@ -147,21 +155,27 @@ func shortKey(key uint64) uint32 { return uint32(key>>32) ^ uint32(key) }
 
 func formatKey(key uint64) string { return strconv.FormatUint(uint64(shortKey(key)), 36) }
 
-// A keyed is one "KEY:N" of a list.
-type keyed struct {
+// A sighting is one "KEY:N" or "KEY:N:S" of a list.
+type sighting struct {
 	key    uint32
-	number int
+	offset int
+	score  float64
 }
 
-// parseKeyed reads a list, skipping what it cannot read and what is over limit.
-func parseKeyed(list string, limit int) []keyed {
-	var all []keyed
+// maxSightings is well above what Describe lists.
+const maxSightings = 16
+
+// parseSightings reads a list, skipping what it cannot read.
+func parseSightings(list string) []sighting {
+	var all []sighting
 	for item := range strings.FieldsSeq(list) {
-		name, digits, _ := strings.Cut(item, ":")
+		name, numbers, _ := strings.Cut(item, ":")
+		units, percent, _ := strings.Cut(numbers, ":")
 		key, keyErr := strconv.ParseUint(name, 36, 32)
-		number, numberErr := strconv.ParseInt(digits, 10, 16)
-		if keyErr == nil && numberErr == nil && len(all) < limit {
-			all = append(all, keyed{uint32(key), int(number)})
+		offset, offsetErr := strconv.ParseInt(units, 10, 25)
+		score, _ := strconv.ParseUint(percent, 10, 16)
+		if keyErr == nil && offsetErr == nil && len(all) < maxSightings {
+			all = append(all, sighting{uint32(key), int(offset), float64(score) / 100})
 		}
 	}
 	return all

@@ -16,6 +16,7 @@ type outcome struct {
 	partial    bool // it is no longer a whole block, since that was split or merged
 	candidates []document.Range
 	near       int
+	inUnit     bool // it is gone from a unit that is still there, in which near is
 	vacated    bool // it is gone, and nothing stands in its place
 }
 
@@ -38,18 +39,22 @@ const maxCandidates = 8
 // without both of its neighbours.
 const minKept = 0.5
 
+// minKeptOfBlock is the same for a whole list, table or code block, which stays
+// itself through more change than a selection does.
+const minKeptOfBlock = 0.3
+
 func (f *follower) follow(r document.Range, whole bool) outcome {
 	if len(f.old.units) == 0 || len(f.now.units) == 0 {
-		return outcome{found: len(f.old.units) == 0, edited: len(f.now.units) > 0}
+		return outcome{found: len(f.old.units) == 0, edited: len(f.now.units) > 0, near: f.now.placeAfter(none)}
 	}
 	first, last := f.old.unitsOf(r)
 	var o outcome
 	if first == last {
 		o = f.followInUnit(first, r, whole)
 	} else {
-		o = f.followAcross(first, last, r)
+		o = f.followAcross(first, last, r, whole)
 	}
-	if o.found || o.near > 0 {
+	if o.found || o.inUnit {
 		return o
 	}
 	o.near, o.vacated = f.near(first), f.vacated(first, last)
@@ -111,7 +116,7 @@ func (f *follower) trace(i int) *trace {
 	}
 	t := newTrace(f.old.source, f.old.tokens(i), f.now, f.partner(i))
 	f.traces[i] = t
-	if f.old.units[i].repeated && t.unit == none {
+	if t.unit == none && (f.old.units[i].repeated || f.doubts[i] != nil) {
 		return t
 	}
 	hosts := func(lost features) []int {
@@ -125,21 +130,14 @@ func (f *follower) trace(i int) *trace {
 		}
 		return j >= home-2 && j <= home+2
 	}
-	// Text is not the same text, moved, if the old revision had it somewhere else too.
-	explained := func(j int, text string) bool {
-		lost := featuresOf(text)
-		if origin := f.origin(j); origin != none && origin != i {
-			if shared, all, _ := f.old.rarity().overlap(lost, featuresOf(f.old.text(origin))); 3*shared > 2*all {
-				return true
-			}
+	// Text has not moved to a unit that had it already.
+	explained := func(j int, passage features) bool {
+		origin := f.origin(j)
+		if origin == none || origin == i {
+			return false
 		}
-		rare := 0
-		for _, feature := range lost {
-			if f.old.rarity().count(feature) == 1 {
-				rare++
-			}
-		}
-		return rare < 2
+		shared, all, _ := f.now.rarity().overlap(passage, featuresOf(f.old.text(origin)))
+		return 3*shared > 2*all
 	}
 	t.findStrays(hosts, isNear, explained)
 	return t
@@ -153,7 +151,7 @@ func (f *follower) foreign(first, last int) func(int) bool {
 	}
 }
 
-func (f *follower) followAcross(first, last int, r document.Range) outcome {
+func (f *follower) followAcross(first, last int, r document.Range, whole bool) outcome {
 	var pieces []piece
 	total, edited := 0, false
 	for i := first; i <= last; i++ {
@@ -172,7 +170,7 @@ func (f *follower) followAcross(first, last int, r document.Range) outcome {
 		pieces, total = append(pieces, found...), total+weight
 	}
 	best := largestGroup(pieces, f.foreign(first, last))
-	if best.kept == 0 || float64(best.kept) < minKept*float64(total) {
+	if kept := float64(best.kept) / float64(max(total, 1)); kept < minKept && (!whole || kept < minKeptOfBlock) {
 		return outcome{}
 	}
 	o := placed(withMargins(f.old.source, r, f.now.source, best.Range))
@@ -213,12 +211,12 @@ func (t *trace) follow(r document.Range, whole bool, foreign func(int) bool) out
 	}
 	pieces, total := t.pieces(r)
 	best := largestGroup(pieces, foreign)
-	o := outcome{found: best.kept > 0, at: best.Range, edited: best.kept < total}
+	o := outcome{found: best.kept > 0, at: best.Range}
 	enough := float64(best.kept) >= minKept*float64(total)
 	if t.unit != none && len(t.others) > 0 {
 		home := t.now.rangeOf(t.unit)
 		atHome := !o.found || o.at.Start < home.End && home.Start < o.at.End
-		o.partial = o.found && hull(home, o.at) != home
+		o.partial = o.found && !holds(home, o.at)
 		if atHome {
 			o.at, o.found = t.withReplacements(r, o.at, o.found)
 			// Few of its words are left, but what stood on both sides of it still does.
@@ -232,12 +230,13 @@ func (t *trace) follow(r document.Range, whole bool, foreign func(int) bool) out
 			o.found, enough = true, true
 		}
 		if !o.found || !enough {
-			return outcome{near: t.near(r)}
+			return t.lost(r)
 		}
 	} else if o.partial = true; !o.found || float64(best.kept) < minStrayKept*float64(total) {
 		return outcome{}
 	}
 	o.at = withMargins(t.source, r, t.now.source, o.at)
+	o.edited = keyOf(t.source[r.Start:r.End]) != keyOf(t.now.source[o.at.Start:o.at.End])
 	return o
 }
 

@@ -53,7 +53,7 @@ func newLayout(d *document.Document) *layout {
 	blocks := leafBlocks(d)
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
 	section, container := int32(-1), leaf{element: -1}
-	for at := skipBlanks(l.source, len(l.source)-len(strings.TrimPrefix(l.source, "\uFEFF"))); at < len(l.source); {
+	for at := skipBlanks(l.source, len(l.source)-len(strings.TrimPrefix(l.source, byteOrderMark))); at < len(l.source); {
 		for len(blocks) > 0 && (blocks[0].End <= at || blocks[0].kind == line && blocks[0].Start <= at) {
 			container, blocks = blocks[0], blocks[1:]
 		}
@@ -180,7 +180,10 @@ func leafBlocks(d *document.Document) []leaf {
 	return leaves
 }
 
-const blanks = " \t\r\n\f"
+const (
+	blanks        = " \t\r\n\f"
+	byteOrderMark = "\uFEFF"
+)
 
 func skipBlanks(text string, at int) int {
 	for at < len(text) && text[at] <= ' ' && strings.IndexByte(blanks, text[at]) >= 0 {
@@ -247,7 +250,7 @@ func (l *layout) sectionKey(i int) uint64 {
 // placeAfter returns the offset that is nearest to what once followed unit i, which may be -1.
 func (l *layout) placeAfter(i int) int {
 	if len(l.units) == 0 {
-		return 0
+		return len(l.source) - len(strings.TrimPrefix(l.source, byteOrderMark))
 	}
 	return int(l.units[min(i+1, len(l.units)-1)].start)
 }

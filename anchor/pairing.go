@@ -46,7 +46,7 @@ func (a *alignment) pairTheRest() {
 	a.paired = true
 	a.changed = newIndex(a.now, func(j int) bool { return a.from[j] == none || !a.sameKeys(int(a.from[j]), j) })
 	p := pairing{
-		alignment: a, rarity: a.old.rarity(), alike: map[int][]int{}, similarities: map[[2]int]float64{},
+		alignment: a, rarity: a.now.rarity(), alike: map[int][]int{}, similarities: map[[2]int]float64{},
 		oldFeatures: map[int]features{}, newFeatures: map[int]features{},
 	}
 	for round := range pairingRounds {
@@ -176,13 +176,15 @@ func (p *pairing) score(i, j int) (score float64, goodEnough bool) {
 	if sides == 0 && x.key == y.key {
 		return 0, false
 	}
-	if adjacent > 0 && s < respeltSimilarity && x.kind == y.kind && respelt(p.old.text(i), p.now.text(j)) {
-		s = respeltSimilarity
+	isRespelt := adjacent > 0 && x.key != y.key && x.kind == y.kind && respelt(p.old.text(i), p.now.text(j))
+	if isRespelt {
+		s = max(s, respeltSimilarity)
 	}
 	if s < minSimilarity[2] {
 		return 0, false
 	}
-	goodEnough = s >= minSimilarity[sides] && (sides > 0 || !x.repeated && wordCount(p.old.text(i)) >= minMovedWords)
+	hollow := !isRespelt && x.key != y.key && p.now.sharesOnlyBoilerplate(p.oldFeatures[i], j)
+	goodEnough = !hollow && s >= minSimilarity[sides] && (sides > 0 || !x.repeated && wordCount(p.old.text(i)) >= minMovedWords)
 	return s + sideBonus*float64(sides) + adjacentBonus*float64(adjacent), goodEnough
 }
 

@@ -128,7 +128,7 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if at, ok := a.rangeIn(s.d.Source()); ok && a.Revision == s.d.Revision() {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
-	o := s.locate(a)
+	o := keepToColumn(s.d, a, s.locate(a))
 	source := s.d.Source()
 	inside := func(r document.Range) document.Range {
 		return document.Range{Start: runeStart(source, r.Start), End: runeStart(source, r.End)}
@@ -177,7 +177,7 @@ func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
 // blockFor returns the block of a kind that holds r, or the innermost one if its kind has changed.
 func (s *session) blockFor(kind string, r document.Range) (document.Element, bool) {
 	inner, ok := s.d.BlockAt(r)
-	if !ok || hull(inner.Range, r) != inner.Range {
+	if !ok || !holds(inner.Range, r) {
 		return inner, false
 	}
 	for e, ok := inner, true; ok; e, ok = s.d.Element(e.Parent) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -25,7 +26,7 @@ type query struct {
 	own          features
 	above, below features
 	landmarks    []landmark // those that are still there
-	rivals       []keyed
+	rivals       []sighting
 }
 
 // A landmark is a unit that stood offset units from the one that is sought.
@@ -42,8 +43,10 @@ const (
 	// distance as before, and for the same text next to it.
 	landmarkBonus = 0.25
 	outsideBonus  = 0.25
-	// ordinalBonus goes to the twin with the same number, if there are as many as before.
-	ordinalBonus = 0.2
+	// tie is the difference in score that is no difference.
+	tie = 0.02
+	// sectionBonus is for standing under the same heading.
+	sectionBonus = 0.15
 	// minSearchScore is what an edited unit must score, with at least minLikeness
 	// of that its own. Lower values place more comments whose text is gone.
 	minSearchScore = 0.7
@@ -63,8 +66,7 @@ func (s *searcher) newQuery(e Evidence) *query {
 	clip := func(text string) string { return text[:runeStart(text, 2*maxSource)] }
 	e.Before, e.Source, e.After = clip(e.Before), clip(e.Source), clip(e.After)
 	key, _ := strconv.ParseUint(e.Key, 36, 32)
-	q := &query{searcher: s, Evidence: e, key: uint32(key), text: e.Before + e.Source + e.After}
-	return q
+	return &query{searcher: s, Evidence: e, key: uint32(key), text: e.Before + e.Source + e.After}
 }
 
 // prepare does the part of the work that an unchanged unit with no twin does not need.
@@ -74,10 +76,10 @@ func (q *query) prepare() {
 	}
 	q.own = featuresOf(q.text)
 	q.above, q.below = featuresOf(firstRunes(q.Above, 2*maxOutside)), featuresOf(firstRunes(q.Below, 2*maxOutside))
-	q.rivals = parseKeyed(q.Rivals, 4*maxRivals)
-	for _, l := range parseKeyed(q.Landmarks, 4*landmarksEach) {
+	q.rivals = parseSightings(q.Rivals)
+	for _, l := range parseSightings(q.Landmarks) {
 		if units := q.withKey(l.key); len(units) == 1 {
-			q.landmarks = append(q.landmarks, landmark{int(units[0]), l.number})
+			q.landmarks = append(q.landmarks, landmark{int(units[0]), l.offset})
 		}
 	}
 }
@@ -137,8 +139,8 @@ func (q *query) likeness(j int, support float64) float64 {
 	if shared > 0 {
 		likeness = 2 * shared / (inOwn + inOther)
 	}
-	if likeness < respeltSimilarity && support >= landmarkBonus && respelt(q.text, q.layout.text(j)) {
-		return respeltSimilarity
+	if support >= landmarkBonus && respelt(q.text, q.layout.text(j)) {
+		return max(likeness, respeltSimilarity)
 	}
 	return likeness
 }
@@ -163,32 +165,69 @@ func (q *query) support(j int) float64 {
 		}
 		return q.rarity().similarity(had, featuresOf(text))
 	}
-	return landmarkBonus*(sides[0]+sides[1]) +
+	section := 0.0
+	if q.Section == formatKey(q.sectionKey(j)) {
+		section = sectionBonus
+	}
+	return section + landmarkBonus*(sides[0]+sides[1]) +
 		outsideBonus*(outside(q.above, q.layout.above(j), q.Above)+outside(q.below, q.layout.below(j), q.Below))
 }
 
 // isKnownOther reports whether a unit is one that stood elsewhere when the anchor was made.
 func (q *query) isKnownOther(j int) bool {
 	key := shortKey(q.units[j].key)
-	return key != q.key && (slices.ContainsFunc(q.rivals, func(r keyed) bool { return r.key == key }) ||
+	return key != q.key && (slices.ContainsFunc(q.rivals, func(r sighting) bool { return r.key == key }) ||
 		slices.ContainsFunc(q.landmarks, func(l landmark) bool { return l.unit == j }))
 }
 
-// bar returns the best score of a look-alike that a candidate might really be.
-func (q *query) bar(c candidate, twinsLeft int) (bar float64) {
-	identical := shortKey(q.units[c.unit].key) == q.key
+// A standing says how a candidate compares with the look-alikes that it might really be.
+type standing int
+
+const (
+	likelyRival standing = iota
+	maybeRival
+	clearOfRivals
+)
+
+// standing compares a candidate with each rival that is not accounted for. It
+// must score higher than the rival did, and more landmarks must put it in the
+// anchor's place than in the rival's: a deletion slides a rival next to the
+// anchor's old neighbours, but only those on one side.
+func (q *query) standing(c candidate) standing {
+	identical, twinsLeft := shortKey(q.units[c.unit].key) == q.key, len(q.withKey(q.key))
+	worst := clearOfRivals
 	for _, r := range q.rivals {
-		score := float64(r.number) / 100
 		switch {
 		case r.key == q.key && identical && twinsLeft != q.Twins+1:
-			bar = max(bar, score)
 		case r.key == q.key && !identical:
-			bar = max(bar, score-1+c.likeness)
+			r.score += c.likeness - 1
 		case r.key != q.key && !identical && len(q.withKey(r.key)) == 0:
-			bar = max(bar, score)
+		default:
+			continue
+		}
+		votesFor, votesAgainst := 0, 0
+		for _, l := range q.landmarks {
+			switch l.unit - c.unit {
+			case l.offset:
+				votesFor++
+			case l.offset - r.offset:
+				votesAgainst++
+			}
+		}
+		switch weak := c.score < r.score+minSearchLead; {
+		case votesAgainst > votesFor || weak && c.support < 2*outsideBonus:
+			return likelyRival
+		case weak || votesAgainst > 0 && (votesAgainst == votesFor || twinsLeft <= q.Twins && !q.isFlanked(c.unit)):
+			worst = maybeRival
 		}
 	}
-	return bar
+	return worst
+}
+
+// isFlanked reports whether the nearest landmarks on both sides survive, as near as they were.
+func (q *query) isFlanked(j int) bool {
+	at := func(offset int) bool { return slices.Contains(q.landmarks, landmark{j + offset, offset}) }
+	return at(-1) && at(1)
 }
 
 // findUnit returns the unit that the evidence is about, or none and those it might be.
@@ -202,26 +241,30 @@ func (q *query) findUnit() (unit int, doubts []int) {
 		units = append(units, slices.DeleteFunc(q.lookAlikes(), q.isKnownOther)...)
 	}
 	all := slices.DeleteFunc(q.score(units), func(c candidate) bool { return c.likeness < minLikeness })
-	for i, c := range all {
-		if len(twins) == q.Twins+1 && q.Twins > 0 && q.Twin >= 0 && q.Twin < len(twins) && c.unit == int(twins[q.Twin]) {
-			all[i].score += ordinalBonus
-		}
-	}
 	if len(all) == 0 {
 		return none, nil
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	// With as many twins as before, its number among them breaks a tie.
+	if q.Twins > 0 && len(twins) == q.Twins+1 && q.Twin >= 0 && q.Twin < len(twins) {
+		same := int(twins[q.Twin])
+		if slices.ContainsFunc(all, func(c candidate) bool { return c.unit == same && c.score+tie >= all[0].score }) {
+			return same, nil
+		}
+	}
 	best := all[0]
 	short := wordCount(q.text) < minMovedWords
 	if best.score < minSearchScore || short && best.support < minShortSupport {
 		return none, nil
 	}
-	bar := q.bar(best, len(twins))
-	if best.score >= bar+minSearchLead && (len(all) == 1 || best.score >= all[1].score+minSearchLead) {
+	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !respelt(q.text, q.layout.text(best.unit)) {
+		return none, nil
+	}
+	standing := q.standing(best)
+	if standing == clearOfRivals && (len(all) == 1 || best.score >= all[1].score+minSearchLead) {
 		return best.unit, nil
 	}
-	// A twin that is no better placed than a twin was before is that twin.
-	if best.score < bar+minSearchLead && best.support < 2*outsideBonus {
+	if standing == likelyRival {
 		return none, nil
 	}
 	for _, c := range all[:min(len(all), maxCandidates)] {
@@ -249,17 +292,20 @@ func (q *query) find(whole bool) outcome {
 	if unit == none {
 		home = q.unitAfter(q.near())
 	}
-	if q.Twins == 0 {
+	if q.Twins == 0 && doubts == nil {
 		t.findStrays(
 			func(lost features) []int { return slices.DeleteFunc(q.index().search(lost, 3), q.isKnownOther) },
 			func(j int) bool { return j >= home-1 && j <= home+1 && (unit != none || len(q.landmarks) > 0) },
-			func(j int, _ string) bool {
-				return j != unit && q.bar(candidate{unit: j}, 0) > q.score([]int{j})[0].score-minSearchLead
+			func(j int, _ features) bool {
+				return j != unit && q.standing(q.score([]int{j})[0]) != clearOfRivals
 			},
 		)
 	}
 	o := t.follow(r, whole && unit != none && q.units[unit].kind != row, q.isKnownOther)
-	if o.found || o.near > 0 {
+	if o.found && whole && unit != none {
+		o.partial = o.partial || q.absorbed(unit)
+	}
+	if o.found || o.inUnit {
 		return o
 	}
 	for _, j := range doubts {
@@ -269,6 +315,15 @@ func (q *query) find(whole bool) outcome {
 	}
 	o.near = q.near()
 	return o
+}
+
+// absorbed reports whether a unit has taken in what stood above or below it.
+func (q *query) absorbed(unit int) bool {
+	const sample = 16
+	had, has := squeeze(q.text), squeeze(q.layout.text(unit))
+	return slices.ContainsFunc([]string{lastRunes(squeeze(q.Above), sample), firstRunes(squeeze(q.Below), sample)}, func(outside string) bool {
+		return strings.Contains(has, outside) && !strings.Contains(had, outside)
+	})
 }
 
 // near returns the place next to the closest landmark, or none.
@@ -285,7 +340,7 @@ func (q *query) near() int {
 
 func (s *searcher) find(a *Anchor) outcome {
 	if len(s.units) == 0 {
-		return outcome{}
+		return outcome{near: s.placeAfter(none)}
 	}
 	o := s.newQuery(a.Evidence[0]).find(a.Whole && len(a.Evidence) == 1)
 	if len(a.Evidence) > 1 {

@@ -81,7 +81,7 @@ const (
 
 // findStrays looks for each stretch of lost tokens in the units that hosts offers
 // for it. explained says that a unit had that text already.
-func (t *trace) findStrays(hosts func(features) []int, isNear func(unit int) bool, explained func(unit int, text string) bool) {
+func (t *trace) findStrays(hosts func(features) []int, isNear func(unit int) bool, explained func(unit int, passage features) bool) {
 	for start := 0; start < len(t.tokens); start++ {
 		end := start
 		for end < len(t.tokens) && t.to[end] == none {
@@ -100,7 +100,7 @@ func (t *trace) text(start, end int) string {
 	return t.source[t.tokens[start].start:t.tokens[end-1].end]
 }
 
-func (t *trace) lookIn(unit, start, end int, near bool, explained func(int, string) bool) {
+func (t *trace) lookIn(unit, start, end int, near bool, explained func(int, features) bool) {
 	others := t.now.tokens(unit)
 	if unit == t.unit {
 		for _, j := range t.to {
@@ -125,8 +125,11 @@ func (t *trace) lookIn(unit, start, end int, near bool, explained func(int, stri
 				}
 			}
 		}
-		enough := kept >= 2*minFarStrayWords || near && kept >= 2*minStrayWords
-		if enough && !explained(unit, t.text(start+first, start+last+1)) {
+		var passage features
+		if kept >= 2*minFarStrayWords || near && kept >= 2*minStrayWords {
+			passage = featuresOf(t.text(start+first, start+last+1))
+		}
+		if passage != nil && t.now.rarity().isRare(passage) && !explained(unit, passage) {
 			if t.strays == nil {
 				t.strays = make([]stray, len(t.tokens))
 			}
@@ -269,10 +272,10 @@ func hull(a, b document.Range) document.Range {
 	return document.Range{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
 }
 
-// near returns where in the unit a lost range stood.
-func (t *trace) near(r document.Range) int {
+// lost says where in the unit a range stood.
+func (t *trace) lost(r document.Range) outcome {
 	first, _ := t.span(r)
-	return int(t.others[min(t.hunkAt(first).newStart, len(t.others)-1)].start)
+	return outcome{inUnit: true, near: int(t.others[min(t.hunkAt(first).newStart, len(t.others)-1)].start)}
 }
 
 // point follows a range that holds no token, by the tokens on its two sides.
@@ -283,7 +286,7 @@ func (t *trace) point(r document.Range) outcome {
 			at := r.Start + int(t.others[t.to[next]].start-old.start)
 			return placed(document.Range{Start: at, End: at})
 		}
-		return outcome{near: t.near(r)}
+		return t.lost(r)
 	}
 	h := t.hunkAt(next)
 	hasBefore, hasAfter := h.oldStart == next && next > 0, h.oldEnd == next && next < len(t.tokens)
@@ -300,7 +303,7 @@ func (t *trace) point(r document.Range) outcome {
 		room.End = skipBlanks(t.now.source, room.Start)
 		at = min(room.End, room.Start+r.Start-int(t.tokens[next-1].end))
 	default:
-		return outcome{near: t.near(r)}
+		return t.lost(r)
 	}
 	o := placed(document.Range{Start: at, End: min(room.End, at+r.End-r.Start)})
 	o.edited = h.oldStart < h.oldEnd || h.newStart < h.newEnd

@@ -96,24 +96,77 @@ func featuresOf(text string) features {
 // slot spreads a feature over a table whose size is a power of two.
 func slot(feature uint32, size int) int { return int((feature^feature>>15)*2246822519>>7) & (size - 1) }
 
-// rarity counts how often each feature occurs in a revision. What many blocks
+// rarity counts how many units of a revision have each feature. What many
 // share, like the address in every line of a changelog, says little about which
-// one a text is.
+// one a text is. Each feature has two counters, shared by chance with others,
+// and the lower one is its count.
 type rarity struct{ counts []uint8 }
 
+func (r *rarity) slots(feature uint32) [2]int {
+	return [2]int{slot(feature, len(r.counts)), slot(bits.Reverse32(feature)*40503+1, len(r.counts))}
+}
+
 func (l *layout) countFeatures() *rarity {
-	r := &rarity{make([]uint8, 1<<bits.Len(uint(len(l.source)/2+4096)))}
+	r := &rarity{make([]uint8, 1<<bits.Len(uint(min(len(l.source), 4<<20)+16<<10)))}
+	var recent [1024]struct{ feature, unit uint32 } // so that a unit counts once
 	for i := range l.units {
 		eachFeature(l.text(i), func(feature uint32) {
-			if count := &r.counts[slot(feature, len(r.counts))]; *count < math.MaxUint8 {
-				*count++
+			seen := &recent[slot(feature, len(recent))]
+			if seen.feature == feature && seen.unit == uint32(i) {
+				return
+			}
+			seen.feature, seen.unit = feature, uint32(i)
+			count := r.count(feature)
+			for _, at := range r.slots(feature) {
+				if r.counts[at] == count && count < math.MaxUint8 {
+					r.counts[at]++
+				}
 			}
 		})
 	}
 	return r
 }
 
-func (r *rarity) count(feature uint32) uint8 { return r.counts[slot(feature, len(r.counts))] }
+func (r *rarity) count(feature uint32) uint8 {
+	at := r.slots(feature)
+	return min(r.counts[at[0]], r.counts[at[1]])
+}
+
+// siblingMargin is how much more like a unit than like its neighbours a text must be.
+const siblingMargin = 0.15
+
+// sharesOnlyBoilerplate reports whether an old text is no more unit j than one
+// row of a table is another. They share nothing that other units lack, and the
+// text has either lost a word of its own or is as like one of j's neighbours.
+func (l *layout) sharesOnlyBoilerplate(old features, j int) bool {
+	r, now := l.rarity(), featuresOf(l.text(j))
+	lostOwnWord := false
+	for _, feature := range old {
+		_, shared := slices.BinarySearch(now, feature)
+		count := r.count(feature)
+		if shared && count == 1 {
+			return false
+		}
+		lostOwnWord = lostOwnWord || count == 0 && feature&1 == 0
+	}
+	for _, other := range [...]int{j - 1, j + 1} {
+		if other >= 0 && other < len(l.units) && r.similarity(old, featuresOf(l.text(other)))+siblingMargin > r.similarity(old, now) {
+			return true
+		}
+	}
+	return lostOwnWord
+}
+
+// isRare reports whether a passage stands in no more than one unit.
+func (r *rarity) isRare(passage features) bool {
+	rare := 0
+	for _, feature := range passage {
+		if r.count(feature) == 1 {
+			rare++
+		}
+	}
+	return rare >= 2
+}
 
 var weights = func() (w [256]float64) {
 	for count := range w {
@@ -169,20 +222,29 @@ func (r *rarity) similarity(a, b features) float64 {
 // letter. In a short one a single mended typo changes most of the features.
 const maxSpelt = 48
 
-// respelt reports whether two short texts differ only in a few letters.
+// respelt reports whether two short texts differ only in a few letters of the words that differ.
 func respelt(a, b string) bool {
 	if len(a) > maxSpelt || len(b) > maxSpelt {
 		return false
 	}
-	letters := func(text string) (runes []rune) {
+	wordsOf := func(text string) (words []string) {
 		scan(text, 0, len(text), func(t token) {
 			if t.word {
-				runes = append(runes, []rune(strings.ToLower(text[t.start:t.end]))...)
+				words = append(words, strings.ToLower(text[t.start:t.end]))
 			}
 		})
-		return runes
+		return words
 	}
-	x, y := letters(a), letters(b)
+	lettersOnlyIn := func(words, others []string) (letters []rune) {
+		for _, word := range words {
+			if !slices.Contains(others, word) {
+				letters = append(letters, []rune(word)...)
+			}
+		}
+		return letters
+	}
+	aWords, bWords := wordsOf(a), wordsOf(b)
+	x, y := lettersOnlyIn(aWords, bWords), lettersOnlyIn(bWords, aWords)
 	kept := 0
 	for _, to := range diff.Match(x, y) {
 		if to >= 0 {
