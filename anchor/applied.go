@@ -37,6 +37,10 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 	place := result.Range
 	if !found {
 		place = document.Range{Start: result.Near, End: result.Near}
+		// What replaced it is the unit there, unless nothing did.
+		if now := s.now(); !o.vacated && !o.inUnit && text != "" && now.unitAfter(result.Near) < len(now.units) {
+			place = hull(place, now.rangeOf(now.unitAfter(result.Near)))
+		}
 	}
 	// Source is longer than its text, by the markup in it.
 	reach := 4*max(len(text), len(was.text)) + 12*contextLength
@@ -46,12 +50,20 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 		read = func(r document.Range) string { return d.Source()[r.Start:r.End] }
 	}
 	around := squeezed(read(window))
+	around.placed = found
 	from := len(squeeze(read(document.Range{Start: window.Start, End: place.Start})))
 	to := from + len(squeeze(read(place)))
 	oldFit := around.bestFit(was, from, to)
 	newFit := around.bestFit(wording{was.before, text, was.after}, from, to)
+	if !found && !o.inUnit && newFit < min(minLoneFit, len(squeeze(was.before+was.after))) && len(text) < minLoneFit {
+		return false
+	}
 	return newFit > oldFit || newFit == oldFit && newFit >= 0 && len(text) > len(was.text)
 }
+
+// minLoneFit is how many bytes of context must agree around a short text when
+// the anchor's own block was not found: "9" stands in many a table row.
+const minLoneFit = 8
 
 func readsAs(d *document.Document, r document.Range, text string, source bool) bool {
 	if source {
@@ -93,6 +105,7 @@ func (s *session) sourceWording(a *Anchor, result Result) wording {
 // squeezedText is text without its white space, which edits are free to tidy.
 type squeezedText struct {
 	text   string
+	placed bool         // the anchor was found in it
 	breaks map[int]bool // where a line ended, and the two ends
 }
 
@@ -107,7 +120,7 @@ func squeezed(text string) squeezedText {
 		}
 	}
 	breaks[out.Len()] = true
-	return squeezedText{out.String(), breaks}
+	return squeezedText{text: out.String(), breaks: breaks}
 }
 
 // bestFit returns how much context agrees where w's text fits best, or -1 if it
@@ -134,7 +147,7 @@ func (s squeezedText) bestFit(w wording, from, to int) int {
 		left, right := commonSuffix(s.text[:start], before), commonPrefix(s.text[end:], after)
 		leftFits := before != "" && left >= needBefore || startsLine && s.breaks[start] && (text != "" || start == 0)
 		rightFits := after != "" && right >= needAfter || finishesLine && s.breaks[end] && (text != "" || end == len(s.text))
-		if leftFits && rightFits && (start <= to && end >= from || left == len(before) && right == len(after)) && s.text != "" {
+		if leftFits && rightFits && (start <= to && end >= from || (text != "" || !s.placed) && left == len(before) && right == len(after)) && s.text != "" {
 			best = max(best, left+right)
 		}
 	}

@@ -23,8 +23,8 @@ const (
 	pairingRounds = 6
 	// searchLimit is how many look-alikes of a unit are scored.
 	searchLimit = 6
-	// respeltSimilarity is what two short texts count as when few letters differ.
-	respeltSimilarity = 0.5
+	// recognisedSimilarity is the least that a unit counts as if it is recognised.
+	recognisedSimilarity = 0.5
 )
 
 // A pairing is the second stage of an alignment: it links the units that are
@@ -176,14 +176,15 @@ func (p *pairing) score(i, j int) (score float64, goodEnough bool) {
 	if sides == 0 && x.key == y.key {
 		return 0, false
 	}
-	isRespelt := adjacent > 0 && x.key != y.key && x.kind == y.kind && respelt(p.old.text(i), p.now.text(j))
-	if isRespelt {
-		s = max(s, respeltSimilarity)
+	// What stands in the same place may show that it is the same in ways that features miss.
+	recognised := adjacent > 0 && x.key != y.key && x.kind == y.kind && p.now.recognises(p.old.text(i), j)
+	if recognised {
+		s = max(s, recognisedSimilarity)
 	}
 	if s < minSimilarity[2] {
 		return 0, false
 	}
-	hollow := !isRespelt && x.key != y.key && p.now.sharesOnlyBoilerplate(p.oldFeatures[i], j)
+	hollow := !recognised && x.key != y.key && p.now.sharesOnlyBoilerplate(p.oldFeatures[i], j)
 	goodEnough = !hollow && s >= minSimilarity[sides] && (sides > 0 || !x.repeated && wordCount(p.old.text(i)) >= minMovedWords)
 	return s + sideBonus*float64(sides) + adjacentBonus*float64(adjacent), goodEnough
 }

@@ -139,8 +139,8 @@ func (q *query) likeness(j int, support float64) float64 {
 	if shared > 0 {
 		likeness = 2 * shared / (inOwn + inOther)
 	}
-	if support >= landmarkBonus && respelt(q.text, q.layout.text(j)) {
-		return max(likeness, respeltSimilarity)
+	if support >= landmarkBonus && q.recognises(q.text, j) {
+		return max(likeness, recognisedSimilarity)
 	}
 	return likeness
 }
@@ -257,7 +257,7 @@ func (q *query) findUnit() (unit int, doubts []int) {
 	if best.score < minSearchScore || short && best.support < minShortSupport {
 		return none, nil
 	}
-	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !respelt(q.text, q.layout.text(best.unit)) {
+	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !q.recognises(q.text, best.unit) {
 		return none, nil
 	}
 	standing := q.standing(best)

@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,24 @@ import (
 
 // Cells of one row often read the same, so words cannot tell which is which
 // once columns come, go or swap. Their headers can.
+
+// firstCell finds the first cell in the source of a Markdown or an HTML row.
+var firstCell = regexp.MustCompile(`(?is)^(?:[^|]*?<t[dh][^>]*>(.*?)</?t[dh]|[>\s]*\|?([^|]*)\|)`)
+
+func rowName(source string) string {
+	if match := firstCell.FindStringSubmatch(source); match != nil {
+		return squeeze(match[1] + match[2])
+	}
+	return ""
+}
+
+// namesRow reports whether unit j is a row whose first cell, unlike its neighbours', is that of old.
+func (l *layout) namesRow(old string, j int) bool {
+	named := func(j int) bool {
+		return j >= 0 && j < len(l.units) && l.units[j].kind == row && rowName(l.text(j)) == rowName(old)
+	}
+	return named(j) && rowName(old) != "" && !named(j-1) && !named(j+1)
+}
 
 // cellsOf returns the cells of a row, or else the element itself.
 func cellsOf(d *document.Document, id int) []int {

@@ -218,6 +218,11 @@ func (r *rarity) similarity(a, b features) float64 {
 	return 2 * shared / (inA + inB)
 }
 
+// recognises reports whether unit j is an old text respelt, or the row of the same name.
+func (l *layout) recognises(old string, j int) bool {
+	return respelt(old, l.text(j)) || l.namesRow(old, j)
+}
+
 // maxSpelt is the length in bytes up to which texts are also compared letter by
 // letter. In a short one a single mended typo changes most of the features.
 const maxSpelt = 48

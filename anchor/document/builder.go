@@ -2,7 +2,6 @@ package document
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -67,7 +66,7 @@ func (b *builder) top() int {
 // push opens an element inside the current one, whatever that is.
 func (b *builder) push(t *tag, start int) int {
 	if len(b.stack) >= maxDepth {
-		panic(refusal(fmt.Sprintf("elements nest more than %d deep", maxDepth)))
+		panic(tooDeep(start))
 	}
 	id := len(b.nodes)
 	b.at = max(b.at, start)

@@ -65,6 +65,8 @@ type Document struct {
 	bodyEnd int
 	notes   []int32 // in source order
 
+	ignoresNotes bool // a copy that verify makes
+
 	forged []Range // start tags of an HTML file that carry our attributes
 
 	revision   func() string
@@ -90,17 +92,17 @@ func Parse(format Format, source string) (*Document, error) {
 	return d, nil
 }
 
-// refusal is the panic that stops a parse from inside one of goldmark's hooks.
-type refusal string
-
 func (d *Document) build() (err error) {
+	b := newBuilder(d)
 	defer func() {
-		// A fault in a parser must cost one document, not the editor's server.
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			err = fmt.Errorf("%w: line %d: %s", ErrTooComplex, 1+strings.Count(b.source[:cause.at], "\n"), cause.reason)
+		default: // a fault in a parser must cost one document, not the editor's server
 			err = fmt.Errorf("%w: %v", ErrTooComplex, cause)
 		}
 	}()
-	b := newBuilder(d)
 	switch d.format {
 	case Markdown:
 		readMarkdown(b)

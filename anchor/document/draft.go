@@ -223,6 +223,8 @@ func (w *draft) mend() {
 				p.dropped, w.parts[e.opener].dropped = true, true
 			} else if e.changed && n.tag == tagLink && (p.source == "]" || p.source == "][]") {
 				p.source = "][" + n.content.of(w.Document.source) + "]"
+			} else if e.changed && n.tag == tagCode && !n.written {
+				refence(w.parts[e.opener : i+1])
 			}
 			if last > 0 {
 				open[last-1].changed = open[last-1].changed || e.changed
@@ -243,6 +245,28 @@ func (w *draft) mend() {
 			w.parts[j], w.parts[j-1] = w.parts[j-1], w.parts[j]
 		}
 	}
+}
+
+// refence gives a code span more backticks than its new text has in a row.
+func refence(parts []part) {
+	var code strings.Builder
+	for _, p := range parts[1 : len(parts)-1] {
+		if !p.dropped {
+			code.WriteString(p.source)
+		}
+	}
+	text, first, last := code.String(), &parts[0], &parts[len(parts)-1]
+	if !strings.Contains(text, "`") {
+		return
+	}
+	ticks, padding := strings.Trim(first.source, blanks), ""
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	if strings.Trim(text, "`") != text {
+		padding = " "
+	}
+	first.source, last.source = ticks+padding, padding+ticks
 }
 
 // source writes the draft out.

@@ -28,6 +28,10 @@ func (m *markdownReader) define(n *gfm.FootnoteDefinition) {
 func (m *markdownReader) cite(n *gfm.FootnoteReference) {
 	label := n.Label.Index()
 	name, r := m.source[label.Start:label.Stop], Range{label.Start - len("[^"), label.Stop + len("]")}
+	if m.source[r.Start] != '[' { // goldmark also takes "!x^1]" for a reference
+		m.write("", r.Start, r.End)
+		return
+	}
 	if m.alt != nil || m.rawText != "" {
 		m.at = max(m.at, r.End)
 		return

@@ -34,12 +34,28 @@ type htmlReader struct {
 	afterPre bool   // a line end straight after <pre> is not text
 	rawText  string // the open element whose text is not markup
 	inBody   bool
+	endings  []ending
+}
+
+// An ending is where </body> or </html> stands.
+type ending struct {
+	id int
+	at Range
 }
 
 func readHTML(b *builder) {
 	b.quirks = true
 	h := htmlReader{builder: b}
 	h.read(markup{b.source, []piece{{}}})
+	for len(b.stack) > 0 {
+		for _, e := range h.endings {
+			if e.id == b.top() && e.at.Start >= b.at {
+				b.contentTo(e.id, e.at.Start)
+				b.at = e.at.End
+			}
+		}
+		b.pop()
+	}
 }
 
 func (h *htmlReader) read(m markup) {
@@ -60,7 +76,9 @@ func (h *htmlReader) read(m markup) {
 			}
 			h.readText(&m, from, to)
 		case html.StartTagToken, html.SelfClosingTagToken:
-			h.startTag(z, kind == html.SelfClosingTagToken, m.sourceOf(from, to))
+			if h.startTag(z.Token(), m.sourceOf(from, to)); h.rawText == "" {
+				z.NextIsNotRawText()
+			}
 		case html.EndTagToken:
 			name, _ := z.TagName()
 			h.endTag(tagNamed(string(name)), m.sourceOf(from, to))
@@ -78,11 +96,14 @@ func (h *htmlReader) readText(m *markup, from, to int) {
 	switch {
 	case h.format == Markdown && (h.rawText != "" || blank && len(h.stack) == 0):
 		return
+	case blank && len(h.endings) > 0 && h.endings[len(h.endings)-1].at.End == from && h.inScope("template", 0) < 0:
+		h.out = append(h.out, text...) // it is in the text of what is still open, but not in its range
+		return
 	case h.format == HTML && h.rawText == "" && !h.inBody && h.inScope("template", 0) < 0:
 		if !blank {
 			from = trimBlanks(m.text, Range{from, to}).Start
 			h.enterBody()
-		} else if len(h.stack) == 0 {
+		} else if len(h.stack) == 0 || len(h.nodes) == 1 && h.nodes[0].name == "html" {
 			return
 		}
 	case h.format == HTML && strings.HasPrefix(text, "<![CDATA[") && h.inForeign():
@@ -146,17 +167,16 @@ func entityLength(text string) int {
 
 func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
 
-func (h *htmlReader) startTag(z *html.Tokenizer, selfClosing bool, r Range) {
-	token := z.Token()
-	t := tagNamed(token.Data)
+func (h *htmlReader) startTag(token html.Token, r Range) {
+	t, selfClosing := tagNamed(token.Data), token.Type == html.SelfClosingTagToken
 	var id int
 	if h.format == Markdown {
-		id = h.openInMarkdown(z, t, token.Attr, r)
+		id = h.openInMarkdown(t, token.Attr, r)
 	} else {
 		if slices.ContainsFunc(token.Attr, isForged) {
 			h.forged = append(h.forged, r)
 		}
-		id = h.openInFile(z, t, r)
+		id = h.openInFile(t, r)
 	}
 	if id < 0 {
 		return
@@ -179,12 +199,11 @@ func isForged(a html.Attribute) bool { return strings.HasPrefix(a.Key, numberAtt
 
 // openInMarkdown drops every element that is not allowed. The text of one stays,
 // unless it is a script or a style sheet.
-func (h *htmlReader) openInMarkdown(z *html.Tokenizer, t *tag, attributes []html.Attribute, r Range) int {
+func (h *htmlReader) openInMarkdown(t *tag, attributes []html.Attribute, r Range) int {
 	if t.name == "script" || t.name == "style" {
 		h.rawText = t.name
 		return -1
 	}
-	z.NextIsNotRawText()
 	isCheckbox := func(a html.Attribute) bool { return a.Key == "type" && strings.EqualFold(a.Val, "checkbox") }
 	if !t.has(allowed) || h.rawText != "" || t.name == "input" && !slices.ContainsFunc(attributes, isCheckbox) {
 		return -1
@@ -192,9 +211,8 @@ func (h *htmlReader) openInMarkdown(z *html.Tokenizer, t *tag, attributes []html
 	return h.open(t, r.Start)
 }
 
-func (h *htmlReader) openInFile(z *html.Tokenizer, t *tag, r Range) int {
+func (h *htmlReader) openInFile(t *tag, r Range) int {
 	if h.inForeign() && !leavesForeign(t) {
-		z.NextIsNotRawText()
 		foreign := tag{name: t.name, kind: "inline"}
 		switch t.name {
 		case "style", "script", "title", "desc":
@@ -257,11 +275,7 @@ func (h *htmlReader) endTag(t *tag, r Range) {
 	case t.name == "body" || t.name == "html":
 		// They stay open, as in a browser, which puts what follows inside them.
 		if id := h.inScope(t.name, scope); id >= 0 {
-			for h.currentHas(optionalEnd) {
-				h.pop()
-			}
-			h.contentTo(id, r.Start)
-			h.at = max(h.at, r.End)
+			h.endings = append(slices.DeleteFunc(h.endings, func(e ending) bool { return e.id == id }), ending{id, r})
 		}
 	case h.format == HTML && len(h.stack) > 0 && h.nodes[h.top()].name == t.name:
 		h.contentTo(h.top(), r.Start)

@@ -8,6 +8,7 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+	"golang.org/x/net/html"
 )
 
 var (
@@ -43,11 +44,7 @@ func (m *markdownReader) inlines(first ast.Node) {
 			m.address(id, "href", n.Destination, text.MultiLineValue{})
 			m.fill(id, Range{label.Start, label.Stop}, outer.Stop)
 		case *ast.RawHTML:
-			lines := n.Value.Indices()
-			if m.alt == nil {
-				m.rawHTML(lines)
-			}
-			m.at = max(m.at, lines[len(lines)-1].Stop)
+			m.inlineTag(n)
 		case *gfm.FootnoteReference:
 			m.cite(n)
 		case *math:
@@ -66,6 +63,27 @@ func (m *markdownReader) inlines(first ast.Node) {
 			m.supply(" ")
 		}
 	}
+}
+
+// inlineTag adds one tag or comment. A tokenizer is dear and tags repeat, so each is read once.
+func (m *markdownReader) inlineTag(n *ast.RawHTML) {
+	lines, written := n.Value.Indices(), n.Value.Str(m.bytes)
+	r := Range{lines[0].Start, lines[len(lines)-1].Stop}
+	token, known := m.tokens[written]
+	if !known {
+		z := html.NewTokenizer(strings.NewReader(written))
+		z.Next()
+		token = z.Token()
+		m.tokens[written] = token
+	}
+	switch {
+	case m.alt != nil:
+	case token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken:
+		m.startTag(token, r)
+	case token.Type == html.EndTagToken:
+		m.endTag(tagNamed(token.Data), r)
+	}
+	m.at = max(m.at, r.End)
 }
 
 // openInline opens nothing inside an image's description or a script.
@@ -264,6 +282,8 @@ func (m *markdownReader) address(id int, name string, destination text.SingleLin
 	if id < 0 {
 		return
 	}
+	// One long definition can be copied into any number of links.
+	m.budget.spend(stepsPerByte/4*(len(destination.Bytes(m.bytes))+len(title.Bytes(m.bytes))), m.at, "links to long definitions")
 	// Values that goldmark returns point into its copy of the source, which must not be kept.
 	value, index := destination.Value(m.bytes), destination.Index()
 	if written := m.source[index.Start:index.Stop]; written == value {

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
+	"golang.org/x/net/html"
 )
 
 // A markdownReader walks goldmark's tree and feeds a builder. goldmark records
@@ -14,17 +15,19 @@ import (
 // both out from where the last thing ended.
 type markdownReader struct {
 	htmlReader
-	bytes []byte
-	alt   *strings.Builder // inside an image, where text goes instead
+	bytes  []byte
+	alt    *strings.Builder // inside an image, where text goes instead
+	tokens map[string]html.Token
+	budget *budget
 	footnotes
 }
 
 func readMarkdown(b *builder) {
-	m := markdownReader{htmlReader: htmlReader{builder: b}, bytes: []byte(b.source)}
+	m := markdownReader{htmlReader: htmlReader{builder: b}, bytes: []byte(b.source), tokens: map[string]html.Token{}, budget: newBudget(len(b.source))}
 	for i := range m.frontMatter() {
 		m.bytes[i] = '\n'
 	}
-	m.blocks(markdownParser.Parse(m.bytes).FirstChild())
+	m.blocks(parseMarkdown(m.bytes, m.budget).FirstChild())
 	m.writeFootnotes()
 }
 

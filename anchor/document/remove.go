@@ -19,28 +19,53 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 		return nil, errors.New("the place has nothing to remove")
 	}
 	blocks := d.coveredBlocks(r)
+	gone := r
+	for _, id := range blocks {
+		gone = Range{min(gone.Start, int(d.nodes[id].outer.start)), max(gone.End, int(d.nodes[id].outer.end))}
+	}
+	tidy := d.removal(r, blocks, d.withSeparator)
+	attempts := [][]Edit{tidy}
+	if numbers := d.renumber(blocks); len(numbers) > 0 {
+		attempts = [][]Edit{mergeEdits(append(numbers, tidy...)), tidy}
+	}
+	if len(blocks) > 0 { // the empty line that this leaves may be what keeps two blocks apart
+		attempts = append(attempts, d.removal(r, blocks, d.siblings))
+	}
+	for _, edits := range attempts {
+		if d.verify(gone, "", edits) == nil {
+			return edits, nil
+		}
+	}
+	return nil, errDisruptive
+}
+
+// removal cuts the blocks out, and the words of r from the blocks around them.
+func (d *Document) removal(r Range, blocks []int, extent func(first, last int) Range) []Edit {
 	var edits []Edit
 	rest := r
 	for _, group := range d.neighbours(blocks) {
-		cut := d.withSeparator(group[0], group[len(group)-1])
+		cut := extent(group[0], group[len(group)-1])
 		edits = append(edits, d.removeWords(Range{rest.Start, min(cut.Start, r.End)})...)
 		edits = append(edits, Edit{Range: cut})
 		rest.Start = max(rest.Start, cut.End)
 	}
-	edits = mergeEdits(append(edits, d.removeWords(rest)...))
-	if len(edits) == 0 {
-		// It is not on the page: a link definition, a comment, part of an address.
-		edits = []Edit{{Range: r}}
+	if edits = mergeEdits(append(edits, d.removeWords(rest)...)); len(edits) == 0 {
+		return []Edit{{Range: r}} // it is not on the page: a link definition, a comment, part of an address
 	}
-	if renumbered := d.renumber(blocks); len(renumbered) > 0 {
-		if all := mergeEdits(append(renumbered, edits...)); d.verify(r, "", all) == nil {
-			return all, nil
-		}
+	return edits
+}
+
+func (d *Document) siblings(first, last int) Range {
+	return Range{int(d.nodes[first].outer.start), int(d.nodes[last].outer.end)}
+}
+
+// wholeLines widens r to the start of its first line and of the line after its last.
+func (d *Document) wholeLines(r Range) Range {
+	lines := Range{d.lineAt(r.Start).Start, len(d.source)}
+	if next, err := d.line(d.lineNumber(r.End) + 1); err == nil {
+		lines.End = next.Start
 	}
-	if err := d.verify(r, "", edits); err != nil {
-		return nil, err
-	}
-	return edits, nil
+	return lines
 }
 
 // mergeEdits sorts edits and joins those that overlap, which are deletions.
@@ -137,6 +162,17 @@ func (d *Document) nextSibling(id int) int {
 	return -1
 }
 
+func (d *Document) previousSibling(id int) int {
+	previous, parent := id-1, int(d.nodes[id].parent)
+	for previous > parent && int(d.nodes[previous].parent) != parent {
+		previous = int(d.nodes[previous].parent)
+	}
+	if previous == parent {
+		return -1
+	}
+	return previous
+}
+
 // separates reports whether source holds only line ends, indents and quote markers.
 func (d *Document) separates(start, end int32) bool {
 	fill := blanks
@@ -149,20 +185,19 @@ func (d *Document) separates(start, end int32) bool {
 // withSeparator returns the source of some sibling blocks with the separator on
 // one side. The wider one stays, so that their neighbours do not run together.
 func (d *Document) withSeparator(first, last int) Range {
-	r := Range{int(d.nodes[first].outer.start), int(d.nodes[last].outer.end)}
+	r := d.siblings(first, last)
 	if d.format == Plain {
-		lines := Range{d.lineAt(r.Start).Start, len(d.source)}
-		if next, err := d.line(d.lineNumber(r.End) + 1); err == nil {
-			lines.End = next.Start
-		}
-		return lines
+		return d.wholeLines(r)
 	}
 	room := d.afterMark(Range{0, len(d.source)})
 	if parent := d.enclosing(first); parent >= 0 {
 		room = d.nodes[parent].content.toRange()
 	}
-	before := r.Start
-	for line := d.lineAt(before); line.Start > room.Start && d.separates(int32(line.Start), int32(before)); {
+	before, floor := r.Start, room.Start
+	if previous := d.previousSibling(first); previous >= 0 && int(d.nodes[previous].outer.end) <= r.Start {
+		floor = int(d.nodes[previous].outer.end)
+	}
+	for line := d.lineAt(before); line.Start > floor && d.separates(int32(line.Start), int32(before)); {
 		line = d.lineAt(line.Start - 1)
 		before = line.End
 	}
@@ -215,6 +250,10 @@ func (d *Document) renumber(removed []int) []Edit {
 func (d *Document) removeWords(r Range) []Edit {
 	if r.Start >= r.End {
 		return nil
+	}
+	if lines := d.wholeLines(r); d.isVerbatim(r) && d.trim(r).End == r.End && d.isVerbatim(Range{r.Start, lines.End - 1}) &&
+		d.separates(int32(lines.Start), int32(r.Start)) && isBlank(d.Text(Range{lines.Start, r.Start})+d.source[r.End:lines.End]) {
+		return []Edit{{Range: lines}}
 	}
 	w := d.newDraft(r)
 	for i, p := range w.parts {

@@ -98,6 +98,7 @@ func isImageAddress(address string) bool {
 // with position, margin or transform a document could cover the page's controls.
 var stylePolicy = sync.OnceValue(func() *bluemonday.Policy {
 	policy := bluemonday.NewPolicy()
+	policy.AllowElements("span")
 	policy.AllowStyles("background-color", "border-collapse", "border-radius", "color", "float", "font-style",
 		"font-weight", "height", "list-style-type", "max-height", "max-width", "text-align", "text-decoration",
 		"vertical-align", "white-space", "width").OnElements("span")

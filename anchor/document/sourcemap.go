@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -106,13 +107,21 @@ func (d *Document) Find(quote string) []Range {
 // matchWords is Find's quick first test: it lets words touch, as they do in the
 // text of neighbouring blocks.
 func (d *Document) matchWords(at int, words []string) (end int, ok bool) {
-	rest := d.text[at:]
 	for _, word := range words {
-		if rest, ok = strings.CutPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), word); !ok {
-			return 0, false
+		for {
+			at = len(d.text) - len(strings.TrimLeftFunc(d.text[at:], unicode.IsSpace))
+			if strings.HasPrefix(d.text[at:], word) {
+				break
+			}
+			i := d.firstRunAfterText(at)
+			if i == len(d.runs) || !d.runs[i].unseen {
+				return 0, false
+			}
+			at = int(d.runs[i].text.end) // a script stands between two words
 		}
+		at += len(word)
 	}
-	return len(d.text) - len(rest), true
+	return at, true
 }
 
 // sourceOf returns the source of d.text[from:to], if any of that has one.
@@ -226,11 +235,21 @@ func (d *Document) Locate(r Range) (Spot, bool) {
 func (d *Document) wholeSpot(id int) Spot {
 	n := &d.nodes[id]
 	spot := Spot{From: Point{id, 0}, To: Point{id, len(d.ElementText(id))}, Whole: true}
-	if n.written && n.has(block) && n.name != "pre" { // its Content has no padding
-		r := trimBlanks(d.ElementText(id), Range{0, spot.To.Offset})
-		spot.From.Offset, spot.To.Offset = r.Start, r.End
+	if !n.written || n.content == n.outer || len(d.notes) > 0 && id < d.bodyEnd && d.holdsNote(n) {
+		return spot
+	}
+	// Its text may start and end with white space that its Content leaves out.
+	first := d.firstRunAfter(int(n.content.start))
+	last := sort.Search(len(d.runs), func(i int) bool { return d.runInSourceOrder(i).source.start >= n.content.end }) - 1
+	if first <= last {
+		spot.From.Offset = d.runInSourceOrder(first).textAt(int(n.content.start), false) - int(n.text.start)
+		spot.To.Offset = d.runInSourceOrder(last).textAt(int(n.content.end), true) - int(n.text.start)
 	}
 	return spot
+}
+
+func (d *Document) holdsNote(n *node) bool {
+	return slices.ContainsFunc(d.notes, func(note int32) bool { return n.outer.holds(d.nodes[note].outer.toRange()) })
 }
 
 // picked returns the innermost element whose Content is r, else whose Range is r, or -1.

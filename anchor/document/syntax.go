@@ -10,20 +10,56 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 )
 
-// markdownParser reads CommonMark with GitHub's additions.
+// markdownParser reads CommonMark with GitHub's additions. It lists goldmark's
+// own parsers, in goldmark's order, so that some can be metered.
 var markdownParser = parser.New(
+	parser.WithDefaultParsers(false),
+	parser.WithBlockParsers(inOrder[parser.BlockParser](
+		depthGuard{},
+		parser.NewSetextHeadingParser(),
+		parser.NewThematicBreakParser(),
+		parser.NewListParser(),
+		parser.NewListItemParser(),
+		parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(),
+		mathBlockParser{},
+		parser.NewBlockquoteParser(),
+		parser.NewHTMLBlockParser(),
+		parser.NewParagraphParser(),
+	)...),
+	parser.WithInlineParsers(inOrder[parser.InlineParser](
+		checkboxParser{},
+		meteredCode{parser.NewCodeSpanParser()},
+		mathParser{},
+		meteredLinks{parser.NewLinkParser()},
+		parser.NewAutoLinkParser(),
+		parser.NewRawHTMLParser(),
+		meteredEmphasis{parser.NewEmphasisParser()},
+	)...),
+	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphMeter{}, parser.LinkReferenceParagraphTransformer)...),
 	parser.WithExtensions(
 		extension.NewTableParser(),
 		extension.NewStrikethroughParser(),
 		extension.NewFootnoteParser(),
 		extension.NewLinkifyParser(),
 	),
-	parser.WithBlockParsers(util.Prioritized[parser.BlockParser](mathBlockParser{}, 650)),
-	parser.WithInlineParsers(
-		util.Prioritized[parser.InlineParser](checkboxParser{}, 0),
-		util.Prioritized[parser.InlineParser](mathParser{}, 150),
-	),
 )
+
+// inOrder gives priorities 0, 100, 200 and so on. The extensions place themselves among those.
+func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
+	ordered := make([]util.PrioritizedValue[T], len(values))
+	for i, value := range values {
+		ordered[i] = util.Prioritized(value, 100*i)
+	}
+	return ordered
+}
+
+func parseMarkdown(source []byte, limit *budget) ast.Node {
+	context := parser.NewContext()
+	context.Set(budgetKey, limit)
+	return markdownParser.Parse(source, parser.WithContext(context))
+}
 
 var (
 	kindCheckbox  = ast.NewNodeKind("Checkbox")

@@ -27,7 +27,9 @@ func (b *builder) open(t *tag, start int) int {
 	}
 	switch t.name {
 	case "li":
-		b.endItem("li", "li")
+		if !b.endItem("li", "li") && b.floor > 0 {
+			return -1 // it would end the footnote, which is an item too
+		}
 	case "dt", "dd":
 		b.endItem("dt", "dd")
 	case "a":
@@ -80,18 +82,20 @@ func (b *builder) inScope(name string, limit traits) int {
 	return -1
 }
 
-// endItem ends the list item that a new one follows.
-func (b *builder) endItem(name, other string) {
+// endItem ends the list item that a new one follows. It reports false if it
+// met neither an item nor an element that hides the items around it.
+func (b *builder) endItem(name, other string) bool {
 	for _, id := range slices.Backward(b.stack[b.floor:]) {
 		n := &b.nodes[id]
 		if n.name == name || n.name == other {
 			b.close(int(id), b.at)
-			return
+			return true
 		}
 		if n.has(special) && n.name != "div" && n.name != "p" && n.name != "address" {
-			return
+			return true
 		}
 	}
+	return false
 }
 
 // endLink ends an open link, since links do not nest.

@@ -20,6 +20,12 @@ func (d *Document) verify(r Range, text string, edits []Edit) error {
 	if err != nil {
 		return fmt.Errorf("the result could not be read: %w", err)
 	}
+	// Removing a citation renumbers the footnotes and may hide one, as it should.
+	if text == "" && slices.ContainsFunc(d.nodes[:d.bodyEnd], func(n node) bool {
+		return n.tag == tagNoteMark && r.Start <= int(n.outer.start) && int(n.outer.end) <= r.End
+	}) {
+		d, result = d.withoutFootnotes(), result.withoutFootnotes()
+	}
 	before, after := d.Text(Range{0, r.Start}), d.Text(Range{r.End, len(d.source)})
 	got := result.Text(Range{0, len(result.source)})
 	middle, ok := cutIgnoringSpace(got, before, after)
@@ -38,6 +44,24 @@ func (d *Document) verify(r Range, text string, edits []Edit) error {
 	}
 	return nil
 }
+
+// withoutFootnotes returns a copy in which notes and their marks have no text and no shape.
+func (d *Document) withoutFootnotes() *Document {
+	body := *d
+	body.ignoresNotes = true
+	body.nodes, body.runs = slices.Clone(d.nodes), slices.Clone(d.runs)
+	for id := range body.nodes {
+		if n := &body.nodes[id]; id >= d.bodyEnd || n.tag == tagNoteMark || n.parent >= 0 && body.nodes[n.parent].tag == tagIgnored {
+			n.tag = tagIgnored
+		}
+	}
+	for i := range body.runs {
+		body.runs[i].unseen = body.runs[i].unseen || body.nodes[body.runs[i].node].tag == tagIgnored
+	}
+	return &body
+}
+
+var tagIgnored = &tag{}
 
 // cutIgnoringSpace removes a prefix and a suffix, wherever their white space falls.
 func cutIgnoringSpace(text, prefix, suffix string) (middle string, ok bool) {
@@ -71,7 +95,7 @@ func (d *Document) shapes() []shape {
 		}
 		inItem := n.tag == tagP && n.parent >= 0 && d.nodes[n.parent].kind == "listItem"
 		isAddress := n.tag == tagLink && !strings.HasPrefix(n.outer.of(d.source), "[")
-		if n.written || !inItem && !isAddress {
+		if n.tag != tagIgnored && (n.written || !inItem && !isAddress) {
 			depths[id]++
 			shapes = append(shapes, shape{id, depths[id]})
 		}
@@ -83,6 +107,10 @@ func (d *Document) keepsElements(result *Document, edited Range, maySplit bool) 
 	old, now := d.shapes(), result.shapes()
 	same := func(a, b shape) bool {
 		x, y := &d.nodes[a.id], &result.nodes[b.id]
+		isApart := int(x.outer.end) < edited.Start || int(x.outer.start) > edited.End
+		if before, after := x.text.of(d.text), y.text.of(result.text); isApart && !d.ignoresNotes && before != after && collapse(before) != collapse(after) {
+			return false
+		}
 		return a.depth == b.depth && x.name == y.name && x.kind == y.kind &&
 			(x.name == "ol" || slices.Equal(d.attributesOf(a.id), result.attributesOf(b.id)))
 	}
