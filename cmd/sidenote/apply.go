@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
 
 func newApplyCommand(a *app) *cobra.Command {
@@ -34,15 +35,12 @@ func newApplyCommand(a *app) *cobra.Command {
 				apply = ws.DryRun
 			}
 			outcome, err := apply(a.author(ws), ids...)
-			if fmt.Fprint(cmd.OutOrStdout(), outcome.Diff); !dryRun {
+			if terminal.Verbatim(cmd.OutOrStdout(), outcome.Diff); !dryRun {
 				for _, id := range outcome.Applied {
 					fmt.Fprintln(cmd.OutOrStdout(), "applied", id)
 				}
 			}
-			for _, refusal := range outcome.Refused {
-				err = errors.Join(err, fmt.Errorf("%s not applied: %s", refusal.ID, refusal.Reason))
-			}
-			return err
+			return errors.Join(err, outcome.Err())
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "every open suggestion and proposal; those that overlap are skipped")

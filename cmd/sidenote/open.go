@@ -13,7 +13,6 @@ import (
 	"github.com/skip2/go-qrcode"
 	"github.com/spf13/cobra"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/browser"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
@@ -97,15 +96,8 @@ func startPage(ws *review.Workspace, files []string) (start string, err error) {
 		if info, err := os.Stat(ws.Abs(file)); err == nil && info.IsDir() {
 			continue
 		}
-		if document.FormatOf(file) == document.Plain {
-			return "", fmt.Errorf("%s is not a Markdown or HTML file", file)
-		}
-		view, err := ws.View(file)
-		if err != nil {
+		if err := ws.Previewable(file); err != nil {
 			return "", err
-		}
-		if view.Problem != nil {
-			return "", view.Problem
 		}
 		if len(files) == 1 {
 			start = file

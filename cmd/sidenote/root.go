@@ -37,6 +37,7 @@ Paths are relative to the current folder. An ID may be any unique prefix.`,
 	}
 	group("Reviewing",
 		newOpenCommand(a),
+		newDemoCommand(a),
 		newSendCommand(a),
 		newCancelCommand(a),
 		newEndCommand(a),
@@ -52,6 +53,7 @@ Paths are relative to the current folder. An ID may be any unique prefix.`,
 	)
 	group("Set-up",
 		newLSPCommand(),
+		newInitCommand(a), newDoctorCommand(a), newMCPCommand(a),
 		newVersionCommand(),
 	)
 	root.SetHelpCommandGroupID("Set-up")

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,14 @@ type Outcome struct {
 	Applied []string  `json:"applied"`
 	Refused []Refusal `json:"refused"`
 	Diff    string    `json:"diff,omitempty"` // of a dry run
+}
+
+// Err returns the refusals as an error, a line each, or nil.
+func (o Outcome) Err() (err error) {
+	for _, refusal := range o.Refused {
+		err = errors.Join(err, fmt.Errorf("%s not applied: %s", refusal.ID, refusal.Reason))
+	}
+	return err
 }
 
 // Apply carries out suggestions and proposals on disk, and resolves them.

@@ -219,3 +219,15 @@ func (l *ledger) waiting(now time.Time) []*Run {
 		return !run.isOpen() || run == active || run.Count(MarkPending) == 0
 	})
 }
+
+// CheckState says what is wrong with .sidenote, and how to mend it, or returns nil.
+func (w *Workspace) CheckState() error {
+	if err := w.state.Check(); err != nil {
+		return err
+	}
+	l, err := w.loadLedger()
+	if err == nil && l.damaged {
+		return fmt.Errorf(".sidenote/%s is damaged; remove it, and send the open comments again", ledgerFile)
+	}
+	return err
+}

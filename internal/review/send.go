@@ -147,6 +147,9 @@ func (w *Workspace) Cancel() error {
 // End ends the review, until the next preview or Send. That stops `open`, and releases waiters.
 func (w *Workspace) End() error { return w.setEnded(true) }
 
+// Resume undoes End, for a preview that is shown again.
+func (w *Workspace) Resume() error { return w.setEnded(false) }
+
 func (w *Workspace) setEnded(ended bool) error {
 	if l, err := w.loadLedger(); err != nil || l.Ended == ended || !w.state.Exists() {
 		return err
@@ -166,7 +169,7 @@ func (w *Workspace) Serve(url string) (stop func(), err error) {
 	w.mu.Lock()
 	w.servers = append(w.servers, url)
 	w.mu.Unlock()
-	_ = w.setEnded(false)
+	_ = w.Resume()
 	_ = w.announce()
 	w.after("collect", settle, w.collect)
 	return func() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -84,6 +85,18 @@ const (
 // View returns a file as everyone should see it: this process's buffer while that has unsaved
 // edits, else the disk. Under [Workspace.Watch] it also starts following the file.
 func (w *Workspace) View(file string) (*View, error) { return w.view(file, unlessUnsaved) }
+
+// Previewable says why a file cannot be shown as a page, or returns nil.
+func (w *Workspace) Previewable(file string) error {
+	if document.FormatOf(file) == document.Plain {
+		return fmt.Errorf("%s is not a Markdown or HTML file", file)
+	}
+	v, err := w.View(file)
+	if err != nil {
+		return err
+	}
+	return v.Problem
+}
 
 // BufferView returns a file as the editor shows it, which can be stale after an agent's write. Doc
 // starts with the file's byte order mark, which editors drop. For a file that is not open it is View.

@@ -30,14 +30,15 @@ func Safe(text string) string {
 
 // A Writer passes everything through [Safe]. Each write must hold whole characters.
 type Writer struct {
-	out    io.Writer
-	colour bool
+	out        io.Writer
+	isTerminal bool
+	colour     bool
 }
 
 // New wraps a stream. It uses colour only on a terminal, and never when NO_COLOR is set.
 func New(out *os.File) *Writer {
-	colour := term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &Writer{out, colour}
+	isTerminal := term.IsTerminal(int(out.Fd()))
+	return &Writer{out, isTerminal, isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
 func (w *Writer) Write(p []byte) (int, error) {
@@ -45,6 +46,15 @@ func (w *Writer) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return len(p), nil
+}
+
+// Verbatim writes text that another program must get unchanged, such as a diff. It is still made
+// safe on a terminal, or when it holds an escape sequence that a pager could pass on to one.
+func Verbatim(out io.Writer, text string) {
+	if w, ok := out.(*Writer); ok && !w.isTerminal && !strings.ContainsAny(text, "\x1b\u0090\u009b\u009d") {
+		out = w.out
+	}
+	fmt.Fprint(out, text)
 }
 
 // A Style is a way to set text off.

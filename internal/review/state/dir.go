@@ -91,3 +91,14 @@ func (d *Dir) List(sub string) []fs.DirEntry {
 	entries, _ := fs.ReadDir(d.root.FS(), path.Join(Name, sub))
 	return entries
 }
+
+// Check says what would keep a writer out of the folder, or returns nil. It creates nothing.
+func (d *Dir) Check() error {
+	_, badLock := disk.Regular(d.root, path.Join(Name, "lock"))
+	for _, err := range []error{d.enter(snapshots, false), d.enter(Live, false), badLock} {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/setup"
+	"github.com/sidenote-lsp/sidenote/internal/terminal"
+	"github.com/sidenote-lsp/sidenote/preview"
+)
+
+func newInitCommand(a *app) *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Teach this repository's coding agents to work a review",
+		Long: `Write the agent's instructions into AGENTS.md or CLAUDE.md, register the MCP server in .mcp.json,
+and let git merge queues by union. Everything else in those files is kept. It can be run again.`,
+		Example: "  sidenote init --dry-run\n  sidenote init",
+		Args:    args(0, 0),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
+			changes, err := setup.Plan(ws)
+			if err == nil && len(changes) == 0 {
+				fmt.Fprintln(cmd.OutOrStdout(), "Already set up.")
+			}
+			for _, change := range changes {
+				if dryRun {
+					terminal.Verbatim(cmd.OutOrStdout(), change.Diff())
+					continue
+				}
+				if err := change.Write(ws); err != nil {
+					return err
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), "wrote", pathFromHere(ws)(change.File))
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a unified diff and change nothing")
+	return cmd
+}
+
+func newDoctorCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the workspace and the set-up, and say how to mend each fault",
+		Long:    "Check the workspace and the set-up, and say how to mend each fault.\nExit 1 if comments cannot be read or saved; a note is only advice.",
+		Example: "  sidenote doctor",
+		Args:    args(0, 0),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) (err error) {
+			out := cmd.OutOrStdout()
+			styles := map[setup.Verdict]terminal.Style{setup.OK: terminal.Green, setup.Note: terminal.Yellow, setup.Fault: terminal.Red}
+			for _, finding := range setup.Examine(ws, preview.Libraries()) {
+				terminal.Print(out, styles[finding.Verdict], fmt.Sprintf("%-6s", finding.Verdict))
+				fmt.Fprintf(out, "%-10s %s\n", finding.Topic, finding.Says)
+				if finding.Mend != "" {
+					fmt.Fprintf(out, "%17s%s\n", "", finding.Mend)
+				}
+				if finding.Verdict == setup.Fault {
+					err = errors.New("the workspace needs mending")
+				}
+			}
+			return err
+		}),
+	}
+}
+
+func newDemoCommand(a *app) *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Try Sidenote on a sample document, in a temporary folder",
+		Example: "  sidenote demo",
+		Args:    args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if a.opened, err = setup.Demo(); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "The sample is %s\nOpen it in your editor too, or run `sidenote list` in its folder. Ctrl+C stops.\n",
+				a.opened.Abs(setup.DemoFile))
+			return serve(cmd, a.opened, flags, []string{setup.DemoFile})
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}

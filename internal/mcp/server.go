@@ -1,0 +1,131 @@
+// Package mcp serves a workspace to a coding agent over the Model Context Protocol. Its tools are
+// the CLI's verbs, and return what those print.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"reflect"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A Preview is a listening review page.
+type Preview interface {
+	URL(file string) string
+	Close() error
+}
+
+// Options is what the server needs from its caller.
+type Options struct {
+	Version string
+	// Folder is what relative paths start from.
+	Folder string
+	// StartPreview serves the workspace's documents, or the running app at target if that is set.
+	StartPreview func(target string) (Preview, error)
+}
+
+type server struct {
+	Options
+	sdk *sdk.Server
+	ws  *review.Workspace
+
+	mu       sync.Mutex
+	previews map[string]Preview // by target
+}
+
+// Serve answers one client until it hangs up or ctx ends.
+func Serve(ctx context.Context, ws *review.Workspace, in io.ReadCloser, out io.WriteCloser, o Options) error {
+	s := &server{Options: o, ws: ws, previews: map[string]Preview{}}
+	s.sdk = sdk.NewServer(
+		&sdk.Implementation{Name: "sidenote", Title: "Sidenote", Version: o.Version},
+		&sdk.ServerOptions{Instructions: handoff.Guide},
+	)
+	s.addRunTools()
+	s.addWaitTool()
+	s.addThreadTools()
+	s.addOpenTool()
+	err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		err = nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, preview := range s.previews {
+		err = errors.Join(err, preview.Close())
+	}
+	return err
+}
+
+// An effect is what a tool does to the workspace, which a client may use to decide whether to ask.
+type effect int
+
+const (
+	reads effect = iota
+	records
+	editsFiles
+)
+
+func describe[Out any](verb string, does effect, description string) *sdk.Tool {
+	return &sdk.Tool{
+		Name: "sidenote_" + verb, Description: description, OutputSchema: outputSchema[Out](),
+		Annotations: &sdk.ToolAnnotations{
+			ReadOnlyHint: does == reads, DestructiveHint: new(does == editsFiles), OpenWorldHint: new(false),
+		},
+	}
+}
+
+// outputSchema describes a result so that a later release may add fields to it.
+func outputSchema[Out any]() *jsonschema.Schema {
+	schema, err := jsonschema.ForType(reflect.TypeFor[Out](), nil)
+	if err != nil {
+		panic(err) // The types are ours and fixed.
+	}
+	var loosen func(*jsonschema.Schema)
+	loosen = func(s *jsonschema.Schema) {
+		if s == nil {
+			return
+		}
+		s.AdditionalProperties = nil
+		if s.Properties["state"] != nil && s.Properties["endColumn"] != nil {
+			s.Required = []string{"state", "quote"} // An anchor that is not placed has no position.
+		}
+		loosen(s.Items)
+		for _, property := range s.Properties {
+			loosen(property)
+		}
+	}
+	loosen(schema)
+	return schema
+}
+
+// addTool registers a tool that needs nothing but its arguments.
+func addTool[In, Out any](s *server, verb string, does effect, description string, call func(In) (Out, error)) {
+	sdk.AddTool(s.sdk, describe[Out](verb, does, description),
+		func(_ context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+			out, err := call(in)
+			return nil, out, err
+		})
+}
+
+// files names paths as the workspace does.
+func (s *server) files(paths ...string) ([]string, error) {
+	files := make([]string, len(paths))
+	for i, path := range paths {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(s.Folder, path)
+		}
+		var err error
+		if files[i], err = s.ws.Rel(path); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}

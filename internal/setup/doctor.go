@@ -1,0 +1,154 @@
+package setup
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/browser"
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A Verdict is how serious a finding is.
+type Verdict string
+
+// The verdicts.
+const (
+	OK    Verdict = "ok"
+	Note  Verdict = "note"  // a feature is not set up
+	Fault Verdict = "fault" // comments cannot be read or saved
+)
+
+// A Finding is the result of one check, and how to mend it.
+type Finding struct {
+	Verdict           Verdict
+	Topic, Says, Mend string
+}
+
+// Examine checks a workspace and the machine's set-up. It changes nothing. libraries says which of
+// the browser libraries this build has.
+func Examine(ws *review.Workspace, libraries map[string]bool) []Finding {
+	return slices.Concat(
+		checkRoot(ws), checkQueues(ws), []Finding{checkBrowser(), checkLibraries(libraries), checkPath(), checkEditors()}, checkAgent(ws),
+	)
+}
+
+func checkRoot(ws *review.Workspace) []Finding {
+	findings := []Finding{{OK, "root", ws.Root(), ""}}
+	if _, err := os.Lstat(ws.Abs(".git")); err != nil {
+		findings[0] = Finding{Note, "root", ws.Root() + " is not a git repository", "Run commands from this folder or below it, or pass --root."}
+	}
+	if probe, err := os.CreateTemp(ws.Root(), ".sidenote-*.tmp"); err != nil {
+		findings = append(findings, Finding{Fault, "root", "it cannot be written: " + err.Error(), "Free some space, or make the folder writable."})
+	} else {
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	if err := ws.CheckState(); err != nil {
+		findings = append(findings, Finding{Fault, "state", err.Error(), "Comments on files are kept in their queues, not in .sidenote."})
+	}
+	return findings
+}
+
+func checkQueues(ws *review.Workspace) []Finding {
+	listing, err := handoff.List(ws, handoff.Filter{})
+	if err != nil {
+		return []Finding{{Fault, "queues", err.Error(), "Make the folder readable."}}
+	}
+	findings := []Finding{{OK, "queues", handoff.Count(len(listing.Threads), "open comment"), ""}}
+	for _, problem := range ws.Problems() {
+		findings = append(findings, Finding{Fault, "queues", problem, "Mend or delete that line, or put a real file in the link's place."})
+	}
+	lost := slices.DeleteFunc(listing.Threads, func(t review.ThreadJSON) bool {
+		return t.File == "" || t.Anchor.State == anchor.Exact || t.Anchor.State == anchor.Changed
+	})
+	if len(lost) > 0 {
+		says := fmt.Sprintf("%d detached or ambiguous, such as %s in %s", len(lost), handoff.ShortID(lost[0].ID), lost[0].File)
+		findings = append(findings, Finding{Note, "queues", says, "Place each with `sidenote move`, or resolve it."})
+	}
+	return findings
+}
+
+func checkBrowser() Finding {
+	opener := browser.Opener()[0]
+	if _, err := exec.LookPath(opener); err != nil {
+		return Finding{Note, "browser", opener + " was not found", "Set BROWSER to your browser's command, or open the printed address yourself."}
+	}
+	return Finding{OK, "browser", "opens with " + opener, ""}
+}
+
+func checkLibraries(libraries map[string]bool) Finding {
+	all := slices.Sorted(maps.Keys(libraries))
+	missing := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return libraries[name] })
+	if len(missing) > 0 {
+		return Finding{
+			Note, "libraries", "this build lacks " + strings.Join(missing, ", "),
+			"For diagrams, math and screenshots, use a release archive or run `make install`.",
+		}
+	}
+	return Finding{OK, "libraries", strings.Join(all, ", "), ""}
+}
+
+func checkPath() Finding {
+	found, err := exec.LookPath("sidenote")
+	if err != nil {
+		self, _ := os.Executable() // The advice stands without it.
+		return Finding{Note, "PATH", "editors and agents will not find sidenote", "Add " + filepath.Dir(self) + " to PATH."}
+	}
+	return Finding{OK, "PATH", found, ""}
+}
+
+// checkEditors looks for signs of Sidenote where each editor keeps its set-up.
+func checkEditors() Finding {
+	home, _ := os.UserHomeDir() // Without one, nothing is found.
+	config := os.Getenv("XDG_CONFIG_HOME")
+	if config == "" {
+		config = filepath.Join(home, ".config")
+	}
+	var found []string
+	for editor, patterns := range map[string][]string{
+		"VS Code": {home + "/.vscode*/extensions/*sidenote*", home + "/.local/share/code-server/extensions/*sidenote*"},
+		"Neovim":  {config + "/nvim/init.*", config + "/nvim/*/*.lua", config + "/nvim/*/*/*.lua", config + "/nvim/*/*/*/*.lua"},
+		"Helix":   {config + "/helix/languages.toml"},
+		"Emacs":   {config + "/emacs/init.el", home + "/.emacs.d/init.el", home + "/.emacs"},
+	} {
+		if slices.ContainsFunc(patterns, mentionsSidenote) {
+			found = append(found, editor)
+		}
+	}
+	if slices.Sort(found); len(found) == 0 {
+		return Finding{
+			Note, "editor", "none seems to be set up",
+			"VS Code: `code --install-extension sidenote.vsix`. Neovim: require('sidenote').setup(). See docs/editors.md.",
+		}
+	}
+	return Finding{OK, "editor", strings.Join(found, ", "), ""}
+}
+
+func mentionsSidenote(pattern string) bool {
+	paths, _ := filepath.Glob(filepath.FromSlash(pattern)) // A pattern that is not valid matches nothing.
+	return slices.ContainsFunc(paths, func(path string) bool {
+		text, _ := os.ReadFile(path) // A folder has none.
+		return strings.Contains(filepath.Base(path)+string(text), "sidenote")
+	})
+}
+
+func checkAgent(ws *review.Workspace) []Finding {
+	changes, err := Plan(ws)
+	if err != nil {
+		return []Finding{{Note, "agent", err.Error(), "Mend that file, then run `sidenote init`."}}
+	}
+	var files []string
+	for _, change := range changes {
+		files = append(files, change.File)
+	}
+	if len(files) > 0 {
+		return []Finding{{Note, "agent", "not set up, or out of date, in " + strings.Join(files, ", "), "Run `sidenote init`."}}
+	}
+	return []Finding{{OK, "agent", "instructions, MCP server and merge rule are in place", ""}}
+}
