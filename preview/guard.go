@@ -49,7 +49,7 @@ func hostName(host string) string {
 
 func (s *Server) allowsHost(host string, r *http.Request) bool {
 	ip := net.ParseIP(host)
-	return host == "localhost" || ip.IsLoopback() || ip != nil && ip.Equal(localIP(r)) ||
+	return strings.HasSuffix("."+host, ".localhost") || ip.IsLoopback() || ip != nil && ip.Equal(localIP(r)) ||
 		slices.ContainsFunc(s.options.AllowHosts, func(allowed string) bool { return hostName(allowed) == host })
 }
 

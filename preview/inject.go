@@ -4,10 +4,19 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+)
+
+const byteOrderMark = "\ufeff"
+
+// headElements are those that do not end the head, and textElements the ones among them that hold text.
+var (
+	textElements = []atom.Atom{atom.Title, atom.Style, atom.Script, atom.Noscript}
+	headElements = append([]atom.Atom{atom.Meta, atom.Link, atom.Base}, textElements...)
 )
 
 // injectScript copies an HTML document, adding a module script as early in its head as it can stand: after the doctype,
@@ -17,33 +26,28 @@ func injectScript(w io.Writer, r io.Reader, src string) error {
 	tag := `<script type="module" src="` + html.EscapeString(src) + `"></script>`
 	z := html.NewTokenizer(r)
 	for inHead, inText := true, false; inHead; {
-		kind := z.Next()
-		raw := bytes.Clone(z.Raw()) // Reading the token changes these bytes.
+		z.Next()
+		raw := string(z.Raw())
 		token := z.Token()
-		opens := kind == html.StartTagToken || kind == html.SelfClosingTagToken
-		blank := kind == html.TextToken && strings.Trim(string(raw), "\ufeff \t\r\n\f") == ""
-		leading := blank || kind == html.DoctypeToken || kind == html.CommentToken && bytes.HasSuffix(raw, []byte(">")) && z.Err() == nil ||
-			opens && (token.DataAtom == atom.Html || token.DataAtom == atom.Head)
-
+		leads, opens := isPreamble(token, raw), isStartTag(token)
 		switch {
-		case kind == html.ErrorToken:
+		case token.Type == html.ErrorToken:
 			inHead = false
-		case opens && !leading:
-			inHead = belongsInHead(token.DataAtom)
-		case kind == html.TextToken:
-			inHead = blank || inText
+		case token.Type == html.TextToken:
+			inHead = leads || inText
+		case opens:
+			inHead = leads || slices.Contains(headElements, token.DataAtom)
 		}
-		inText = opens && token.DataAtom != atom.Meta && token.DataAtom != atom.Link && token.DataAtom != atom.Base && !leading
+		inText = opens && slices.Contains(textElements, token.DataAtom)
 
 		if opens && isPolicy(token) {
-			raw = nil
+			raw = ""
 		}
-		if tag != "" && !leading {
-			// A byte order mark counts only at the very start.
-			rest := bytes.TrimPrefix(raw, []byte("\ufeff"))
-			raw, tag = []byte(string(raw[:len(raw)-len(rest)])+tag+string(rest)), ""
+		if tag != "" && !leads {
+			rest := strings.TrimPrefix(raw, byteOrderMark) // It counts only at the very start.
+			raw, tag = raw[:len(raw)-len(rest)]+tag+rest, ""
 		}
-		if _, err := w.Write(raw); err != nil {
+		if _, err := io.WriteString(w, raw); err != nil {
 			return err
 		}
 	}
@@ -54,12 +58,19 @@ func injectScript(w io.Writer, r io.Reader, src string) error {
 	return err
 }
 
-func belongsInHead(name atom.Atom) bool {
-	switch name {
-	case atom.Meta, atom.Link, atom.Base, atom.Title, atom.Style, atom.Script, atom.Noscript:
-		return true
+func isStartTag(token html.Token) bool {
+	return token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
+}
+
+// isPreamble reports whether a token may come before the script.
+func isPreamble(token html.Token, raw string) bool {
+	switch token.Type {
+	case html.TextToken:
+		return strings.Trim(strings.TrimPrefix(raw, byteOrderMark), " \t\r\n\f") == ""
+	case html.DoctypeToken, html.CommentToken: // Unless it is never closed, and would swallow the script.
+		return strings.HasSuffix(raw, "-->") || strings.HasSuffix(raw, ">") && !strings.HasPrefix(raw, "<!--")
 	}
-	return false
+	return isStartTag(token) && (token.DataAtom == atom.Html || token.DataAtom == atom.Head)
 }
 
 func isPolicy(token html.Token) bool {

@@ -25,6 +25,7 @@ var injections = []string{
 	"§<script>'<meta http-equiv=content-security-policy>'</script>«<meta http-equiv=content-security-policy>»",
 	"§<body><meta http-equiv=content-security-policy content=ignored-here>",
 	"<!doctype html>§<!-- never closed",
+	"<?xml version='1.0'?>§<!-- never closed>",
 	"<!doctype html>§<html lang=\"never closed",
 }
 

@@ -76,6 +76,10 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
 	}
 
+	// What the first page would otherwise wait for.
+	shell()
+	w.User()
+
 	s.unseen = w.Subscribe()
 	var cancel context.CancelFunc
 	s.closing, cancel = context.WithCancel(context.Background())

@@ -205,3 +205,17 @@ test('Markdown works through a forwarder, inside a frame, and outlasts the forwa
   await page.keyboard.press('Control+Enter');
   await direct.card('From afar').waitFor();
 });
+
+test('an element in a modal dialog can be marked, on a page with no markup around its script', async (t) => {
+  const script = `addEventListener('load', () => {
+    document.body.innerHTML = '<dialog><p>Are you sure?</p><input autofocus></dialog>';
+    document.querySelector('dialog').showModal();
+  })`;
+  const r = await review(t, { 'a.html': `<script>${script}</script>` });
+  await r.pick(r.frame.getByText('Are you sure?'));
+  await r.box.waitFor();
+  await r.page.keyboard.type('Say what happens');
+  await r.save();
+  await r.card(/Are you sure\?.*Say what happens/s).waitFor();
+  await r.frame.locator('sidenote-overlay:popover-open .box.comment').waitFor();
+});

@@ -183,3 +183,17 @@ test('a refused save keeps the draft and gives the reason', async (t) => {
   await waitFor('the draft to come back', async () => (await r.box.inputValue()).length === 70_000);
   await eventually(async () => assert.deepEqual(await r.ws.list(), []));
 });
+
+test('a draft whose text is deleted says so, and goes to the next pick', async (t) => {
+  const r = await review(t, { 'a.md': 'The red door is locked.\n\nNothing else matters here.\n' });
+  await r.pickPhrase(r.main.getByText('red'), 'red door');
+  await r.box.fill('which key?');
+  await r.page.locator('#composer', { hasText: 'a.md:1' }).waitFor();
+  r.ws.write('a.md', 'Nothing else matters here.\n');
+  await r.page.getByText('This text is gone').waitFor();
+  await r.highlights('draft', []);
+  await r.pickPhrase(r.main.locator('p'), 'matters');
+  await r.save();
+  const [thread] = await r.ws.list();
+  assert.deepEqual([thread.comment, sourceOf(r.ws, thread)], ['which key?', 'matters']);
+});

@@ -165,3 +165,14 @@ test('Cancel, a failure with its reason, and End review', async (t) => {
   assert.match(stderr, /1 comment is already waiting/);
   assert.match(stdout, /More, please/);
 });
+
+test('a reply being typed outlasts the thread being resolved', async (t) => {
+  const r = await review(t, { 'a.md': 'Some text.\n' }, { comments: [{ line: 1, comment: 'More, please' }] });
+  await r.cards.click();
+  await r.cards.getByRole('textbox', { name: 'Reply' }).pressSequentially('And ');
+  await r.ws.sidenote('resolve', r.ids[0], '--as', 'agent');
+  await r.card('Resolved by').waitFor();
+  await r.page.keyboard.type('also this');
+  await r.page.keyboard.press('Control+Enter');
+  await eventually(async () => assert.equal((await r.ws.list('--all'))[0].replies[0].comment, 'And also this'));
+});

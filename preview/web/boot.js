@@ -9,15 +9,17 @@
       : undefined;
   const parsed = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 
-  // A right-click before the picker has loaded is kept for it.
+  // A right-click, or a click on a link, before the rest has loaded is kept for it.
   const loading = new AbortController();
   /** @type {MouseEvent | undefined} */
   let early;
   const keep = (/** @type {MouseEvent} */ event) => {
+    if (!(event.target instanceof Element && event.target.closest(event.type === 'click' ? 'main a' : 'main'))) return;
     event.preventDefault();
     early = event;
   };
   addEventListener('contextmenu', keep, { signal: loading.signal });
+  addEventListener('click', keep, { signal: loading.signal });
 
   async function start() {
     // If the request fails, the live channel says why.
@@ -38,7 +40,7 @@
     document.head.append(modules.content);
     await import(`./${root.dataset.main}`);
     loading.abort();
-    early?.target?.dispatchEvent(new MouseEvent('contextmenu', early));
+    early?.target?.dispatchEvent(new MouseEvent(early.type, early));
   }
   start();
 })();

@@ -1,5 +1,6 @@
 // Send, and the toolbar's account of what the agent is doing with it.
 
+import { isWriting } from './composer/composer.js';
 import { counted, find, onAction, say } from './dom.js';
 import { notice, toast } from './notices.js';
 import { attempt } from './server.js';
@@ -10,7 +11,9 @@ import { showChanges } from './threads/changes.js';
 
 export async function send() {
   const sent = await attempt('send');
-  if (sent) toast(sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent');
+  if (!sent) return;
+  const outcome = sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent';
+  toast(isWriting() ? `${outcome}. Your draft is not saved yet.` : outcome);
 }
 
 /**

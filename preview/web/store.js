@@ -44,6 +44,13 @@ export const FILTERS = {
   resolved: (thread) => thread.resolved,
 };
 
+/**
+ * Whether a thread has a place to be drawn at. An element that a script made needs none in the source.
+ * @param {Thread} thread
+ * @param {Place} place
+ */
+export const isPlaced = (thread, place) => Boolean(place.spot || (thread.locator && /exact|changed/.test(place.state)));
+
 /** The threads that pass the filter, in the document's order. */
 export function shownThreads() {
   return state.places.flatMap((place) => {

@@ -1,6 +1,6 @@
 // The list of headings beside a Markdown document.
 
-import { addressOf } from '../address.js';
+import { addressOf, file } from '../address.js';
 import { element, find, oncePerFrame } from '../dom.js';
 
 // Deeper levels are left out while the outline would be longer than this.
@@ -58,10 +58,11 @@ export function startOutline(main) {
     nav.hidden = headings.length < 2;
     toggle.hidden = nav.hidden;
     if (headings.length === before.length && headings.every((heading, index) => heading === before[index])) return;
+    const page = addressOf(file);
     const entries = new DocumentFragment();
     for (const heading of headings) {
       const link = element('a', '', heading.textContent.trim() || 'Untitled');
-      link.href = addressOf('', { at: heading.id.replace('user-content-', '') }).replace('./', location.search);
+      link.href = `${page}&at=${encodeURIComponent(heading.id.replace('user-content-', ''))}`;
       link.addEventListener('click', () => {
         heading.scrollIntoView();
         showOutline(false);

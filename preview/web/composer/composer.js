@@ -156,9 +156,11 @@ export function startComposer() {
       return;
     }
     if (how === 'resize' || lost) retarget(pick);
-    else if (isWriting() && !saving)
+    else if (!isWriting() || saving) show(newDraft(pick, as));
+    else {
       toast('You have an unsaved comment elsewhere', { label: 'Move it here', run: () => retarget(pick) });
-    else show(newDraft(pick, as));
+      layOut();
+    }
     // On a touch screen the keyboard would cover the text, and end a selection that is still being made.
     if (how !== 'touch') focus();
   });
@@ -187,6 +189,7 @@ export function startComposer() {
     narrow: () => surface.tell({ type: 'resize', wider: false }),
   });
   show(tab.recall('draft'));
+  layOut(false);
 }
 
 /** Closes the composer if nothing has been written in it, and tells whether it did. */

@@ -16,7 +16,8 @@ const INSET = { x: 6, y: 4 };
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 /**
- * Returns a function to call when the composer has opened, closed or changed its target or type.
+ * Returns a function to call when the composer has opened, closed or changed its target or type. Unless it is given
+ * false, that also moves the composer into view.
  * @param {HTMLElement} form
  * @param {HTMLElement} wording
  */
@@ -83,9 +84,9 @@ export function startComposerLayout(form, wording) {
   for (const node of [form, wording]) sizes.observe(node);
   addEventListener('resize', place);
 
-  return () => {
+  return (intoView = true) => {
     if (form.hidden) target = undefined;
-    shift = undefined;
+    shift = intoView ? undefined : 0;
     place();
   };
 }

@@ -43,9 +43,10 @@ function unfold(target) {
 function bringIntoView(target) {
   const element = elementOf(target);
   const before = boxOf(target);
-  const wasInView = before.top >= ceiling() && before.top + Math.min(before.height, 80) <= innerHeight;
+  const floor = innerHeight - (Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0);
+  const wasInView = before.top >= ceiling() && before.top + Math.min(before.height, 80) <= floor;
   if (!wasInView || before.left > innerWidth) element?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  if (!wasInView) scrollBy({ top: boxOf(target).top - innerHeight / 3, behavior: 'instant' });
+  if (!wasInView) scrollBy({ top: boxOf(target).top - floor / 3, behavior: 'instant' });
 }
 
 export class Picker {

@@ -5,7 +5,7 @@ import { element, find, fromTemplate, onAction, say } from '../dom.js';
 import { tab } from '../memory.js';
 import { messageOf } from '../notices.js';
 import { request } from '../server.js';
-import { state, update } from '../store.js';
+import { isPlaced, state, update } from '../store.js';
 import { THREAD_ACTIONS } from './actions.js';
 import { commentView, nameOf, replyViews } from './view.js';
 
@@ -23,7 +23,7 @@ function explain(thread, { state: placed, line, candidates = [] }) {
   if (placed === 'detached') return `Detached: this text is no longer in the document. It was near line ${line}.`;
   if (placed === 'ambiguous') return `Ambiguous: this text could be at line ${candidates.join(' or ')}.`;
   if (state.missing.has(thread.id)) return 'Detached: the page does not show this element now.';
-  return placed === 'changed' ? 'The text has changed since this was written.' : '';
+  return placed === 'changed' && !thread.locator ? 'The text has changed since this was written.' : '';
 }
 
 /**
@@ -71,7 +71,7 @@ export class ThreadCard {
       find('.replies', node).replaceChildren(...replyViews(thread));
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
-    const lost = !place.spot || state.missing.has(thread.id);
+    const lost = !isPlaced(thread, place) || state.missing.has(thread.id);
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);
     node.classList.toggle('lost', lost && Boolean(why) && !thread.applied);

@@ -1,7 +1,8 @@
 // The Comments region: its cards and filters, and the drawer that it becomes when there is no margin.
 
 import { counted, find, say } from '../dom.js';
-import { notice } from '../notices.js';
+import { device } from '../memory.js';
+import { notice, toast } from '../notices.js';
 import { FILTERS, shownThreads, state, update, watch } from '../store.js';
 import { ThreadCard } from './card.js';
 import { light, showThread } from './marking.js';
@@ -62,12 +63,20 @@ function renderCounts() {
 
 function renderDrawer() {
   const open = state.drawerOpen && !state.margin;
-  document.body.classList.toggle('drawer-open', open);
+  document.documentElement.classList.toggle('drawer-open', open);
   find('#count').ariaExpanded = state.margin ? null : String(open);
   if (open) cardOf(state.active)?.node.scrollIntoView({ block: 'nearest' });
 }
 
+/** With the drawer closed nothing on the page says how to begin, so a first visit is told. */
+function hintOnce() {
+  if (state.margin || !state.revision || state.places.length || device.recall('hinted')) return;
+  device.keep('hinted', true);
+  toast(EMPTY.all);
+}
+
 export function startThreadList() {
+  watch(['revision'], hintOnce);
   watch(['places', 'filter', 'active', 'status', 'missing', 'margin', 'typingIn'], render);
   watch(['composerSpan'], () => state.places.length || render());
   watch(['places', 'filter', 'welcome'], renderCounts);

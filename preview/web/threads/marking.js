@@ -2,7 +2,7 @@
 
 import { file, kind } from '../address.js';
 import { request } from '../server.js';
-import { FILTERS, shownThreads, state, update, watch } from '../store.js';
+import { FILTERS, isPlaced, shownThreads, state, update, watch } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
 
 /** @import { Mark } from '../picker/protocol.js' */
@@ -31,8 +31,9 @@ export const light = (id) => surface.tell({ type: 'active', key: id ? keyOf(id) 
 function sendMarks() {
   if (state.revision !== surface.revision()) return;
   /** @type {Mark[]} */
-  const marks = shownThreads().flatMap(({ thread, place: { spot, state: placed } }) => {
-    if (!spot) return [];
+  const marks = shownThreads().flatMap(({ thread, place }) => {
+    if (!isPlaced(thread, place)) return [];
+    const { spot, state: placed } = place;
     // A suggestion whose text has changed no longer says what would be struck out.
     const stands = placed === 'exact' && !thread.resolved && !thread.applied;
     const type = stands || thread.type === 'point' ? thread.type : 'comment';
@@ -53,7 +54,7 @@ export function showThread(id) {
   if (!FILTERS[state.filter](thread)) update({ filter: thread.resolved ? 'resolved' : 'all' });
   update({ active: id, drawerOpen: !state.margin });
   const place = state.places.find((other) => other.id === id);
-  if (place?.spot) surface.tell({ type: 'reveal', key: keyOf(id) });
+  if (place && isPlaced(thread, place)) surface.tell({ type: 'reveal', key: keyOf(id) });
   else if (place?.near !== undefined) surface.tell({ type: 'scroll-to', element: place.near });
 }
 
@@ -64,7 +65,8 @@ export function startMarking() {
 
   fromPicker.on('activate', ({ key }) => {
     const active = [...keys].find(([, other]) => other === key)?.[0] ?? null;
-    update({ active, drawerOpen: active ? !state.margin : state.drawerOpen && kind !== 'markdown' });
+    if (active && !state.margin) showThread(active);
+    else update({ active, drawerOpen: state.drawerOpen && kind !== 'markdown' });
   });
   fromPicker.on('missing', (message) => {
     const missing = new Set(message.keys);
