@@ -219,3 +219,17 @@ test('an element in a modal dialog can be marked, on a page with no markup aroun
   await r.card(/Are you sure\?.*Say what happens/s).waitFor();
   await r.frame.locator('sidenote-overlay:popover-open .box.comment').waitFor();
 });
+
+test('a wording in an HTML file with a BOM and CRLF is accepted in place', async (t) => {
+  const source = '\ufeff<!doctype html>\r\n<p>\r\n  😀 One line,\r\n  and <b>an</b> old one.\r\n</p>\r\n';
+  const r = await review(t, { 'my site/Été.HTML': source });
+  await r.pickPhrase(r.frame.locator('p'), 'old');
+  await r.page.getByRole('radio', { name: 'Suggest' }).check();
+  await r.page.getByRole('textbox', { name: 'Suggested wording' }).fill('<odd>');
+  await r.save();
+  await r.page.getByRole('button', { name: '1 open thread' }).click();
+  await r.cards.getByRole('button', { name: 'Accept' }).click();
+  await r.frame.getByText('<odd> one').waitFor();
+  assert.equal(r.ws.read('my site/Été.HTML'), source.replace('old', '&lt;odd&gt;'));
+  assert.equal(await r.frame.locator('p').evaluate(() => document.compatMode), 'CSS1Compat');
+});

@@ -151,3 +151,14 @@ test('find-in-page reaches the end of a long document, and a comment there is dr
   await r.highlights('comment', ['needle']);
   await inView(r.card('found'));
 });
+
+test('an empty file, then one that cannot be read, then a good one', async (t) => {
+  const r = await review(t, { 'a.md': '' });
+  await r.page.getByText('nothing here to read').waitFor();
+  r.ws.write('a.md', Buffer.from([0x63, 0xe9]));
+  const notice = r.page.getByText(/a\.md.*UTF-8/);
+  await notice.waitFor();
+  r.ws.write('a.md', '[][][]');
+  await r.main.getByText('[][][]').waitFor();
+  await notice.waitFor({ state: 'hidden' });
+});

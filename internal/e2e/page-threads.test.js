@@ -133,6 +133,8 @@ test('a round: Send, marks that clear one by one, a reply, and what changed', as
   await r.ws.sidenote('defer', ref(2), 'I need a number');
   await r.card('I need a number').waitFor();
   await r.ws.sidenote('done');
+  await r.card('Waiting for an answer').waitFor();
+  await r.page.getByText('Done: 2 applied, 1 deferred').waitFor();
 
   await press(r.page, 'What changed');
   const rows = r.page.getByRole('dialog').locator('.change');

@@ -25,7 +25,7 @@
     // If the request fails, the live channel says why.
     const [first] = await Promise.all([opening?.catch(() => undefined), parsed]);
     const main = document.querySelector('main');
-    if (main && first?.chunks) {
+    if (main && first?.chunks?.length) {
       const part = Object.assign(document.createElement('div'), { className: 'part near' });
       for (const { key, count, html } of first.chunks) {
         const chunk = Object.assign(document.createElement('div'), { className: 'chunk', innerHTML: html });

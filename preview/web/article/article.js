@@ -55,6 +55,6 @@ export function startArticle() {
     }
   });
 
-  main.after(element('p', 'empty-document', 'This document is empty.'));
+  main.after(element('p', 'empty-document', 'There is nothing here to read.'));
   return chunks.keys;
 }

@@ -32,6 +32,8 @@ function explain(thread, { state: placed, line, candidates = [] }) {
  */
 function standing(thread, sent) {
   if (thread.resolved) return thread.resolvedBy ? `Resolved by ${nameOf(thread.resolvedBy)}` : 'Resolved';
+  const deferred = thread.seen && !sent && thread.replies?.at(-1)?.author.kind === 'agent';
+  if (deferred && thread.for === 'agent') return 'Seen by the agent · Waiting for an answer';
   const progress = thread.seen ? ' · Seen by the agent' : sent ? ' · Sent' : '';
   return (thread.for === 'agent' ? 'For the agent' : 'For a person') + progress;
 }
