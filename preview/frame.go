@@ -139,7 +139,9 @@ type frameAddress struct {
 
 // openFrame is called when a reviewer opens an HTML file.
 func (s *Server) openFrame(file string) *frameAddress {
-	s.programs.add(path.Dir(file))
+	if _, err := s.files.root.Stat(file); err == nil {
+		s.programs.add(path.Dir(file))
+	}
 	return &frameAddress{
 		File: file, Port: s.frame.Port, PagePort: s.page.Port,
 		Path: s.keys.frame + "/" + escapePath(file), SandboxedPath: s.keys.sandboxed + "/" + escapePath(file),

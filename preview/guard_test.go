@@ -88,6 +88,7 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 		}
 	}
 	await(t, f.connect(f.keys.owner, "site/a.html"), "threads")
+	await(t, f.connect(f.keys.owner, "missing.html"), "threads")
 	framed := f.frame + f.keys.frame + "/"
 	bases := []string{f.page + f.fileURL(""), framed, f.frame + f.keys.sandboxed + "/", f.frame, f.page + "api/opening?file="}
 	for _, name := range []string{
