@@ -146,7 +146,7 @@ func (f *Folder) load(name string) bool {
 	next.size, next.sum = len(data), maphash.Bytes(seed, data)
 	next.whole = len(data) > 0 && data[len(data)-1] == '\n'
 	switch {
-	case old == nil || old.size == 0:
+	case old == nil || old.sum == 0: // never read
 	case old.size == next.size && old.sum == next.sum:
 		next.log = old.log
 		return false

@@ -104,7 +104,9 @@ func viewsOf(w *review.Workspace, run review.Run) ([]*review.View, error) {
 		files = append(files, round.File)
 	}
 	for _, mark := range run.Marks {
-		files = append(files, mark.File)
+		if mark.State == review.MarkPending {
+			files = append(files, mark.File)
+		}
 	}
 	return Views(w, files, slices.ContainsFunc(run.Marks, func(m review.Mark) bool { return m.App }))
 }

@@ -139,9 +139,12 @@ func (w *Workspace) loadLedger() (*ledger, error) {
 	l.V, l.read = ledgerVersion, string(data)
 	files := map[string]*history{}
 	for file, h := range l.Files {
-		if h != nil {
+		if h != nil && isDocument(file) {
 			files[file] = h
 		}
+	}
+	for _, run := range l.Runs {
+		run.Rounds = slices.DeleteFunc(run.Rounds, func(r Round) bool { return !isDocument(r.File) })
 	}
 	l.Files = files
 	return l, nil

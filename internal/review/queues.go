@@ -37,7 +37,7 @@ func (t stored) file() string {
 	if t.home != appHome {
 		return t.home
 	}
-	if !fs.ValidPath(t.Source) || t.Source == "." || isPrivate(t.Source) {
+	if !isDocument(t.Source) {
 		return ""
 	}
 	return t.Source
@@ -71,7 +71,7 @@ func storedIn(dir string, c *queue.Contents) []stored {
 	var found []stored
 	for _, name := range slices.Sorted(maps.Keys(c.Threads)) {
 		home, threads := path.Join(dir, name), c.Threads[name]
-		if home != appHome && (isPrivate(home) || !fs.ValidPath(home)) {
+		if home != appHome && !isDocument(home) {
 			continue
 		}
 		for i := range threads {

@@ -61,6 +61,9 @@ func (w *Workspace) source(file string) (*source, error) {
 	return s, nil
 }
 
+// isDocument reports whether a name read from disk can be a file under review.
+func isDocument(file string) bool { return fs.ValidPath(file) && file != "." && !isPrivate(file) }
+
 func isPrivate(file string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(step string) bool {
 		return step == ".git" || step == state.Name
