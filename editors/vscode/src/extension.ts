@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { Drafts } from './drafts';
 import { Preview } from './preview';
 import { suggest } from './selection';
 import { Server } from './server';
@@ -10,6 +11,7 @@ let server: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const sidenote = new Server();
   const threads = new Threads(sidenote);
+  const drafts = new Drafts(sidenote);
   const preview = new Preview(sidenote);
   server = sidenote;
 
@@ -19,13 +21,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands: Record<string, (argument: never) => unknown> = {
     'preview.browser': (uri?: vscode.Uri) => preview.open('browser', uri ?? active()),
     'preview.beside': (uri?: vscode.Uri) => preview.open('beside', uri ?? active()),
-    'selection.comment': () => vscode.commands.executeCommand('workbench.action.addComment'),
+    'selection.comment': () => drafts.begin(),
     'selection.suggest': () => suggest(sidenote),
     'review.send': () => sidenote.run('send', active()),
     'review.applyAll': () => sidenote.run('applyAll', active()),
     'review.menu': showMenu,
     'server.restart': () => sidenote.restart(),
-    'thread.create': (reply: vscode.CommentReply) => threads.create(reply),
+    'thread.create': async (reply: vscode.CommentReply) => threads.create(reply, await drafts.target(reply)),
     'thread.reply': (reply: vscode.CommentReply) => threads.run('reply', reply.thread, { comment: reply.text }),
     'thread.apply': onThread('apply'),
     'thread.resolve': onThread('resolve'),
@@ -36,6 +38,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     sidenote,
     threads,
+    drafts,
     preview,
     statusItem(sidenote),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`sidenote.${name}`, run)),

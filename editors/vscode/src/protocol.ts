@@ -24,7 +24,7 @@ export interface OpenedPreview {
 export interface Message {
   author: { name: string; email: string; kind: 'human' | 'agent' };
   comment: string;
-  timestamp?: string;
+  timestamp: string;
 }
 
 export interface ListedThread {
@@ -36,7 +36,6 @@ export interface ListedThread {
     anchor: { state: 'exact' | 'changed' | 'ambiguous' | 'detached' };
   };
   range: Range;
-  created: string;
   detail: string;
   hasEdit: boolean;
   applied: boolean;

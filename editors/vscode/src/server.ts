@@ -119,7 +119,7 @@ export class Server implements vscode.Disposable {
 }
 
 /** VS Code has emptied the input by now, so the message offers what was typed. */
-async function explainFailure(error: Error, typed?: string): Promise<void> {
+export async function explainFailure(error: Error, typed?: string): Promise<void> {
   const choice = await vscode.window.showErrorMessage(`Sidenote: ${error.message}`, ...(typed ? ['Copy My Text'] : []));
   if (choice && typed) await vscode.env.clipboard.writeText(typed);
 }

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Arguments, ListedThread, Message } from './protocol';
-import { toProtocol } from './selection';
+import type { Arguments, ListedThread, Message, Selected } from './protocol';
 import type { Server } from './server';
 
 // While someone types, VS Code moves the threads itself, so they are fetched again only after a pause.
@@ -36,9 +35,10 @@ export class Threads implements vscode.Disposable {
   }
 
   /** Saves the first comment of a thread that the person started in the gutter. */
-  async create({ thread, text }: vscode.CommentReply): Promise<void> {
-    const range = toProtocol(thread.range);
-    const added = await this.server.run<{ id: string }>('comment', thread.uri, { range, comment: text });
+  async create({ thread, text }: vscode.CommentReply, target?: Selected): Promise<void> {
+    if (!target) return;
+    const { range, revision } = target;
+    const added = await this.server.run<{ id: string }>('comment', thread.uri, { range, revision, comment: text });
     if (!added) return;
     thread.dispose();
     await this.refresh(thread.uri);
@@ -71,7 +71,7 @@ export class Threads implements vscode.Disposable {
       if (status === 'resolved' && !before.has(id)) continue;
       const { start, end } = listed.range;
       const range = new vscode.Range(start.line, start.character, end.line, end.character);
-      const drawn = before.get(id) ?? { widget: this.controller.createCommentThread(uri, range, []) };
+      const drawn = before.get(id) ?? { widget: this.controller.createCommentThread(uri, range, comments(listed)) };
       drawn.widget.range = range;
       draw(drawn, listed);
       this.ids.set(drawn.widget, id);
@@ -88,7 +88,8 @@ export class Threads implements vscode.Disposable {
   }
 }
 
-function draw(drawn: Drawn, { thread, created, detail, hasEdit, applied }: ListedThread): void {
+function draw(drawn: Drawn, listed: ListedThread): void {
+  const { thread, detail, hasEdit, applied } = listed;
   const open = thread.status === 'open' && !applied;
   const label = open
     ? `For ${thread.resolutionTarget === 'agent' ? 'the agent' : 'a human'} to resolve`
@@ -99,13 +100,8 @@ function draw(drawn: Drawn, { thread, created, detail, hasEdit, applied }: Liste
   if (content === drawn.content) return;
   drawn.content = content;
 
-  // The server has escaped `detail`. What people wrote is only ever given as text.
-  const body = new vscode.MarkdownString().appendText(thread.comment).appendMarkdown(`\n\n${detail}`);
   const { widget } = drawn;
-  widget.comments = [
-    comment({ ...thread, timestamp: created }, detail ? body : thread.comment),
-    ...thread.replies.map((reply) => comment(reply, reply.comment)),
-  ];
+  widget.comments = comments(listed);
   widget.label = label;
   widget.state = open ? vscode.CommentThreadState.Unresolved : vscode.CommentThreadState.Resolved;
   // The `when` clauses of the thread's buttons match these words.
@@ -113,11 +109,20 @@ function draw(drawn: Drawn, { thread, created, detail, hasEdit, applied }: Liste
   if (!open) widget.collapsibleState = vscode.CommentThreadCollapsibleState.Collapsed;
 }
 
+function comments({ thread, detail }: ListedThread): vscode.Comment[] {
+  // The server has escaped `detail`. What people wrote is only ever given as text.
+  const body = new vscode.MarkdownString().appendText(thread.comment).appendMarkdown(`\n\n${detail}`);
+  return [
+    comment(thread, detail ? body : thread.comment),
+    ...thread.replies.map((reply) => comment(reply, reply.comment)),
+  ];
+}
+
 function comment({ author, timestamp }: Message, body: string | vscode.MarkdownString): vscode.Comment {
   return {
     author: { name: author.name || author.email || 'A reviewer' },
     body,
     mode: vscode.CommentMode.Preview,
-    timestamp: timestamp ? new Date(timestamp) : undefined,
+    timestamp: new Date(timestamp),
   };
 }
