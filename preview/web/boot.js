@@ -21,10 +21,19 @@
   addEventListener('contextmenu', keep, { signal: loading.signal });
   addEventListener('click', keep, { signal: loading.signal });
 
+  /** Until the text is on screen, loading modules would compete with drawing it. */
+  const painted = () =>
+    new Promise((resolve) => {
+      new PerformanceObserver(resolve).observe({ type: 'paint' });
+      requestAnimationFrame(() => setTimeout(resolve, 100)); // A frame inside another page may report no paint.
+    });
+
   async function start() {
     // If the request fails, the live channel says why.
     const [first] = await Promise.all([opening?.catch(() => undefined), parsed]);
     const main = document.querySelector('main');
+    // Shown only now, so that the browser lays out and paints once rather than twice.
+    document.body.hidden = false;
     if (main && first?.chunks?.length) {
       const part = Object.assign(document.createElement('div'), { className: 'part near' });
       for (const { key, count, html } of first.chunks) {
@@ -34,7 +43,7 @@
       }
       main.dataset.revision = first.revision;
       main.append(part);
-      if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      if (!document.hidden) await painted();
     }
     const modules = /** @type {HTMLTemplateElement} */ (document.getElementById('modules'));
     document.head.append(modules.content);

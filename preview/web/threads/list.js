@@ -76,6 +76,7 @@ function hintOnce() {
 }
 
 export function startThreadList() {
+  region.hidden = false;
   watch(['revision'], hintOnce);
   watch(['places', 'filter', 'active', 'status', 'missing', 'margin', 'typingIn'], render);
   watch(['composerSpan'], () => state.places.length || render());
