@@ -66,20 +66,33 @@ type place struct {
 }
 
 // sentThreads remembers what one page has been told.
-type sentThreads map[string]*review.Thread
+type sentThreads struct {
+	doc  *document.Document
+	byID map[string]sentThread
+}
+
+type sentThread struct {
+	*review.Thread
+	place place
+}
 
 // update returns what the page needs in order to show threads, which are placed in doc.
 func (sent *sentThreads) update(doc *document.Document, threads []review.Thread) threadsPush {
 	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Places: []place{}, Warnings: []string{}}
-	now := make(sentThreads, len(threads))
+	now := make(map[string]sentThread, len(threads))
 	for i := range threads {
 		t := &threads[i]
-		if old := (*sent)[t.ID]; old == nil || old.Applied != t.Applied || !reflect.DeepEqual(&old.Thread, &t.Thread) {
+		old, known := sent.byID[t.ID]
+		if !known || old.Applied != t.Applied || !reflect.DeepEqual(&old.Thread.Thread, &t.Thread) {
 			push.Changed = append(push.Changed, describeThread(t))
 		}
-		now[t.ID], push.Places = t, append(push.Places, placeOf(doc, t))
+		at := old.place
+		if !known || sent.doc != doc || !reflect.DeepEqual(&old.Place, &t.Place) {
+			at = placeOf(doc, t)
+		}
+		now[t.ID], push.Places = sentThread{t, at}, append(push.Places, at)
 	}
-	*sent = now
+	*sent = sentThreads{doc, now}
 	return push
 }
 

@@ -93,17 +93,23 @@ export class Chunks {
   }
 
   /**
-   * Roughly how far down the viewport an element is, without laying out its part.
-   * @param {number} id
+   * Returns a function that tells roughly how far down the viewport an element is, without laying out its part. It
+   * holds only until the layout changes.
    */
-  estimateTop(id) {
-    const part = this.#chunkOf(id)?.node.parentElement;
-    const [first, last] = [part?.firstElementChild, part?.lastElementChild].map(
-      (node) => node && this.#byNode.get(node),
-    );
-    if (!part || !first || !last) return this.root.getBoundingClientRect().bottom;
-    const { top, height } = part.getBoundingClientRect();
-    return top + (height * (id - first.first)) / (last.first + last.count - first.first || 1);
+  estimator() {
+    /** @type {{ from: number, to: number, box: DOMRect } | undefined} The part of the element asked about last. */
+    let last;
+    return (/** @type {number} */ id) => {
+      if (!last || id < last.from || id >= last.to) {
+        const part = this.#chunkOf(id)?.node.parentElement;
+        const [head, tail] = [part?.firstElementChild, part?.lastElementChild].map(
+          (node) => node && this.#byNode.get(node),
+        );
+        if (!part || !head || !tail) return this.root.getBoundingClientRect().bottom;
+        last = { from: head.first, to: tail.first + tail.count, box: part.getBoundingClientRect() };
+      }
+      return last.box.top + (last.box.height * (id - last.from)) / (last.to - last.from);
+    };
   }
 
   /**

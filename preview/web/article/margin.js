@@ -37,29 +37,33 @@ export function startMargin(chunks) {
   let pivotId;
   /** @type {WeakMap<HTMLElement, number>} */
   const placed = new WeakMap();
-  /** @type {WeakSet<HTMLElement>} */
-  const observed = new WeakSet();
+  /** @type {WeakMap<Element, number>} As last observed. */
+  const heights = new WeakMap();
 
-  /** @param {Place} place */
-  function topOf({ spot, near = 0 }) {
+  /**
+   * @param {Place} place
+   * @param {(id: number) => number} estimate
+   */
+  function topOf({ spot, near = 0 }, estimate) {
     const id = spot?.from.element ?? near;
     const target =
       chunks.isNear(id) && (spot ? targetOf(chunks, { key: 0, type: 'comment', spot }) : chunks.elementOf(id));
-    return target ? boxOf(target).top : chunks.estimateTop(id);
+    return target ? boxOf(target).top : estimate(id);
   }
 
   /** @param {boolean} [scrolled] The reader has moved on, so the pivot may too. */
   function arrangeNow(scrolled) {
     if (!state.margin || state.revision !== chunks.revision()) return;
     const origin = list.getBoundingClientRect().top;
+    const [estimate, viewport] = [chunks.estimator(), innerHeight];
+    const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < viewport;
     /** @type {{ id?: string, node?: HTMLElement, want: number, height: number }[]} */
     const cards = shownThreads().flatMap(({ place }) => {
       const node = cardOf(place.id)?.node;
-      return node
-        ? { id: place.id, node, want: Math.max(0, topOf(place) - origin - 10), height: node.offsetHeight }
-        : [];
+      if (!node) return [];
+      const want = Math.max(0, topOf(place, estimate) - origin - 10);
+      return { id: place.id, node, want, height: (inView(want) ? 0 : heights.get(node)) || node.offsetHeight };
     });
-    const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < innerHeight;
 
     let pivot = cards.findIndex((card) => card.id === state.active);
     if (state.composerSpan) {
@@ -85,14 +89,16 @@ export function startMargin(chunks) {
       node.classList.toggle('gliding', from !== undefined && inView(from) && inView(to));
       node.style.translate = `0 ${to}px`;
       placed.set(node, to);
-      if (!observed.has(node)) sizes.observe(node);
-      observed.add(node);
+      if (from === undefined) sizes.observe(node);
     }
     list.style.minHeight = `${(tops.at(-1) ?? 0) + (cards.at(-1)?.height ?? 0)}px`;
   }
 
   const arrange = oncePerFrame(arrangeNow);
-  const sizes = new ResizeObserver(arrange);
+  const sizes = new ResizeObserver((entries) => {
+    for (const { target, borderBoxSize } of entries) heights.set(target, borderBoxSize[0].blockSize);
+    arrange();
+  });
   sizes.observe(chunks.root);
   // Someone scrolling with the pointer on the cards is reading them, and they must hold still.
   addEventListener('scrollend', () => arrangeNow(!list.matches(':hover') || scrollY === 0));
