@@ -1,10 +1,5 @@
 package anchor
 
-import (
-	"maps"
-	"slices"
-)
-
 const none = -1
 
 // An alignment says which new unit each old unit became.
@@ -16,12 +11,12 @@ type alignment struct {
 	old, now *layout
 	to, from []int32
 	paired   bool
-	doubts   map[int][]int // old units that could be any of some identical new ones
-	changed  *index        // the new units that the first stage left or found edited
+	doubts   [][]int32 // for an old unit, identical new ones that it could be
+	tally    *tally
 }
 
-func align(old, now *layout) *alignment {
-	a := &alignment{old: old, now: now, to: make([]int32, len(old.units)), from: make([]int32, len(now.units))}
+func align(old, now *layout, room *tally) *alignment {
+	a := &alignment{old: old, now: now, tally: room, to: make([]int32, len(old.units)), from: make([]int32, len(now.units))}
 	for j := range a.from {
 		a.from[j] = none
 	}
@@ -35,11 +30,11 @@ func align(old, now *layout) *alignment {
 		}
 		j, found := next, next < len(now.units) && now.units[next].key == u.key
 		if !found {
-			var first int32
-			first, found = now.first[u.key]
-			j = int(first)
+			var last int32
+			last, found = now.last[u.key]
+			j = int(last)
 		}
-		if found && !now.units[j].repeated && (a.isDistinctive(i) || a.sameKeys(i-1, j-1) || a.sameKeys(i+1, j+1)) {
+		if found && !now.units[j].repeated && (a.sameKeys(i-1, j-1) || a.sameKeys(i+1, j+1) || a.isDistinctive(i)) {
 			a.link(i, j)
 			next = j + 1
 		}
@@ -111,11 +106,11 @@ func (a *alignment) closeGaps() {
 func (a *alignment) retouched(i, j int) bool {
 	x, y := a.old.text(i), a.now.text(j)
 	kept := commonEnds(x, y)
-	if _, wasThere := a.old.first[a.now.units[j].key]; wasThere || 5*kept < 4*len(x) || 3*kept < 2*len(y) {
+	if _, wasThere := a.old.last[a.now.units[j].key]; wasThere || 5*kept < 4*len(x) || 3*kept < 2*len(y) {
 		return false
 	}
 	for _, other := range [...]int{i - 1, i + 1} {
-		if other >= 0 && other < len(a.to) && 3*commonEnds(a.old.text(other), y) > 2*kept {
+		if other >= 0 && other < len(a.to) && a.old.units[other].key != a.old.units[i].key && 3*commonEnds(a.old.text(other), y) > 2*kept {
 			return false
 		}
 	}
@@ -128,6 +123,9 @@ func commonEnds(a, b string) int {
 }
 
 func commonPrefix(a, b string) (n int) {
+	for n+8 <= len(a) && n+8 <= len(b) && a[n:n+8] == b[n:n+8] {
+		n += 8
+	}
 	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++
 	}
@@ -135,6 +133,9 @@ func commonPrefix(a, b string) (n int) {
 }
 
 func commonSuffix(a, b string) (n int) {
+	for n+8 <= len(a) && n+8 <= len(b) && a[len(a)-n-8:][:8] == b[len(b)-n-8:][:8] {
+		n += 8
+	}
 	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
 		n++
 	}
@@ -155,65 +156,6 @@ func (a *alignment) origin(j int) int {
 		a.pairTheRest()
 	}
 	return int(a.from[j])
-}
-
-// A claim is a repeated unit's place as one of its neighbours sees it.
-type claim struct {
-	old, now int
-	backward bool // made by the unit after it
-}
-
-// extend links repeated units to the identical ones that stand beside their
-// linked neighbours. Where the neighbours on the two sides disagree, as when one
-// of two equal lines was deleted, only a heading can decide.
-func (a *alignment) extend() {
-	byOld, byNew := map[int][]claim{}, map[int][]claim{}
-	add := func(c claim) bool {
-		if !a.sameKeys(c.old, c.now) || a.from[c.now] != none {
-			return false
-		}
-		byOld[c.old], byNew[c.now] = append(byOld[c.old], c), append(byNew[c.now], c)
-		return true
-	}
-	for start, end := range a.gaps {
-		for i, j := start, a.target(start-1)+1; i < end && add(claim{i, j, false}); {
-			i, j = i+1, j+1
-		}
-		for i, j := end-1, a.target(end)-1; i >= start && add(claim{i, j, true}); {
-			i, j = i-1, j-1
-		}
-	}
-	a.doubts = map[int][]int{}
-	for _, i := range slices.Sorted(maps.Keys(byOld)) {
-		for _, c := range byOld[i] {
-			beats := func(rivals []claim) bool {
-				return !slices.ContainsFunc(rivals, func(r claim) bool {
-					return (r.old != c.old || r.now != c.now) && a.strength(r) >= a.strength(c)
-				})
-			}
-			outdone := slices.ContainsFunc(byNew[c.now], func(r claim) bool { return a.strength(r) > a.strength(c) })
-			if beats(byOld[i]) && beats(byNew[c.now]) {
-				a.link(c.old, c.now)
-			} else if !outdone && !slices.Contains(a.doubts[i], c.now) {
-				a.doubts[i] = append(a.doubts[i], c.now)
-			}
-		}
-	}
-}
-
-func (a *alignment) strength(c claim) int {
-	u := &a.old.units[c.old]
-	if u.kind == heading {
-		if c.backward {
-			return 1 // a heading belongs to what follows it
-		}
-		return 0
-	}
-	section := a.now.units[c.now].section
-	if u.section == none && section == none || u.section != none && section != none && a.to[u.section] == section {
-		return 1
-	}
-	return 0
 }
 
 // near returns the place in the new revision that is closest to a lost unit.

@@ -22,7 +22,7 @@ type Change struct {
 // Changes returns the blocks that differ, in the order of the new revision.
 // Blocks that only moved or were wrapped differently are left out.
 func Changes(before, after *document.Document) []Change {
-	a := align(newLayout(before), layoutOf(after))
+	a := align(newLayout(before), layoutOf(after), new(tally))
 	a.pairTheRest()
 	c := comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
 	olds, news := blocksOf(a.old), blocksOf(a.now)

@@ -26,10 +26,11 @@ func placed(at document.Range) outcome { return outcome{found: true, at: at} }
 type follower struct {
 	*alignment
 	traces map[int]*trace
+	edited *index // the new units that are not old ones as they were
 }
 
-func newFollower(old, now *layout) *follower {
-	return &follower{align(old, now), map[int]*trace{}}
+func newFollower(old, now *layout, room *tally) *follower {
+	return &follower{alignment: align(old, now, room), traces: map[int]*trace{}}
 }
 
 // maxCandidates is how many places an ambiguous anchor lists.
@@ -58,7 +59,8 @@ func (f *follower) follow(r document.Range, whole bool) outcome {
 		return o
 	}
 	o.near, o.vacated = f.near(first), f.vacated(first, last)
-	for _, j := range f.doubts[first] {
+	for _, doubt := range f.doubts[first][:min(len(f.doubts[first]), 2*maxCandidates)] {
+		j := int(doubt)
 		if f.to[first] == none && len(o.candidates) < maxCandidates && f.from[j] == none {
 			end := min(j+last-first, len(f.now.units)-1)
 			if c := f.quickly(first, j, r); first == last && c.found {
@@ -116,12 +118,14 @@ func (f *follower) trace(i int) *trace {
 	}
 	t := newTrace(f.old.source, f.old.tokens(i), f.now, f.partner(i))
 	f.traces[i] = t
-	if t.unit == none && (f.old.units[i].repeated || f.doubts[i] != nil) {
+	if t.unit == none && (f.old.units[i].repeated || len(f.doubts[i]) > 0) {
 		return t
 	}
 	hosts := func(lost features) []int {
-		f.pairTheRest()
-		return f.changed.search(lost, 3)
+		if f.edited == nil {
+			f.edited = f.now.indexSome(func(j int) bool { return f.origin(j) == none || !f.sameKeys(f.origin(j), j) })
+		}
+		return f.tally.search(f.edited, lost, maxHosts)
 	}
 	isNear := func(j int) bool {
 		home := t.unit
@@ -136,7 +140,7 @@ func (f *follower) trace(i int) *trace {
 		if origin == none || origin == i {
 			return false
 		}
-		shared, all, _ := f.now.rarity().overlap(passage, featuresOf(f.old.text(origin)))
+		shared, all, _ := f.now.rarity().overlap(passage, f.old.features(origin))
 		return 3*shared > 2*all
 	}
 	t.findStrays(hosts, isNear, explained)

@@ -19,7 +19,9 @@ type unit struct {
 	start, end int32
 	element    int32 // the block that it is or is in, or -1
 	section    int32 // the heading above it, or -1
+	ordinal    uint8 // how many before it have its key, up to maxTwins
 	repeated   bool
+	crowded    bool // more than maxTwins have its key
 	kind       unitKind
 }
 
@@ -37,11 +39,17 @@ const (
 type layout struct {
 	source string
 	units  []unit
-	first  map[uint64]int32 // the first unit with each key
+	last   map[uint64]int32 // the last unit with each key
 
 	rarity func() *rarity
 	index  func() *index
 	byKey  func() map[uint32][]int32
+
+	earlier atomic.Pointer[layout] // a revision whose rarity is counted, until this one's is
+	counted atomic.Bool
+
+	mu           sync.Mutex
+	featureCache map[int]features
 }
 
 // maxProse is the size in bytes above which a block is cut into lines. Larger
@@ -49,7 +57,7 @@ type layout struct {
 const maxProse = 4096
 
 func newLayout(d *document.Document) *layout {
-	l := &layout{source: d.Source()}
+	l := &layout{source: d.Source(), featureCache: map[int]features{}}
 	blocks := leafBlocks(d)
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
 	section, container := int32(-1), leaf{element: -1}
@@ -86,18 +94,23 @@ func newLayout(d *document.Document) *layout {
 		}
 		at = skipBlanks(l.source, end)
 	}
-	l.first = make(map[uint64]int32, len(l.units))
-	for i := len(l.units) - 1; i >= 0; i-- {
+	l.last = make(map[uint64]int32, len(l.units))
+	for i := range l.units {
 		u := &l.units[i]
-		if next, ok := l.first[u.key]; ok {
-			u.repeated, l.units[next].repeated = true, true
+		if twin, ok := l.last[u.key]; ok {
+			u.repeated, l.units[twin].repeated = true, true
+			u.ordinal = min(l.units[twin].ordinal+1, maxTwins)
 		}
-		l.first[u.key] = int32(i)
+		l.last[u.key] = int32(i)
+	}
+	for i := range l.units {
+		u := &l.units[i]
+		u.crowded = u.repeated && l.units[l.last[u.key]].ordinal >= maxTwins
 	}
 	l.rarity = sync.OnceValue(l.countFeatures)
-	l.index = sync.OnceValue(func() *index { return newIndex(l, nil) })
+	l.index = sync.OnceValue(l.indexAll)
 	l.byKey = sync.OnceValue(func() map[uint32][]int32 {
-		byKey := make(map[uint32][]int32, len(l.first))
+		byKey := make(map[uint32][]int32, len(l.last))
 		for i, u := range l.units {
 			byKey[shortKey(u.key)] = append(byKey[shortKey(u.key)], int32(i))
 		}
@@ -110,7 +123,8 @@ func newLayout(d *document.Document) *layout {
 func (l *layout) withKey(key uint32) []int32 { return l.byKey()[key] }
 
 // lastLayout spares a batch of Describe calls, or a Resolve and the Applied
-// calls after it, from cutting the same document again.
+// calls after it, from cutting the same document again, and the next keystroke
+// from counting all its words again.
 var lastLayout atomic.Pointer[documentLayout]
 
 type documentLayout struct {
@@ -121,7 +135,13 @@ type documentLayout struct {
 func layoutOf(d *document.Document) *layout {
 	last := lastLayout.Load()
 	if last == nil || last.of.Value() != d {
-		last = &documentLayout{weak.Make(d), newLayout(d)}
+		l := newLayout(d)
+		if last != nil && last.counted.Load() {
+			l.earlier.Store(last.layout)
+		} else if last != nil {
+			l.earlier.Store(last.earlier.Load())
+		}
+		last = &documentLayout{weak.Make(d), l}
 		lastLayout.Store(last)
 	}
 	return last.layout

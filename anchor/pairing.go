@@ -31,10 +31,10 @@ const (
 // left to their best match, if that match has no better one itself.
 type pairing struct {
 	*alignment
-	rarity                   *rarity
-	oldFeatures, newFeatures map[int]features
-	alike                    map[int][]int
-	similarities             map[[2]int]float64
+	free         *index // the new units that the first stage left
+	scratch      []int32
+	alike        map[int][]int
+	similarities map[[2]int]float64
 	// The nearest linked unit on each side of each unit, as of this round.
 	oldBefore, oldAfter, newBefore, newAfter []int32
 }
@@ -44,15 +44,14 @@ func (a *alignment) pairTheRest() {
 		return
 	}
 	a.paired = true
-	a.changed = newIndex(a.now, func(j int) bool { return a.from[j] == none || !a.sameKeys(int(a.from[j]), j) })
+	a.doubts = make([][]int32, len(a.to))
 	p := pairing{
-		alignment: a, rarity: a.now.rarity(), alike: map[int][]int{}, similarities: map[[2]int]float64{},
-		oldFeatures: map[int]features{}, newFeatures: map[int]features{},
+		alignment: a, free: a.now.indexSome(func(j int) bool { return a.from[j] == none }),
+		alike: map[int][]int{}, similarities: map[[2]int]float64{},
 	}
-	for round := range pairingRounds {
-		linked := p.linkBest()
-		a.extend()
-		if !p.linkTwins() && !linked && round > 0 {
+	for range pairingRounds {
+		edited, extended, twins := p.linkBest(), p.extend(), p.linkTwins()
+		if !edited && !extended && !twins {
 			break
 		}
 	}
@@ -81,22 +80,13 @@ func (p *pairing) findNeighbours() {
 	p.newBefore, p.newAfter = nearest(p.from, p.newBefore, p.newAfter)
 }
 
-func cachedFeatures(cache map[int]features, l *layout, i int) features {
-	f, ok := cache[i]
-	if !ok {
-		f = featuresOf(l.text(i))
-		cache[i] = f
-	}
-	return f
-}
-
 func (p *pairing) similarity(i, j int) float64 {
 	if p.sameKeys(i, j) {
 		return 1
 	}
 	s, ok := p.similarities[[2]int{i, j}]
 	if !ok {
-		s = p.rarity.similarity(cachedFeatures(p.oldFeatures, p.old, i), cachedFeatures(p.newFeatures, p.now, j))
+		s = p.now.rarity().similarity(p.old.features(i), p.now.features(j))
 		p.similarities[[2]int{i, j}] = s
 	}
 	return s
@@ -120,7 +110,7 @@ func (p *pairing) support(i, j int) (sides, adjacent int) {
 func (p *pairing) candidates(i int) []int {
 	alike, ok := p.alike[i]
 	if !ok {
-		alike = p.changed.search(cachedFeatures(p.oldFeatures, p.old, i), searchLimit)
+		alike = p.tally.search(p.free, p.old.features(i), searchLimit)
 		p.alike[i] = alike
 	}
 	before, after := int(p.oldBefore[i]), int(p.oldAfter[i])
@@ -150,7 +140,8 @@ func (p *pairing) linkBest() (linked bool) {
 	p.findNeighbours()
 	forOld, forNew := map[int]contest{}, map[int]contest{}
 	for i, to := range p.to {
-		if to != none {
+		// One of very many identical units can be known only next to a linked one.
+		if to != none || p.old.units[i].crowded && int(p.oldBefore[i]) != i-1 && int(p.oldAfter[i]) != i+1 {
 			continue
 		}
 		for _, j := range p.candidates(i) {
@@ -184,57 +175,7 @@ func (p *pairing) score(i, j int) (score float64, goodEnough bool) {
 	if s < minSimilarity[2] {
 		return 0, false
 	}
-	hollow := !recognised && x.key != y.key && p.now.sharesOnlyBoilerplate(p.oldFeatures[i], j)
+	hollow := !recognised && x.key != y.key && p.now.sharesOnlyBoilerplate(p.old.features(i), j)
 	goodEnough = !hollow && s >= minSimilarity[sides] && (sides > 0 || !x.repeated && wordCount(p.old.text(i)) >= minMovedWords)
 	return s + sideBonus*float64(sides) + adjacentBonus*float64(adjacent), goodEnough
-}
-
-// linkTwins links identical units in order, where a gap has as many as it had.
-// A gap is known by the linked unit on either side of it.
-func (p *pairing) linkTwins() (linked bool) {
-	type place struct {
-		key       uint64
-		neighbour int
-	}
-	p.findNeighbours()
-	votes := map[int][]int{}
-	for _, side := range [...][2][]int32{{p.oldBefore, p.newBefore}, {p.oldAfter, p.newAfter}} {
-		olds, news := map[place][]int{}, map[place][]int{}
-		for i, to := range p.to {
-			if to == none {
-				at := place{p.old.units[i].key, p.target(int(side[0][i]))}
-				olds[at] = append(olds[at], i)
-			}
-		}
-		for j, from := range p.from {
-			if at := (place{p.now.units[j].key, int(side[1][j])}); from == none && olds[at] != nil {
-				news[at] = append(news[at], j)
-			}
-		}
-		for at, twins := range olds {
-			for k, i := range twins {
-				if len(news[at]) == len(twins) {
-					votes[i] = append(votes[i], news[at][k])
-				} else if len(news[at]) > 0 && p.doubts[i] == nil {
-					p.doubts[i] = news[at]
-				}
-			}
-		}
-	}
-	wanted := map[int]int{}
-	for i, js := range votes {
-		votes[i] = slices.Compact(js)
-		for _, j := range votes[i] {
-			wanted[j]++
-		}
-	}
-	for i, js := range votes {
-		if len(js) == 1 && wanted[js[0]] == 1 && p.doubts[i] == nil {
-			p.link(i, js[0])
-			linked = true
-		} else if p.doubts[i] == nil {
-			p.doubts[i] = js
-		}
-	}
-	return linked
 }

@@ -94,6 +94,7 @@ type session struct {
 	now       func() *layout
 	followers map[string]*follower // nil for a revision with no snapshot
 	searcher  func() *searcher
+	tally     tally
 	elements  func() *elementTree
 }
 
@@ -109,7 +110,7 @@ func (s *session) follower(revision string) *follower {
 	f, ok := s.followers[revision]
 	if !ok {
 		if old := s.layoutOf(revision); old != nil {
-			f = newFollower(old, s.now())
+			f = newFollower(old, s.now(), &s.tally)
 		}
 		s.followers[revision] = f
 	}

@@ -12,10 +12,11 @@ import (
 // A searcher finds anchors by their evidence alone.
 type searcher struct {
 	*layout
-	features map[int]features
+	tally
+	outside map[string]features
 }
 
-func newSearcher(l *layout) *searcher { return &searcher{l, map[int]features{}} }
+func newSearcher(l *layout) *searcher { return &searcher{layout: l, outside: map[string]features{}} }
 
 // A query is one Evidence, made ready to score units.
 type query struct {
@@ -106,7 +107,7 @@ func (q *query) twins() []int {
 // lookAlikes returns the other units that share its words or stand where it stood.
 func (q *query) lookAlikes() []int {
 	q.prepare()
-	units := q.index().search(q.own, 2*searchLimit)
+	units := slices.DeleteFunc(q.search(q.index(), q.own, 2*searchLimit), func(j int) bool { return areStrangers(q.own, q.features(j)) })
 	for _, l := range q.landmarks {
 		units = append(units, l.unit-l.offset)
 	}
@@ -131,7 +132,7 @@ func (q *query) likeness(j int, support float64) float64 {
 	if shortKey(q.units[j].key) == q.key {
 		return 1
 	}
-	shared, inOwn, inOther := q.rarity().overlap(q.own, cachedFeatures(q.features, q.layout, j))
+	shared, inOwn, inOther := q.rarity().overlap(q.own, q.features(j))
 	if q.Size > len(q.text) { // only a like share of the other can be expected to match
 		inOther = max(shared, inOther*float64(len(q.text))/float64(q.Size))
 	}
@@ -163,7 +164,10 @@ func (q *query) support(j int) float64 {
 			}
 			return 0
 		}
-		return q.rarity().similarity(had, featuresOf(text))
+		if q.outside[text] == nil {
+			q.outside[text] = featuresOf(text)
+		}
+		return q.rarity().similarity(had, q.outside[text])
 	}
 	section := 0.0
 	if q.Section == formatKey(q.sectionKey(j)) {
@@ -294,7 +298,9 @@ func (q *query) find(whole bool) outcome {
 	}
 	if q.Twins == 0 && doubts == nil {
 		t.findStrays(
-			func(lost features) []int { return slices.DeleteFunc(q.index().search(lost, 3), q.isKnownOther) },
+			func(lost features) []int {
+				return slices.DeleteFunc(q.search(q.index(), lost, maxHosts), q.isKnownOther)
+			},
 			func(j int) bool { return j >= home-1 && j <= home+1 && (unit != none || len(q.landmarks) > 0) },
 			func(j int, _ features) bool {
 				return j != unit && q.standing(q.score([]int{j})[0]) != clearOfRivals

@@ -77,6 +77,8 @@ const (
 	// neighbour of its unit, and minFarStrayWords anywhere else.
 	minStrayWords    = 4
 	minFarStrayWords = 10
+	// maxHosts is how many units are searched for it.
+	maxHosts = 3
 )
 
 // findStrays looks for each stretch of lost tokens in the units that hosts offers

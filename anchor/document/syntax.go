@@ -36,13 +36,13 @@ var markdownParser = parser.New(
 		parser.NewAutoLinkParser(),
 		parser.NewRawHTMLParser(),
 		meteredEmphasis{parser.NewEmphasisParser()},
+		bareLinkParser{},
 	)...),
 	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphMeter{}, parser.LinkReferenceParagraphTransformer)...),
 	parser.WithExtensions(
 		extension.NewTableParser(),
 		extension.NewStrikethroughParser(),
 		extension.NewFootnoteParser(),
-		extension.NewLinkifyParser(),
 	),
 )
 
