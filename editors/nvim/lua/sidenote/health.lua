@@ -31,8 +31,8 @@ end
 
 function M.check()
   vim.health.start('Sidenote')
-  if vim.fn.has('nvim-0.11') == 0 then
-    return vim.health.error('Neovim 0.11 or later is needed')
+  if vim.fn.has('nvim-0.11.2') == 0 then
+    return vim.health.error('Neovim 0.11.2 or later is needed')
   end
   check_binary()
   if vim.lsp.is_enabled('sidenote') then

@@ -1,0 +1,159 @@
+// The extension in real VS Code. code-server runs it on a remote extension host, behind a path prefix.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { BINARY, createWorkspace, eventually, launchBrowser, waitFor } from './support/index.js';
+import { inView, ReviewPage } from './support/review-page.js';
+import { START_TIMEOUT_MS, VSCode } from './support/vscode.js';
+
+const filler = Array.from({ length: 60 }, (_, i) => `Filler paragraph number ${i}.\n\n`).join('');
+const PLAN = `# Plan\n\n😀 We ship on Monday, whatever happens.\n\n| Step | Owner |\n|---|---|\n| Build | nobody yet |\n\nA closing thought.\n\n${filler}The very end.\n`;
+
+test('VS Code', async (t) => {
+  const workspace = createWorkspace(t, {
+    'plan.md': PLAN,
+    'page.html': '<!doctype html>\n<h1>A web page</h1>\n<p>With a paragraph.</p>\n',
+    '.vscode/settings.json': JSON.stringify({ 'sidenote.agentCommand': ['echo', 'x'], 'sidenote.path': BINARY }),
+  });
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const code = await VSCode.start(workspace, browser, 'plan.md', { 'sidenote.path': 'no-such-sidenote' });
+  const { page } = code;
+  const widget = page.locator('.review-widget:visible');
+  // The button is enabled a moment after the first key, and Ctrl+Enter does nothing until then.
+  const submit = (name) => widget.locator('.monaco-button:not(.disabled):visible', { hasText: name }).click();
+  let tab;
+  let review;
+
+  await t.test("says how to get a missing binary, and takes no path from the workspace's settings", async () => {
+    await code.notification(/"no-such-sidenote" was not found.*make install/).waitFor({ timeout: START_TIMEOUT_MS });
+    await code.command('Notifications: Clear All Notifications');
+    code.configure({ 'sidenote.path': BINARY });
+    const id = await workspace.sidenote('add', 'plan.md', '--line', '1', '-m', 'First');
+    await code.counts(1);
+    await workspace.sidenote('delete', id);
+    await code.counts(0);
+  });
+
+  await t.test('opens the preview in the browser, where comments become diagnostics', async () => {
+    [tab] = await Promise.all([
+      code.context.waitForEvent('page'),
+      page.getByRole('button', { name: 'Open Preview in Browser' }).click(),
+    ]);
+    review = new ReviewPage(t, Object.assign(tab, { errors: [] }));
+    tab.on('pageerror', (error) => tab.errors.push(error));
+    await review.suggest(review.main.getByText('We ship'), 'Monday', 'Friday');
+    await review.pick(review.main.getByRole('cell', { name: 'nobody yet' }));
+    await review.save('Who? [run](command:workbench.action.quit)');
+    assert.match(tab.url(), /\/proxy\/\d+\//);
+    await page.bringToFront();
+    await code.counts(2);
+    await page.keyboard.press('Control+Shift+M');
+    await page.locator('.markers-panel .monaco-list-row', { hasText: /suggests “Friday”.*Ln 3, Col 15/ }).waitFor();
+    await code.command('View: Toggle Panel Visibility');
+  });
+
+  await t.test('a quick fix applies the suggestion; undo, redo and save do as expected', async () => {
+    await code.goTo(3, 16);
+    await code.quickFix('Apply suggestion');
+    await code.counts(1);
+    await review.main.getByText('We ship on Friday').waitFor();
+    await page.keyboard.press('Control+Z');
+    await code.counts(2);
+    await page.keyboard.press('Control+Y');
+    await code.counts(1);
+    assert.equal((await workspace.list()).length, 2);
+    await page.keyboard.press('Control+S');
+    await eventually(async () => assert.equal((await workspace.list()).length, 1));
+    assert.equal(workspace.read('plan.md'), PLAN.replace('Monday', 'Friday'));
+  });
+
+  await t.test("shows a comment's link as text, and offers no agent that the workspace names", async () => {
+    await code.goTo(7, 14);
+    await code.command('Show or Focus Hover');
+    const hover = page.locator('.monaco-hover:visible', { hasText: 'For the agent to resolve' });
+    await hover.waitFor();
+    assert.match(await hover.locator('.markdown-hover').innerText(), /\[run\]\(command:workbench/);
+    assert.equal(await hover.locator('a[data-href^="command:"]').count(), 0);
+    await page.keyboard.press('Escape');
+    const menu = await code.quickFixes('Resolve comment');
+    assert.equal(await menu.filter({ hasText: 'Ask the agent' }).count(), 0);
+    await page.keyboard.press('Escape');
+  });
+
+  await t.test('replies in a thread, sends, and resolves', async () => {
+    await code.command('Comments: Expand Unresolved Comments');
+    await widget.locator('.comment-body', { hasText: 'Who? [run](command:' }).waitFor();
+    await widget.locator('.review-thread-reply-button').click();
+    await page.keyboard.type('I will.');
+    await submit('Reply');
+    await widget.locator('.comment-body', { hasText: 'I will.' }).waitFor();
+    await review.cards.getByText('I will.').waitFor();
+
+    await code.command('Sidenote: Send Comments to the Agent');
+    await code.notification('Sent 1 comment to the agent').waitFor();
+    await widget.getByRole('button', { name: 'Resolve', exact: true }).click();
+    await code.counts(0);
+    assert.deepEqual(await workspace.list(), []);
+  });
+
+  await t.test('starts a thread on a selection, and suggests a wording', async () => {
+    await code.goTo(9, 3);
+    await page.keyboard.press('Control+Shift+ArrowRight');
+    await code.command('Sidenote: Comment on Selection');
+    await widget.locator('.monaco-editor.focused').waitFor();
+    await page.keyboard.type('Closing what?');
+    workspace.write(
+      'plan.md',
+      workspace.read('plan.md').replace('A closing', 'The agent wrote this meanwhile.\n\nAnd now a closing'),
+    );
+    await page.locator('.view-line', { hasText: 'meanwhile' }).waitFor();
+    await submit('Comment');
+    await code.counts(1);
+
+    await code.goTo(1, 4);
+    await code.command('Sidenote: Suggest Wording for Selection');
+    await page.getByText('As the text should read').waitFor();
+    await page.keyboard.type('The plan');
+    await page.keyboard.press('Enter');
+    await code.counts(2);
+    const listed = (await workspace.list()).map(({ anchor, comment, after }) => [anchor.quote, comment || after]);
+    assert.deepEqual(listed, [
+      ['Plan', 'The plan'],
+      ['closing', 'Closing what?'],
+    ]);
+  });
+
+  await t.test('asks before it saves a gutter comment whose file changed meanwhile', async () => {
+    await code.command('Comments: Collapse All Comments');
+    await code.goTo(15, 1);
+    await code.command('Comments: Add Comment on Current Selection');
+    await widget.locator('.monaco-editor.focused').waitFor();
+    await page.keyboard.type('Padding');
+    workspace.write('plan.md', workspace.read('plan.md').replace('meanwhile', 'later'));
+    await page.locator('.view-line', { hasText: 'later' }).waitFor();
+    await submit('Comment');
+    const dialog = page.getByRole('dialog').filter({ hasText: 'Filler paragraph number 1.' });
+    await dialog.getByRole('button', { name: 'Yes' }).click();
+    await code.counts(3);
+    assert.equal((await workspace.list())[2].anchor.quote, 'Filler paragraph number 1.');
+  });
+
+  await t.test('shows the preview beside the editor, following the cursor and the document', async () => {
+    await tab.close();
+    await page.getByRole('button', { name: 'Open Preview Beside the Editor' }).click();
+    const frame = await waitFor('the panel', () => page.frames().find((f) => f.url().includes('/proxy/')));
+    const end = frame.getByRole('main').getByText('The very end.');
+    await end.waitFor();
+    assert.equal(await inView(end), false);
+    await code.goTo(workspace.read('plan.md').split('\n').length - 1, 1);
+    await waitFor('the end of the page', () => inView(end));
+
+    await code.open('page.html');
+    const inner = await waitFor('the HTML file', () => frame.childFrames()[0]);
+    await inner.locator('sidenote-overlay').waitFor({ state: 'attached' });
+    await inner.getByText('With a paragraph.').click({ button: 'right' });
+    await frame.getByRole('textbox', { name: 'Comment' }).fill('In HTML too');
+    await page.keyboard.press('Control+Enter');
+    await code.counts(4);
+  });
+});
