@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -113,15 +113,8 @@ func shorten(text string, width int) string {
 	return strings.ReplaceAll(printable(text), "\n", " ")
 }
 
-// printable drops control characters other than line feeds and tabs: many editors run in a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
-}
+// printable spells out control characters other than line feeds and tabs: many editors run in a terminal.
+func printable(text string) string { return terminal.Safe(strings.ReplaceAll(text, "\r\n", "\n")) }
 
 // inert makes text safe for a notification, where VS Code would turn [label](command:name) into a button.
 func inert(text string) string {
