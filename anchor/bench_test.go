@@ -119,7 +119,7 @@ func against(b *testing.B, source string, prepare func() (work func())) {
 			}
 		}
 	}
-	gfm := goldmark(parser.New(parser.WithExtensions(extension.GFMParser)), html.New(html.WithExtensions(extension.GFMHTMLRenderer)))
+	gfm := goldmark(parser.New(parser.WithExtensions(extension.NewGFMParser())), html.New(html.WithExtensions(extension.NewGFMHTMLRenderer())))
 	bare := goldmark(parser.New(), html.New())
 	best := [3]time.Duration{time.Hour, time.Hour, time.Hour}
 	for b.Loop() {
@@ -173,6 +173,38 @@ func BenchmarkKeystroke(b *testing.B) {
 				})
 			})
 		})
+	}
+}
+
+// BenchmarkRetained reports the memory that a document holds, and a resolver for each of its snapshots.
+func BenchmarkRetained(b *testing.B) {
+	heap := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / (1 << 20)
+	}
+	w := newWriter(4)
+	sources := map[string]string{}
+	source := w.document(400 << 10)
+	var anchors []anchor.Anchor
+	for range 20 {
+		sources[document.Revision(source)] = source
+		anchors = append(anchors, describe(b, parse(b, document.Markdown, source), document.Range{Start: 5, End: 25}))
+		source = w.revise(source)
+	}
+	for b.Loop() {
+		start := heap()
+		d := parse(b, document.Markdown, strings.Clone(source))
+		parsed := heap()
+		resolver := anchor.NewResolver(func(revision string) *document.Document {
+			return parse(b, document.Markdown, strings.Clone(sources[revision]))
+		})
+		resolver.Resolve(d, anchors)
+		b.ReportMetric(parsed-start, "MB/document")
+		b.ReportMetric((heap()-parsed)/20, "MB/snapshot")
+		runtime.KeepAlive(resolver)
+		runtime.KeepAlive(d)
 	}
 }
 

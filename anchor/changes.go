@@ -46,7 +46,7 @@ func Changes(before, after *document.Document) []Change {
 			c.compare(nil, cellsOf(after, b.element), "", "")
 		}
 	}
-	changes := append(removed, c.changes...)
+	changes := slices.Concat(removed, c.changes)
 	slices.SortStableFunc(changes, func(x, y Change) int { return cmp.Compare(x.At, y.At) })
 	return changes
 }

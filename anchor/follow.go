@@ -90,7 +90,7 @@ func (f *follower) followInUnit(i int, r document.Range, whole bool) outcome {
 			return o
 		}
 	}
-	t := f.trace(i)
+	t := f.trace(i, r)
 	o := t.follow(r, whole && f.old.units[i].kind != row, f.foreign(i, i))
 	if o.found && whole && j != none && !f.sameKeys(i, j) {
 		o.partial = o.partial || f.absorbed(i, j)
@@ -105,19 +105,24 @@ func (f *follower) absorbed(i, j int) bool {
 	}
 	for _, other := range [...]int{i - 1, i + 1} {
 		if other >= 0 && other < len(f.to) && f.partner(other) == none &&
-			slices.ContainsFunc(f.trace(other).strays, func(s stray) bool { return s.end != 0 && s.unit == j }) {
+			slices.ContainsFunc(f.trace(other, f.old.rangeOf(other)).strays, func(s stray) bool { return s.end != 0 && s.unit == j }) {
 			return true
 		}
 	}
 	return false
 }
 
-func (f *follower) trace(i int) *trace {
-	if t := f.traces[i]; t != nil {
+// trace returns the trace of a unit, with its strays if r has lost any tokens.
+func (f *follower) trace(i int, r document.Range) *trace {
+	t := f.traces[i]
+	if t == nil {
+		t = newTrace(f.old.source, f.old.tokens(i), f.now, f.partner(i))
+		f.traces[i] = t
+	}
+	if first, end := t.span(r); t.searched || !slices.Contains(t.to[first:end], none) {
 		return t
 	}
-	t := newTrace(f.old.source, f.old.tokens(i), f.now, f.partner(i))
-	f.traces[i] = t
+	t.searched = true
 	if t.unit == none && (f.old.units[i].repeated || len(f.doubts[i]) > 0) {
 		return t
 	}
@@ -166,7 +171,7 @@ func (f *follower) followAcross(first, last int, r document.Range, whole bool) o
 			total += 3 * (u.End - u.Start) / 2
 			continue
 		}
-		t := f.trace(i)
+		t := f.trace(i, r)
 		found, weight := t.pieces(r)
 		if n := len(found); n == 1 && found[0].unit == j {
 			found[0].Range, _ = t.withReplacements(r, found[0].Range, true)

@@ -19,6 +19,8 @@ type trace struct {
 	others []token // the tokens of that unit
 	to     []int32 // for each old token, its index in others, or none
 	strays []stray // for each old token, where else it went; nil if none did
+
+	searched bool // for strays
 }
 
 // A stray is a token that left its unit's order: by a split, a merge or a moved sentence.

@@ -219,11 +219,13 @@ func (w *draft) mend() {
 		case p.role == closer && w.parts[open[last].opener].node == p.node:
 			e, n := open[last], &w.nodes[p.node]
 			open = open[:last]
-			if e.changed && !e.kept {
+			switch {
+			case !e.changed:
+			case !e.kept:
 				p.dropped, w.parts[e.opener].dropped = true, true
-			} else if e.changed && n.tag == tagLink && (p.source == "]" || p.source == "][]") {
+			case n.tag == tagLink && (p.source == "]" || p.source == "][]"):
 				p.source = "][" + n.content.of(w.Document.source) + "]"
-			} else if e.changed && n.tag == tagCode && !n.written {
+			case n.tag == tagCode && !n.written:
 				refence(w.parts[e.opener : i+1])
 			}
 			if last > 0 {

@@ -68,7 +68,7 @@ func checkTables(d *Document) error {
 			return fmt.Errorf("run %q cannot be located", text)
 		}
 		if back, err := d.SourceRange(spot.From, spot.To); err != nil || back != r {
-			return fmt.Errorf("run %q at %v came back as %v, %v", text, r, back, err)
+			return fmt.Errorf("run %q at %v came back as %v (failed: %t)", text, r, back, err != nil)
 		}
 	}
 	return nil

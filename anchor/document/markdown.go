@@ -89,7 +89,7 @@ func (m *markdownReader) endLeaf() {
 
 // lineEnd returns where the line that holds offset ends, without trailing spaces.
 func (m *markdownReader) lineEnd(offset int) int {
-	return offset + len(strings.TrimRight(m.source[offset:m.seek('\n', offset)], blanks))
+	return offset + len(strings.TrimRight(m.source[offset:m.seek('\n', offset)], " \t"))
 }
 
 // seek returns the offset of the next c, or the end of the source.
@@ -108,7 +108,8 @@ func (m *markdownReader) paragraph(n *ast.Paragraph, first ast.Node, lines []tex
 	if len(lines) == 0 {
 		return
 	}
-	r := trimBlanks(m.source, Range{lines[0].Start, lines[len(lines)-1].Stop})
+	r := Range{lines[0].Start, lines[len(lines)-1].Stop}
+	r.End = r.Start + len(strings.TrimRight(m.source[r.Start:r.End], " \t\n"))
 	if list, inItem := n.Parent().Parent().(*ast.List); inItem && list.IsTight {
 		m.at, m.breaks = max(m.at, r.Start), true
 		m.inlines(first)

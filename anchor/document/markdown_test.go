@@ -126,11 +126,11 @@ func TestSelections(t *testing.T) {
 }
 
 func TestOneCellOfALongTable(t *testing.T) {
-	source := "| n | text |\n| - | - |\n"
+	source := []byte("| n | text |\n| - | - |\n")
 	for row := 1; row <= 100; row++ {
-		source += fmt.Sprintf("| %d | a \\| b |\n", row)
+		source = fmt.Appendf(source, "| %d | a \\| b |\n", row)
 	}
-	d := mustParse(t, Markdown, source)
+	d := mustParse(t, Markdown, string(source))
 	cell, _ := d.BlockAt(d.Find("a | b")[69])
 	if start, end := d.Position(cell.Content.Start), d.Position(cell.Content.End); start != (Position{72, 8}) || end != (Position{72, 14}) {
 		t.Errorf("row 70, cell 2 is at %v to %v", start, end)

@@ -10,7 +10,7 @@ import (
 var rounds = flag.Int("rounds", 3000, "how many random documents each property test tries")
 
 // fragments are pieces of markup. Strung together at random they reach corners that random bytes do not.
-var fragments = strings.Split("a¦word¦é日¦ ¦  ¦    ¦\t¦\n¦\n¦\n\n¦\r\n¦\x00¦*¦**¦_¦~¦~~¦`¦``¦```¦~~~¦[¦]¦![¦](x)¦](<y> \"t\")¦[]¦[r]¦[r]: u¦(¦)¦!¦^¦\\¦\\|¦&amp;¦&#10;¦&¦"+
+var fragments = strings.Split("a¦word¦é日¦ ¦  ¦    ¦\t¦\n¦\n¦\n\n¦\r\n¦\x00¦\f¦\v¦\r¦\u00a0¦*¦**¦_¦~¦~~¦`¦``¦```¦~~~¦[¦]¦![¦](x)¦](<y> \"t\")¦[]¦[r]¦[r]: u¦(¦)¦!¦^¦\\¦\\|¦&amp;¦&#10;¦&¦"+
 	"> ¦>¦- ¦1. ¦- [ ] ¦# ¦===¦---¦|¦|-|¦|a|b|\n|-|-|\n¦[^1]¦[^1]: ¦[^2]¦[^2]: ¦$¦$$¦[!NOTE]¦:+1:¦http://a.bc¦<a@b.c>¦<¦<!--¦-->¦"+
 	"<div>¦</div>¦<p>¦</p>¦<b>¦</b>¦<a href=x>¦<a>¦</a>¦<br>¦<pre>¦</pre>¦<table>¦</table>¦<tr>¦<td>¦</td>¦<col>¦<caption>¦<li>¦</li>¦<ul>¦</ul>¦<dd>¦"+
 	"<h1>¦</h2>¦<details>¦</details>¦<summary>¦<ruby>¦<rt>¦<span\n¦<script>¦</script>¦<svg>¦<title>¦<textarea>¦<template>¦</body>¦<img src=javascript:x onerror=y>¦<i data-sn=9 id=z>", "¦")

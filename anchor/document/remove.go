@@ -287,7 +287,7 @@ func (w *draft) closeGaps() {
 		case isSpace(i) && (left < 0 || isSpace(left) && p.text != "\n"):
 			w.dropPart(i)
 			continue
-		case isSpace(left) && (isSpace(i) || p.role != words && p.role != object || strings.Contains(".,;:!?)", p.text) && p.role == words):
+		case isSpace(left) && (isSpace(i) || p.role != words && p.role != object || strings.Trim(p.text, ".,;:!?)") == "" && p.role == words):
 			w.dropPart(left)
 		}
 		left, cut = i, false

@@ -107,9 +107,11 @@ func (d *Document) keepsElements(result *Document, edited Range, maySplit bool) 
 	old, now := d.shapes(), result.shapes()
 	same := func(a, b shape) bool {
 		x, y := &d.nodes[a.id], &result.nodes[b.id]
-		isApart := int(x.outer.end) < edited.Start || int(x.outer.start) > edited.End
-		if before, after := x.text.of(d.text), y.text.of(result.text); isApart && !d.ignoresNotes && before != after && collapse(before) != collapse(after) {
-			return false
+		if isApart := int(x.outer.end) < edited.Start || int(x.outer.start) > edited.End; isApart && !d.ignoresNotes {
+			before, after := x.text.of(d.text), y.text.of(result.text)
+			if before != after && collapse(before) != collapse(after) || x.parent < 0 && int(x.after)-a.id != int(y.after)-b.id {
+				return false
+			}
 		}
 		return a.depth == b.depth && x.name == y.name && x.kind == y.kind &&
 			(x.name == "ol" || slices.Equal(d.attributesOf(a.id), result.attributesOf(b.id)))

@@ -69,11 +69,11 @@ func (m *matcher[T]) exactly(a0, a1, b0, b1 int) {
 		}
 		return score
 	}
-	for i := len(a) - 1; i >= 0; i-- {
+	for i, x := range slices.Backward(a) {
 		row, below := best[i*width:][:width], best[(i+1)*width:][:width]
-		for j := len(b) - 1; j >= 0; j-- {
+		for j, y := range slices.Backward(b) {
 			row[j] = max(below[j], row[j+1])
-			if a[i] == b[j] {
+			if x == y {
 				row[j] = max(row[j], taking(i, j))
 			}
 		}
