@@ -71,6 +71,26 @@ for (const program of NEOVIMS) {
       assert.equal(await nvim.text(), typed);
     });
 
+    test('refuses an edit that was built before the latest keystroke', async (t) => {
+      const { workspace, nvim, underlines } = await edit(t);
+      const id = await workspace.sidenote('add', 'plan.md', '--quote', 'another', '--suggest', 'a second');
+      await underlines('another');
+      // The keystroke comes while the edit is on its way.
+      await nvim.lua(
+        `local handlers = require('sidenote.client').get(0).handlers
+        local apply = handlers['workspace/applyEdit']
+        handlers['workspace/applyEdit'] = function(...)
+          vim.api.nvim_buf_set_lines(0, 0, 0, true, { 'Typed just then.' })
+          return apply(...)
+        end
+        require('sidenote.client').execute(0, 'apply', { id = arg })`,
+        id,
+      );
+      await nvim.message(/not applied.*try again/);
+      assert.equal(await nvim.text(), `Typed just then.\n${PLAN}`);
+      await underlines('another');
+    });
+
     test('reloads what the agent changed, unless there are unsaved edits', async (t) => {
       const { workspace, nvim, underlines } = await edit(t);
       const id = await workspace.sidenote('add', 'plan.md', '--quote', 'another', '-m', 'Hm');
