@@ -1,9 +1,26 @@
 TOOLS := scripts/tools.sh
 
-.PHONY: build libraries vsix test lint lint-go lint-web lint-editors test-go test-e2e
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+.PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-e2e
 
 build: libraries
 	go build -o sidenote ./cmd/sidenote
+
+install: libraries
+	go install -ldflags "-X main.release=$(VERSION)" ./cmd/sidenote
+
+# Static archives in dist/. TARGETS, such as linux/amd64, narrows the default six.
+dist: libraries vsix
+	scripts/dist.sh $(VERSION) $(TARGETS)
+
+# The table in docs/performance.md. Run it on a quiet machine.
+bench: build
+	@echo '| What | Size | Median | p95 | Baseline |'
+	@echo '| --- | --- | --- | --- | --- |'
+	@go run ./internal/e2e/bench/wire ./sidenote
+	@$(TOOLS) node internal/e2e/bench/page.js
+	@node internal/e2e/bench/commands.js
 
 # The browser libraries that the binary embeds. They are never committed.
 LIB := preview/web/lib
@@ -37,6 +54,7 @@ lint-go:
 lint-web: node_modules
 	npx biome ci --error-on-warnings
 	npx tsc
+	npx tsc -p scripts
 
 lint-editors: node_modules
 	npx tsc -p editors/vscode
@@ -47,7 +65,7 @@ test-go:
 	go test -race ./...
 
 test-e2e: build vsix
-	$(TOOLS) node --test --test-concurrency=2 --test-reporter=spec internal/e2e/*.test.js
+	$(TOOLS) node --test --test-concurrency=2 --test-timeout=600000 --test-reporter=spec internal/e2e/*.test.js
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

@@ -67,7 +67,7 @@ func newWaitCommand(a *app) *cobra.Command {
 	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (review.Status, error) {
 		ctx := interrupted
 		if cmd.Flags().Changed("timeout") {
-			if !(*seconds >= 0) { //nolint:staticcheck // Also true of NaN.
+			if !(*seconds >= 0) { // NaN too.
 				return review.Status{}, errors.New("--timeout must be zero or more seconds")
 			}
 			var cancel context.CancelFunc

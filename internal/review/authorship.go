@@ -24,14 +24,13 @@ func (h *history) credit(from, to string) {
 	}
 }
 
-// catchUp credits a file's changes since it was last seen, and returns its revision now: none if it
-// cannot be read. The caller holds the lock.
-func (w *Workspace) catchUp(l *ledger, file string) (string, error) {
-	text, err := w.diskText(file)
-	if err != nil {
-		return "", nil //nolint:nilerr // A file that is gone has no edits to credit; its threads say so.
+// catchUp credits a file's changes since it was last seen. The caller holds the lock.
+func (w *Workspace) catchUp(l *ledger, file string) (err error) {
+	// A file that cannot be read has no edits to credit; its threads say what is wrong.
+	if text, unreadable := w.diskText(file); unreadable == nil {
+		_, err = w.advance(l, file, text)
 	}
-	return w.advance(l, file, text)
+	return err
 }
 
 func (w *Workspace) advance(l *ledger, file, text string) (string, error) {
@@ -57,7 +56,7 @@ func (l *ledger) history(file string) *history {
 // catchUpAll is due whenever a run starts or ends, since the credit then changes hands.
 func (w *Workspace) catchUpAll(l *ledger) error {
 	for file := range l.Files {
-		if _, err := w.catchUp(l, file); err != nil {
+		if err := w.catchUp(l, file); err != nil {
 			return err
 		}
 	}
@@ -75,11 +74,11 @@ func (w *Workspace) Look(file string) {
 func (w *Workspace) firstLook(files ...string) error {
 	l, err := w.loadLedger()
 	if err != nil {
-		return nil //nolint:nilerr // A comment does not depend on the runs.
+		return nil // A comment does not depend on the runs.
 	}
 	for _, file := range files {
 		if l.Files[file] == nil {
-			if _, err := w.catchUp(l, file); err != nil {
+			if err := w.catchUp(l, file); err != nil {
 				return err
 			}
 		}

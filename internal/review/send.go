@@ -113,7 +113,7 @@ func (w *Workspace) closeRounds(l *ledger, scope Scope, marked []string) ([]Roun
 		if !hasMarks && (len(scope.IDs) > 0 || !scope.HasFile(file)) {
 			continue
 		}
-		if _, err := w.catchUp(l, file); err != nil {
+		if err := w.catchUp(l, file); err != nil {
 			return nil, err
 		}
 		if h := l.Files[file]; hasMarks || len(h.HumanEdits) > 0 {

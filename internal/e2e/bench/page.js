@@ -10,46 +10,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchBrowser, Workspace } from '../support/index.js';
+import { generate, REST_MS, repeat, row, sizeName } from './measure.js';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [40, 400, 4000];
 const COMMENTS = 1000;
-// Between samples, so that one does not pay for the work left over from the last.
-const REST_MS = 300;
 
-const WORDS =
-  'the queue worker claims each job and retries it after a delay while our database keeps every record safe'.split(' ');
-
-/** A document of about `kb` kilobytes, with headings, prose, lists, tables and code. */
-function generate(kb) {
-  let seed = 1;
-  const word = () => {
-    seed = (seed * 48271) % 2147483647;
-    return WORDS[seed % WORDS.length];
-  };
-  const words = (count) => Array.from({ length: count }, word).join(' ');
-  let text = `# Benchmark\n\nEdit 0 ${words(60)}.\n\n`;
-  for (let n = 0; text.length < kb * 1000; n++) {
-    text += `## Section ${n}\n\n${words(40)} **${words(2)}** ${words(20)} [${word()}](#section-${n}) \`id${n}\`.\n\n`;
-    text += `${words(70)}.\n\n- ${words(12)}\n- ${words(9)}\n- ${words(14)}\n\n${words(45)}.\n\n`;
-    if (n % 3 === 1)
-      text += `| Name | Use |\n| --- | --- |\n${[1, 2, 3, 4].map(() => `| ${word()} | ${words(6)} |\n`).join('')}\n`;
-    if (n % 3 === 2) text += `\`\`\`go\nfunc step${n}() error {\n\treturn run("${words(4)}", ${n})\n}\n\`\`\`\n\n`;
-  }
-  return text;
-}
-
-const percentile = (values, rank) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
-const median = (values) => percentile(values, 50);
 const now = () => performance.timeOrigin + performance.now();
-const ms = (value) => `${Math.round(value)} ms`;
-const sizeName = (kb) => (kb < 1000 ? `${kb} KB` : `${kb / 1000} MB`);
-
-function row(name, size, values, floor, floorName) {
-  const baseline = floor
-    ? `${floorName}: ${ms(median(floor))} (${(median(values) / median(floor)).toFixed(1)}x at the median)`
-    : '';
-  console.log(`| ${[name, size, ms(median(values)), ms(percentile(values, 95)), baseline].join(' | ')} |`);
-}
 
 /** Runs in each page before its own scripts. */
 function instrument() {
@@ -93,15 +59,6 @@ async function visit(url, use) {
   } finally {
     await context.close();
   }
-}
-
-async function repeat(count, sample) {
-  const values = [];
-  for (let n = 1; n <= count; n++) {
-    await sleep(REST_MS);
-    values.push(await sample(n));
-  }
-  return values;
 }
 
 const complete = (page) => page.locator('main.complete').waitFor({ state: 'attached' });

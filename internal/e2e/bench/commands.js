@@ -1,0 +1,99 @@
+// Measures the commands and an idle server from outside, and prints Markdown table rows: what, at which size, the
+// median, the 95th percentile, and a baseline from the same run. The idle figures are read from Linux's /proc.
+//
+//   node internal/e2e/bench/commands.js
+import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BINARY, launchBrowser, Workspace } from '../support/index.js';
+import { generate, repeat, row, sizeName } from './measure.js';
+
+const IDLE_MS = 10_000;
+
+async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+/** Runs `measure` in a new workspace that holds `files` copies of a document, with `comments` on each. */
+async function inWorkspace({ kb, comments, files = 1 }, measure) {
+  const source = generate(kb);
+  const names = Array.from({ length: files }, (_, n) => (n ? `part${n}/a.md` : 'a.md'));
+  const ws = new Workspace(Object.fromEntries(names.map((name) => [name, source])));
+  try {
+    const phrases = [...source.matchAll(/^[a-z]+ (?:[a-z]+ ){3}[a-z]+/gm)];
+    const requests = names.flatMap((file) =>
+      Array.from({ length: comments }, (_, n) => {
+        const { index, 0: text } = phrases[Math.floor((n * phrases.length) / comments)];
+        return JSON.stringify({ file, range: [index, index + text.length], comment: 'Say this more plainly, please.' });
+      }),
+    );
+    const { code, stderr } = await ws.run(['add', '--stdin'], { input: requests.join('\n') });
+    if (code !== 0) throw new Error(stderr);
+    await measure(ws);
+  } finally {
+    await ws.close();
+  }
+}
+
+async function measureList(ws, name, size, ...paths) {
+  const times = await repeat(11, () => timed(() => ws.sidenote('list', '--json', ...paths)));
+  row(name, size, times, await repeat(11, () => timed(() => ws.sidenote('version'))), '`sidenote version`');
+}
+
+async function measureWake(ws, size) {
+  const server = await ws.open('a.md');
+  const url = new URL(server.url);
+  const headers = { 'Sidenote-Token': new URLSearchParams(url.hash.slice(1)).get('token') };
+  const post = (name) => fetch(new URL(`api/${name}`, url), { method: 'POST', headers });
+  const times = await repeat(11, async () => {
+    const waiter = ws.spawn(BINARY, ['wait']);
+    await sleep(300); // Until it surely waits.
+    const time = await timed(() => Promise.all([post('send'), waiter.exited]));
+    await ws.sidenote('cancel');
+    return time;
+  });
+  row('Send to wake', size, times, await repeat(11, () => timed(() => fetch(url))), 'one request');
+  await server.stop();
+}
+
+async function measureIdle(ws, size) {
+  const server = await ws.open('a.md');
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  await page.goto(server.url);
+  await page.locator('main.complete').waitFor({ state: 'attached' });
+  await sleep(IDLE_MS);
+  const read = (name) => readFileSync(`/proc/${server.child.pid}/${name}`, 'utf8');
+  const ticks = () => Number(read('stat').split(' ')[13]) + Number(read('stat').split(' ')[14]);
+  const before = ticks();
+  await sleep(IDLE_MS);
+  const mb = (field) => `${(Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read('status'))[1]) / 1024).toFixed(0)} MB`;
+  console.log(`| Idle server, CPU in ${IDLE_MS / 1000} s | ${size} | ${(ticks() - before) * 10} ms | | |`);
+  console.log(
+    `| Idle server, resident memory | ${size} | ${mb('VmRSS')} | | the binary's own pages: ${mb('RssFile')} |`,
+  );
+  await browser.close();
+}
+
+async function measureBatch(ws, size) {
+  await ws.sidenote('send');
+  const kb = async (...args) => `${(Buffer.byteLength(await ws.sidenote('pull', ...args)) / 1000).toFixed(1)} KB`;
+  console.log(
+    `| A batch as JSON | ${size} | ${await kb()} | | as Markdown: ${await kb('--resume', '--format=markdown')} |`,
+  );
+}
+
+for (const kb of [40, 400, 4000]) {
+  await inWorkspace({ kb, comments: 10 }, async (ws) => {
+    const size = `${sizeName(kb)}, 10 comments`;
+    await measureList(ws, '`list` on one file', size, 'a.md');
+    await measureWake(ws, size);
+    if (kb === 40) await measureBatch(ws, size);
+    if (kb === 400 && existsSync('/proc/self/stat')) await measureIdle(ws, size);
+  });
+}
+await inWorkspace({ kb: 40, comments: 10_000 }, (ws) => measureList(ws, '`list` of 10,000 threads', 'one 40 KB file'));
+await inWorkspace({ kb: 40, comments: 100, files: 100 }, (ws) =>
+  measureList(ws, '`list` of 10,000 threads', '100 files of 40 KB'),
+);

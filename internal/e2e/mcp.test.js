@@ -1,0 +1,91 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createWorkspace } from './support/index.js';
+import { connectAgent } from './support/mcp.js';
+
+const FILES = { 'my docs/plan.md': '# Plan\n\nWe ship in spring.\n\nThe budget is small.\n\nNobody owns it.\n' };
+const file = 'my docs/plan.md';
+
+test('the tools are those of the contract, typed and hinted', async (t) => {
+  const { tools, client } = await connectAgent(createWorkspace(t, FILES));
+  const verbs = (chosen) => chosen.map(({ name }) => name.replace('sidenote_', '')).sort();
+  const all = 'add apply defer done fail list open progress propose pull reply send show status summary wait';
+  assert.deepEqual(verbs(tools), all.split(' '));
+  const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
+  assert.deepEqual(verbs(readers), ['list', 'show', 'status', 'summary', 'wait']);
+  for (const tool of tools) assert.equal(tool.outputSchema.type, 'object', tool.name);
+  assert.match(client.getInstructions(), /Never poll/);
+});
+
+test('an agent works a review with every tool', async (t) => {
+  const ws = createWorkspace(t, FILES);
+  const agent = await connectAgent(ws);
+  assert.equal((await agent.call('wait')).state, 'closed');
+  const { url } = await agent.call('open', { path: file });
+  assert.equal((await fetch(url)).status, 200);
+  assert.equal((await agent.call('status')).state, 'idle');
+  assert.match(await agent.refusal('open', { path: 'missing.md' }), /missing.md: no such file/);
+  assert.match(await agent.refusal('pull'), /nothing has been sent/);
+  assert.match(await agent.refusal('add', { file, line: 'three' }), /line/);
+
+  const suggestion = await ws.sidenote('add', file, '--quote', 'spring', '--suggest', 'March');
+  const budget = await ws.sidenote('add', file, '--quote', 'small', '-m', 'A number');
+  await ws.sidenote('add', file, '--line', '7', '-m', 'Who?');
+  const question = await agent.call('add', { file, range: [2, 6], comment: 'Rename?', for: 'human' });
+
+  const waiting = agent.call('wait');
+  assert.equal((await agent.call('send')).marks, 3);
+  assert.equal((await waiting).state, 'ready');
+  ws.write(file, ws.read(file).replace('\nNobody owns it.\n', ''));
+  const { lease, marks, detached } = await agent.call('pull');
+  assert.deepEqual(
+    marks.map(({ address }) => address),
+    [`${file}:3:12`, `${file}:5:15`, null],
+  );
+  assert.equal(detached[0].threads[0].anchor.quote, 'Nobody owns it.');
+  assert.equal((await agent.call('show', { ref: '02', lease })).target.source, 'The budget is small.');
+
+  assert.match((await agent.call('apply', { all: true, dryRun: true })).diff, /\+We ship in March/);
+  assert.deepEqual((await agent.call('apply', { ids: [suggestion] })).applied, [suggestion]);
+  assert.match(await agent.refusal('apply', { ids: [question.id] }), /no suggestion/);
+  await agent.call('propose', { id: budget, source: '**€900**' });
+  await agent.call('reply', { id: budget, text: 'From the ledger.' });
+  assert.deepEqual((await agent.call('defer', { ref: '02', reason: 'Please confirm', lease })).pending, ['03']);
+  const { threads } = await agent.call('list');
+  assert.deepEqual(threads, await ws.list());
+  assert.equal(threads.find(({ id }) => id === question.id).author.kind, 'agent');
+  assert.match((await agent.call('fail', { reason: 'No owner' })).message, /1 applied, 1 deferred.*1 unreported/);
+
+  await agent.call('send', { paths: ['my docs'] });
+  await agent.call('pull');
+  await agent.call('progress', { refs: ['04'] });
+  assert.equal((await agent.call('done')).state, 'done');
+  const { rounds, editsLanded, open } = await agent.call('summary');
+  assert.deepEqual([rounds, editsLanded, open.length], [2, 2, 2]);
+
+  await ws.sidenote('end');
+  assert.equal((await agent.call('wait')).state, 'closed');
+  assert.equal((await agent.call('open', { path: file })).url, url);
+  assert.equal((await agent.call('status')).state, 'idle');
+});
+
+test('a wait that times out is a normal result, and one that is cancelled or killed takes nothing', async (t) => {
+  const ws = createWorkspace(t, FILES);
+  await ws.open(file);
+  const [agent, doomed] = [await connectAgent(ws), await connectAgent(ws)];
+  const short = await agent.call('wait', { timeout: 1 });
+  assert.deepEqual([short.timedOut, short.timeout], [true, 2]);
+  assert.match(short.message, /again/);
+
+  // Each is stopped by its first progress notification, so it is known to be waiting.
+  const abort = new AbortController();
+  await assert.rejects(agent.call('wait', {}, { signal: abort.signal, onprogress: () => abort.abort() }));
+  await assert.rejects(doomed.call('wait', {}, { onprogress: doomed.kill }));
+  await ws.sidenote('add', file, '--line', '3', '-m', 'When?');
+  await ws.sidenote('send');
+  assert.equal((await agent.call('wait')).timeout, 24);
+  const long = await agent.call('wait', { timeout: 3600 });
+  assert.deepEqual([long.state, long.timedOut, long.timeout], ['ready', false, 55]);
+  assert.equal((await ws.list())[0].consumedAt, null);
+  assert.equal((await agent.call('pull')).marks.length, 1);
+});
