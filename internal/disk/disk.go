@@ -14,10 +14,13 @@ import (
 	"time"
 )
 
-// coarseTick is the longest step of a file system's clock (FAT's). A file read sooner than this
-// after a write could be written again without its time changing, so it is read again. Lower,
-// such a write is missed; higher, more reads are repeated.
-const coarseTick = 2 * time.Second
+// A file read within one step of the file system's clock after a write could be written again
+// without its time changing, so it is read again. Lower, such a write is missed; higher, more reads
+// are repeated.
+const (
+	coarseTick = 2 * time.Second // where times are whole seconds
+	fineTick   = 50 * time.Millisecond
+)
 
 // A Stamp remembers a file as it was when read. The zero Stamp matches nothing.
 type Stamp struct {
@@ -26,7 +29,11 @@ type Stamp struct {
 
 // StampOf stamps a file that is about to be read.
 func StampOf(info fs.FileInfo) Stamp {
-	if time.Since(info.ModTime()) < coarseTick {
+	tick := fineTick
+	if info.ModTime().Nanosecond() == 0 {
+		tick = coarseTick
+	}
+	if time.Since(info.ModTime()) < tick {
 		return Stamp{}
 	}
 	return Stamp{info}
