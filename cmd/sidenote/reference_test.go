@@ -1,0 +1,41 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "write the commands' part of docs/cli.md")
+
+// The reference is the commands' own help, so it cannot drift from them.
+func TestTheReferenceIsUpToDate(t *testing.T) {
+	const path, heading = "../../docs/cli.md", "## Commands\n"
+	got, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	written, _, _ := strings.Cut(string(got), heading)
+	var want strings.Builder
+	want.WriteString(written + heading)
+	for _, cmd := range newRootCommand(&app{}).Commands() {
+		if cmd.Example == "" {
+			t.Errorf("%s has no example in its help", cmd.Name())
+		}
+		text := cmd.Long
+		if text == "" {
+			text = cmd.Short + "."
+		}
+		fmt.Fprintf(&want, "\n### %s\n\n%s\n\n```text\nsidenote %s\n%s```\n", cmd.Name(), text, cmd.Use, cmd.LocalFlags().FlagUsages())
+	}
+	if *update {
+		err = os.WriteFile(path, []byte(want.String()), 0o644)
+	} else if string(got) != want.String() {
+		t.Error("docs/cli.md is out of date: run go test ./cmd/sidenote -update")
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
