@@ -95,14 +95,32 @@ func signature(d *document.Document, e document.Element) string {
 // An elementTree is a document's elements as comment-review renders them: without
 // front matter, <html>, <head>, <body> or the blocks that we put around stray HTML.
 type elementTree struct {
-	d       *document.Document
-	tags    []string // "" for an element that is left out
-	parents []int    // -1 at the root
-	byID    map[string][]int
+	d *document.Document
+	*elementIndex
+}
+
+// An elementIndex is the part of a tree that can be cached without keeping its document alive.
+type elementIndex struct {
+	tags     []string // "" for an element that is left out
+	parents  []int    // -1 at the root
+	byID     map[string][]int
+	siblings map[family][]int
+}
+
+// A family is the children of one element that have one tag.
+type family struct {
+	parent int
+	tag    string
 }
 
 func newElementTree(d *document.Document) *elementTree {
-	t := &elementTree{d: d, byID: map[string][]int{}}
+	cached := cacheOf(d)
+	cached.indexing.Do(func() { cached.elements = indexElements(d) })
+	return &elementTree{d, cached.elements}
+}
+
+func indexElements(d *document.Document) *elementIndex {
+	t := &elementIndex{byID: map[string][]int{}, siblings: map[family][]int{}}
 	var hidden []bool
 	for id := 0; ; id++ {
 		e, ok := d.Element(id)
@@ -120,18 +138,11 @@ func newElementTree(d *document.Document) *elementTree {
 			t.byID[name] = append(t.byID[name], id)
 		}
 		t.tags, t.parents = append(t.tags, e.Tag), append(t.parents, parent)
+		t.siblings[family{parent, e.Tag}] = append(t.siblings[family{parent, e.Tag}], id)
 	}
 }
 
-func (t *elementTree) children(parent int, tag string) []int {
-	var found []int
-	for id := parent + 1; id < len(t.tags) && (t.parents[id] >= parent || t.tags[id] == ""); id++ {
-		if t.parents[id] == parent && t.tags[id] == tag {
-			found = append(found, id)
-		}
-	}
-	return found
-}
+func (t *elementTree) children(parent int, tag string) []int { return t.siblings[family{parent, tag}] }
 
 func (t *elementTree) selector(id int) string {
 	var steps []string
@@ -142,7 +153,8 @@ func (t *elementTree) selector(id int) string {
 		}
 		step := t.tags[id]
 		if same := t.children(t.parents[id], step); len(same) > 1 {
-			step += fmt.Sprintf(":nth-of-type(%d)", slices.Index(same, id)+1)
+			before, _ := slices.BinarySearch(same, id)
+			step += fmt.Sprintf(":nth-of-type(%d)", before+1)
 		}
 		steps = append(steps, step)
 	}

@@ -130,9 +130,14 @@ var lastLayout atomic.Pointer[documentLayout]
 type documentLayout struct {
 	of weak.Pointer[document.Document]
 	*layout
+
+	indexing sync.Once
+	elements *elementIndex
 }
 
-func layoutOf(d *document.Document) *layout {
+func layoutOf(d *document.Document) *layout { return cacheOf(d).layout }
+
+func cacheOf(d *document.Document) *documentLayout {
 	last := lastLayout.Load()
 	if last == nil || last.of.Value() != d {
 		l := newLayout(d)
@@ -141,10 +146,10 @@ func layoutOf(d *document.Document) *layout {
 		} else if last != nil {
 			l.earlier.Store(last.earlier.Load())
 		}
-		last = &documentLayout{weak.Make(d), l}
+		last = &documentLayout{of: weak.Make(d), layout: l}
 		lastLayout.Store(last)
 	}
-	return last.layout
+	return last
 }
 
 // A leaf is the source of a block up to the first block inside it.

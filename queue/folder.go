@@ -83,7 +83,7 @@ func (f *Folder) Read() (*Contents, error) {
 func (f *Folder) Records(document string) []Record {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.byDocument()[document]
+	return slices.Clone(f.byDocument()[document])
 }
 
 // list refreshes the folder's file names, and reports whether that can have changed any thread.
@@ -170,7 +170,11 @@ func (f *Folder) byDocument() map[string][]Record {
 			if spelled[artifact] == "" {
 				spelled[artifact] = f.spelling(artifact)
 			}
-			grouped[spelled[artifact]] = append(grouped[spelled[artifact]], records[:n]...)
+			if name := spelled[artifact]; grouped[name] == nil {
+				grouped[name] = records[:n:n] // The usual log has one document, and is not copied.
+			} else {
+				grouped[name] = append(grouped[name], records[:n]...)
+			}
 			records = records[n:]
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxID is comment-review's limit on an id, in characters.
@@ -65,8 +68,12 @@ func parseLine(line []byte) (Record, error) {
 		}
 		return r, errors.New("not a JSON object")
 	}
-	if err := json.Unmarshal(line, &r); err != nil && !isStrangersField(&r, err) {
-		return r, fmt.Errorf("not a whole record: %w", err)
+	// The newer decoder is three times as fast, but gives up at a field of an unexpected type.
+	if jsonv2.Unmarshal(line, &r, jsontext.AllowInvalidUTF8(true)) != nil {
+		r = Record{}
+		if err := json.Unmarshal(line, &r); err != nil && !isStrangersField(&r, err) {
+			return r, fmt.Errorf("not a whole record: %w", err)
+		}
 	}
 	if r.Kind = classify(&r); r.Kind == "" {
 		return r, nil

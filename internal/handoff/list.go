@@ -46,6 +46,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 			return listing, v.Problem
 		}
 		before := len(listing.Threads)
+		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))
 		for _, t := range v.Threads {
 			if f.passes(t) {
 				listing.Threads = append(listing.Threads, v.JSON(t))

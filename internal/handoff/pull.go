@@ -2,7 +2,10 @@ package handoff
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -114,16 +117,18 @@ func viewsOf(w *review.Workspace, run review.Run) ([]*review.View, error) {
 // Views returns a view of each file, in order. With app, it adds one for each comment on a running
 // app that has no source address.
 func Views(w *review.Workspace, files []string, app bool) ([]*review.View, error) {
-	var views []*review.View
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		if file == "" {
-			continue
-		}
-		v, err := w.View(file)
-		if err != nil {
-			return nil, err
-		}
-		views = append(views, v)
+	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
+	views := make([]*review.View, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() (err error) {
+			views[i], err = w.View(file)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	if !app {
 		return views, nil

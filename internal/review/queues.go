@@ -7,8 +7,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -86,12 +89,20 @@ func storedIn(dir string, c *queue.Contents) []stored {
 // eachQueue calls f for each folder. One that cannot be read shows as a problem, so that it does
 // not hide the others.
 func (w *Workspace) eachQueue(dirs []string, f func(dir string, c *queue.Contents)) {
-	for _, dir := range dirs {
-		c, err := w.contents(dir)
-		if err != nil {
-			c = &queue.Contents{Problems: []string{err.Error()}}
-		}
-		f(dir, c)
+	read := make([]*queue.Contents, len(dirs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		group.Go(func() (err error) {
+			if read[i], err = w.contents(dir); err != nil {
+				read[i] = &queue.Contents{Problems: []string{err.Error()}}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	for i, dir := range dirs {
+		f(dir, read[i])
 	}
 }
 

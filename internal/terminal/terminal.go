@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 )
@@ -15,17 +16,23 @@ import (
 // It uses JSON's spelling, so JSON stays valid and keeps its meaning.
 func Safe(text string) string {
 	var out strings.Builder
-	out.Grow(len(text))
+	copied := 0
 	for i, r := range text {
+		if r >= ' ' && r <= '~' {
+			continue
+		}
 		lineEnd := r == '\n' || r == '\r' && strings.HasPrefix(text[i:], "\r\n")
 		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
-		if unicode.IsControl(r) && r != '\t' && !lineEnd || reorders {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
+		_, size := utf8.DecodeRuneInString(text[i:])
+		if unicode.IsControl(r) && r != '\t' && !lineEnd || reorders || r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&out, `%s\u%04x`, text[copied:i], r)
+			copied = i + size
 		}
 	}
-	return out.String()
+	if copied == 0 {
+		return text
+	}
+	return out.String() + text[copied:]
 }
 
 // A Writer passes everything through [Safe]. Each write must hold whole characters.
