@@ -10,15 +10,17 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// threadsPush has every thread's place, which any edit can change, but only the threads that are new or different.
-// See web/wire.js.
+// threadsPush has the threads that are new or different. Places replaces all but the first KeepFirst and the last
+// KeepLast of the places that the page has. See web/wire.js.
 type threadsPush struct {
-	Type     string       `json:"type"`
-	Revision string       `json:"revision"`
-	Changed  []threadJSON `json:"changed"`
-	Places   []place      `json:"places"`
-	Unsaved  bool         `json:"unsaved"`
-	Warnings []string     `json:"warnings"`
+	Type      string       `json:"type"`
+	Revision  string       `json:"revision"`
+	Changed   []threadJSON `json:"changed"`
+	Places    []*place     `json:"places"`
+	KeepFirst int          `json:"keepFirst"`
+	KeepLast  int          `json:"keepLast"`
+	Unsaved   bool         `json:"unsaved"`
+	Warnings  []string     `json:"warnings"`
 }
 
 type threadJSON struct {
@@ -67,19 +69,21 @@ type place struct {
 
 // sentThreads remembers what one page has been told.
 type sentThreads struct {
-	doc  *document.Document
-	byID map[string]sentThread
+	doc    *document.Document
+	byID   map[string]sentThread
+	places []*place
 }
 
 type sentThread struct {
 	*review.Thread
-	place place
+	place *place // the same pointer for as long as it reads the same
 }
 
 // update returns what the page needs in order to show threads, which are placed in doc.
 func (sent *sentThreads) update(doc *document.Document, threads []review.Thread) threadsPush {
-	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Places: []place{}, Warnings: []string{}}
+	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Warnings: []string{}}
 	now := make(map[string]sentThread, len(threads))
+	places := make([]*place, len(threads))
 	for i := range threads {
 		t := &threads[i]
 		old, known := sent.byID[t.ID]
@@ -88,11 +92,21 @@ func (sent *sentThreads) update(doc *document.Document, threads []review.Thread)
 		}
 		at := old.place
 		if !known || sent.doc != doc || !reflect.DeepEqual(&old.Place, &t.Place) {
-			at = placeOf(doc, t)
+			if moved := placeOf(doc, t); !reflect.DeepEqual(at, &moved) {
+				at = &moved
+			}
 		}
-		now[t.ID], push.Places = sentThread{t, at}, append(push.Places, at)
+		now[t.ID], places[i] = sentThread{t, at}, at
 	}
-	*sent = sentThreads{doc, now}
+	most := min(len(places), len(sent.places))
+	for push.KeepFirst < most && places[push.KeepFirst] == sent.places[push.KeepFirst] {
+		push.KeepFirst++
+	}
+	for push.KeepFirst+push.KeepLast < most && places[len(places)-1-push.KeepLast] == sent.places[len(sent.places)-1-push.KeepLast] {
+		push.KeepLast++
+	}
+	push.Places = places[push.KeepFirst : len(places)-push.KeepLast]
+	*sent = sentThreads{doc, now, places}
 	return push
 }
 

@@ -39,7 +39,12 @@ pushes.on('welcome', (welcome) => {
 });
 pushes.on('problem', ({ text }) => notice('document', text));
 pushes.on('status', (status) => update({ status }));
-pushes.on('threads', ({ revision, changed, places, unsaved, warnings }) => {
+pushes.on('threads', ({ revision, changed, places: between, keepFirst, keepLast, unsaved, warnings }) => {
+  const places = [
+    ...state.places.slice(0, keepFirst),
+    ...between,
+    ...state.places.slice(state.places.length - keepLast),
+  ];
   const known = new Map([...state.threads, ...changed.map((thread) => /** @type {const} */ ([thread.id, thread]))]);
   const present = new Set(places.map((place) => place.id));
   update({ revision, places, threads: new Map([...known].filter(([id]) => present.has(id))) });

@@ -90,7 +90,8 @@
 /**
  * @typedef {{ type: 'welcome' } & Welcome
  *   | { type: 'patch' } & Patch
- *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], unsaved: boolean, warnings: string[] }
+ *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number,
+ *       unsaved: boolean, warnings: string[] }
  *   | { type: 'status' } & Status
  *   | { type: 'index', documents: { file: string, open: number, resolved: number }[] }
  *   | { type: 'focus', file: string, element?: number, thread?: string }
