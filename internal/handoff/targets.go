@@ -47,6 +47,12 @@ func (ts *targets) block(v *review.View, r document.Range) *Target {
 			whole = document.Range{Start: min(whole.Start, block.Range.Start), End: max(whole.End, block.Range.End)}
 		}
 	}
+	// Of a long block, each comment far from the others gets its own part. What is about all of the
+	// block goes with the first.
+	first, isKnown := ts.index[fmt.Sprint(v.File, whole)]
+	if isKnown && (r.End-r.Start > maxSource || first.offset <= r.Start && r.End <= first.offset+len(first.Source)) {
+		return first
+	}
 	source, shown := v.Doc.Source(), whole
 	if whole.End-whole.Start > maxSource {
 		shown.Start = max(whole.Start, r.Start-maxSource/4)
@@ -58,8 +64,11 @@ func (ts *targets) block(v *review.View, r document.Range) *Target {
 			shown.End--
 		}
 	}
-	at := v.Doc.Position(shown.Start)
-	return ts.at(fmt.Sprint(v.File, shown), Target{
+	at, key := v.Doc.Position(shown.Start), whole
+	if isKnown {
+		key = shown
+	}
+	return ts.at(fmt.Sprint(v.File, key), Target{
 		Path: v.File, Line: at.Line, Column: at.Column, Section: section(v.Doc.Headings(r.Start)),
 		Source: source[shown.Start:shown.End], SourceCut: shown != whole, offset: shown.Start,
 	})

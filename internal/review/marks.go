@@ -13,6 +13,10 @@ import (
 // maxMoves bounds the chase of a thread from file to file, which a damaged queue could make endless.
 const maxMoves = 32
 
+// resolvedMeanwhile is the one retraction that the agent may still report as applied: it may have
+// applied or resolved the thread itself, under the user's name.
+const resolvedMeanwhile = "resolved"
+
 // marked returns a mark's live thread, following it to another file.
 func (w *Workspace) marked(m *Mark) (stored, bool) {
 	home := m.File
@@ -51,7 +55,7 @@ func (w *Workspace) reconcile(run *Run) {
 		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
 			m.State = MarkApplied
 		case t.Resolved:
-			m.Reason = "resolved"
+			m.Reason = resolvedMeanwhile
 		case t.For != queue.Agent:
 			m.Reason = "handed to a human"
 		}
@@ -61,32 +65,40 @@ func (w *Workspace) reconcile(run *Run) {
 	}
 }
 
-// mark finds a mark by its ref, with or without leading zeros, or by its thread's id. A short
-// number is only ever a ref: as an id's prefix it could name the wrong mark.
+func refOf(number int) string { return fmt.Sprintf("%02d", number) }
+
+// asRef reads a ref, with or without leading zeros. A short number is only ever a ref: as an id's
+// prefix it could name the wrong mark.
+func asRef(text string) (string, bool) {
+	number, err := strconv.Atoi(text)
+	return refOf(number), err == nil && len(text) < 6
+}
+
+// mark finds a mark by its ref or its thread's id.
 func (r *Run) mark(refOrID string) (*Mark, error) {
-	number, err := strconv.Atoi(refOrID)
-	isRef := err == nil && len(refOrID) < 6
+	ref, isRef := asRef(refOrID)
 	var found []*Mark
 	for i, m := range r.Marks {
-		if isRef && m.Ref == fmt.Sprintf("%02d", number) || !isRef && refOrID != "" && strings.HasPrefix(m.Thread, refOrID) {
+		if isRef && m.Ref == ref || !isRef && refOrID != "" && strings.HasPrefix(m.Thread, refOrID) {
 			found = append(found, &r.Marks[i])
 		}
 	}
 	if len(found) != 1 {
-		return nil, fmt.Errorf("%w: batch %s has no single mark %q", errNoMark, r.ID, refOrID)
+		return nil, fmt.Errorf("%q is not one mark of batch %s", refOrID, r.ID)
 	}
 	return found[0], nil
 }
-
-var errNoMark = errors.New("unknown ref")
 
 func (m *Mark) retraction() error {
 	if m.State != MarkRetracted {
 		return nil
 	}
 	advice := "leave it, and undo any edit made for it"
-	if m.Reason == "edited" {
+	switch m.Reason {
+	case "edited":
 		advice = "leave it: the new wording comes with the next Send"
+	case resolvedMeanwhile:
+		advice = "it needs no more work"
 	}
 	return fmt.Errorf("mark %s was %s by the reviewer; %s", m.Ref, m.Reason, advice)
 }
@@ -107,7 +119,7 @@ func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
 	if inRun {
 		return shown, errors.Join(err, shown.retraction())
 	}
-	if _, notRef := strconv.Atoi(refOrID); lease != "" || notRef == nil && len(refOrID) < 6 {
+	if _, isRef := asRef(refOrID); lease != "" || isRef {
 		return Mark{}, err
 	}
 	t, err := w.findLive(refOrID)
@@ -135,8 +147,8 @@ func (w *Workspace) Defer(lease, ref, reason string) (Run, error) {
 		return Run{}, err
 	}
 	return w.report(lease, []string{ref}, func(m *Mark, t stored) ([]queue.Record, error) {
-		if m.State == MarkApplied {
-			return nil, fmt.Errorf("mark %s is already reported as applied", m.Ref)
+		if t.Resolved {
+			return nil, fmt.Errorf("mark %s is already resolved", m.Ref)
 		}
 		records := w.sign(Agent, t, record)
 		m.State, m.Reason, m.Answered = MarkDeferred, reason, records[0].Timestamp.Time
@@ -165,7 +177,7 @@ func (w *Workspace) report(lease string, refs []string, settle func(*Mark, store
 		for _, m := range marks {
 			t, ok := w.marked(m)
 			switch {
-			case m.State == MarkRetracted:
+			case m.State == MarkRetracted && m.Reason != resolvedMeanwhile:
 				refused = append(refused, m.retraction())
 			case !ok || t.Updated.After(m.Body) || t.For != queue.Agent:
 				refused = append(refused, fmt.Errorf("mark %s was changed or deleted by the reviewer since it was reported", m.Ref))

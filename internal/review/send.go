@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -61,7 +60,7 @@ func (w *Workspace) Send(scope Scope) (Sent, error) {
 		for _, t := range w.inReadingOrder(threads) {
 			l.LastRef++
 			run.Marks = append(run.Marks, Mark{
-				Ref: fmt.Sprintf("%02d", l.LastRef), Thread: t.ID, File: t.file(), App: t.home == appHome, State: MarkPending,
+				Ref: refOf(l.LastRef), Thread: t.ID, File: t.file(), App: t.home == appHome, State: MarkPending,
 			})
 		}
 		l.Runs, sent = append(l.Runs, run), Sent{run.ID, len(run.Marks)}

@@ -113,15 +113,18 @@ func (w *Workspace) after(key string, delay time.Duration, f func()) {
 	if earlier := w.timers[key]; earlier != nil {
 		earlier.Stop()
 	}
-	w.timers[key] = time.AfterFunc(delay, func() {
+	var timer *time.Timer
+	timer = time.AfterFunc(delay, func() {
 		w.mu.Lock()
-		if w.closed {
+		if w.closed || w.timers[key] != timer {
 			w.mu.Unlock()
 			return
 		}
+		delete(w.timers, key)
 		w.tasks.Add(1)
 		w.mu.Unlock()
 		defer w.tasks.Done()
 		f()
 	})
+	w.timers[key] = timer
 }
