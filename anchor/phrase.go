@@ -1,0 +1,114 @@
+package anchor
+
+import (
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+)
+
+// When a block had a phrase twice and now has it once, lining up its words picks
+// a survivor by chance: "The cat sat. The cat ran." becomes "The cat ran." by
+// either of two deletions. The words around each of the two can tell.
+
+// A setting is the source of a unit on the two sides of a phrase.
+type setting struct{ before, after string }
+
+// maxSetting is how many bytes on each side are searched for the same phrase.
+// More finds repeats that lie further apart, at a cost for each edited anchor.
+const maxSetting = 600
+
+func (l *layout) settingOf(r document.Range) (setting, bool) {
+	if len(l.units) == 0 {
+		return setting{}, false
+	}
+	first, last := l.unitsOf(r)
+	unit := l.rangeOf(first)
+	if first != last || !holds(unit, r) || l.units[first].kind == row { // In a row the header decides.
+		return setting{}, false
+	}
+	from, to := runeStart(l.source, max(unit.Start, r.Start-maxSetting)), runeStart(l.source, min(unit.End, r.End+maxSetting))
+	return setting{l.source[from:r.Start], l.source[r.End:to]}, true
+}
+
+// formerSetting comes from the snapshot, or else from the evidence.
+func (s *session) formerSetting(a *Anchor) (phrase string, was setting, ok bool) {
+	if f := s.follower(a.Revision); f != nil {
+		if r, ok := a.rangeIn(f.old.source); ok {
+			was, ok = f.old.settingOf(r)
+			return f.old.source[r.Start:r.End], was, ok
+		}
+	}
+	if len(a.Evidence) != 1 {
+		return "", setting{}, false
+	}
+	e := a.Evidence[0]
+	return e.Source, setting{e.Before, e.After}, true
+}
+
+// doubtRepeats makes a found phrase ambiguous if it may be a repeat that was always there.
+func (s *session) doubtRepeats(a *Anchor, o outcome) outcome {
+	if !o.found || o.edited || a.Whole || a.Column != "" {
+		return o
+	}
+	phrase, was, ok := s.formerSetting(a)
+	if !ok || strings.TrimSpace(phrase) == "" || !strings.Contains(was.before, phrase) && !strings.Contains(was.after, phrase) {
+		return o
+	}
+	now, ok := s.now().settingOf(o.at)
+	if !ok || now == was {
+		return o
+	}
+	left, right := was.agreement(now)
+	for _, repeat := range was.repeats(phrase) {
+		if l, r := repeat.agreement(now); (l > left || r > right) && !repeat.survives(now.repeats(phrase), l, r) {
+			return outcome{candidates: []document.Range{o.at}, near: o.at.Start, inUnit: true}
+		}
+	}
+	return o
+}
+
+// survives reports whether one of others fits s as well as left and right say.
+func (s setting) survives(others []setting, left, right int) bool {
+	for _, other := range others {
+		if l, r := s.agreement(other); l+r >= left+right {
+			return true
+		}
+	}
+	return false
+}
+
+// maxRepeats bounds the work for a phrase, such as a full stop, that is everywhere.
+const maxRepeats = 8
+
+// repeats returns the settings of the phrase's other occurrences, as whole words, within s.
+func (s setting) repeats(phrase string) (others []setting) {
+	text := s.before + phrase + s.after
+	starts, at := map[int]bool{len(text): true}, 0
+	tokens := diff.Split(text)
+	for _, token := range tokens {
+		starts[at], at = true, at+len(token)
+	}
+	at = 0
+	for _, token := range tokens {
+		if at != len(s.before) && strings.HasPrefix(text[at:], phrase) && starts[at+len(phrase)] && len(others) < maxRepeats {
+			others = append(others, setting{text[:at], text[at+len(phrase):]})
+		}
+		at += len(token)
+	}
+	return others
+}
+
+// agreement counts the tokens that two settings share on each side, going out from the phrase.
+func (s setting) agreement(other setting) (left, right int) {
+	all := func(text string) []token { return tokenise(text, 0, len(text)) }
+	a, b := all(s.before), all(other.before)
+	for left < min(len(a), len(b)) && a[len(a)-1-left].hash == b[len(b)-1-left].hash {
+		left++
+	}
+	a, b = all(s.after), all(other.after)
+	for right < min(len(a), len(b)) && a[right].hash == b[right].hash {
+		right++
+	}
+	return left, right
+}
