@@ -32,7 +32,7 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 		attempts = append(attempts, d.removal(r, blocks, d.siblings))
 	}
 	for _, edits := range attempts {
-		if d.verify(gone, "", edits) == nil {
+		if edits, err := d.verified(gone, "", edits); err == nil {
 			return edits, nil
 		}
 	}

@@ -41,8 +41,8 @@ func (d *Document) Reword(r Range, text string) ([]Edit, error) {
 			continue
 		}
 		tried = append(tried, source)
-		edits := d.minimal(draft.region, source)
-		if refusal = d.verify(r, text, edits); refusal == nil {
+		var edits []Edit
+		if edits, refusal = d.verified(r, text, d.minimal(draft.region, source)); refusal == nil {
 			return edits, nil
 		}
 	}

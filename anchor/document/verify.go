@@ -3,6 +3,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +13,33 @@ var (
 	errMisreads   = errors.New("no edit makes the text read like that without breaking its markup")
 	errDisruptive = errors.New("the edit would change other parts of the document")
 )
+
+// blockMarker is text that starts a block if an edit leaves it at the start of a line.
+var blockMarker = regexp.MustCompile(`^(?: *[-+*#>]| *\d*[.)])`)
+
+// verified returns edits if they pass verify, if need be with a backslash for
+// the text after one of them that it has turned into markup.
+func (d *Document) verified(r Range, text string, edits []Edit) ([]Edit, error) {
+	err := d.verify(r, text, edits)
+	if err == nil || d.format != Markdown {
+		return edits, err
+	}
+	for i, e := range edits {
+		end := len(d.source)
+		if i+1 < len(edits) {
+			end = edits[i+1].Range.Start
+		}
+		if marker := blockMarker.FindString(d.source[e.Range.End:end]); marker != "" {
+			at := e.Range.End + len(marker) - 1
+			escaped := mergeEdits(slices.Insert(slices.Clone(edits), i+1, Edit{Range{at, at}, `\`}))
+			if d.verify(r, text, escaped) == nil {
+				return escaped, nil
+			}
+			break // Each try is a parse of the whole document.
+		}
+	}
+	return nil, err
+}
 
 // verify parses the result of edits. In it r must read as text, all other text
 // must be as it was, and no element may have come, or gone unless it was edited away.
