@@ -13,8 +13,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// dependencies are folders that hold other people's files, often very many.
-var dependencies = []string{"node_modules", "bower_components", "vendor", "venv", "site-packages", "__pycache__"}
+// dependencies are folders that hold other people's files, often very many, or a test's.
+var dependencies = []string{"node_modules", "bower_components", "vendor", "venv", "site-packages", "__pycache__", "testdata"}
 
 func isSkipped(name string) bool {
 	return strings.HasPrefix(name, ".") || slices.Contains(dependencies, name)
