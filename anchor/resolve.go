@@ -2,11 +2,13 @@ package anchor
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 )
 
 // Resolver finds the anchors of one file. It is safe for concurrent use. It
@@ -29,7 +31,8 @@ type cachedLayout struct {
 const maxIdleSnapshots = 24
 
 // NewResolver returns a Resolver that asks snapshot for the revisions in which
-// anchors were described. snapshot returns nil when it has none.
+// anchors were described. snapshot returns nil when it has none, and must be safe
+// for concurrent use.
 func NewResolver(snapshot func(revision string) *document.Document) *Resolver {
 	return &Resolver{snapshot: snapshot, snapshots: map[string]*cachedLayout{}}
 }
@@ -79,15 +82,31 @@ func (r *Resolver) forget() {
 // Resolve places each anchor in d.
 func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
 	defer r.forget()
-	s := r.newSession(d)
-	results := make([]Result, len(anchors))
+	// The anchors of one revision share an alignment, and nothing with the others.
+	byRevision := map[string][]int{}
 	for i := range anchors {
-		results[i], _ = s.resolve(&anchors[i])
+		byRevision[anchors[i].Revision] = append(byRevision[anchors[i].Revision], i)
 	}
+	groups := slices.Collect(maps.Values(byRevision))
+	first := r.newSession(d)
+	sessions := make(chan *session, runtime.GOMAXPROCS(0))
+	for range cap(sessions) {
+		s := r.newSession(d)
+		s.now, s.elements = first.now, first.elements
+		sessions <- s
+	}
+	results := make([]Result, len(anchors))
+	parallel.Each(len(groups), func(group int) {
+		s := <-sessions
+		defer func() { sessions <- s }()
+		for _, i := range groups[group] {
+			results[i], _ = s.resolve(&anchors[i])
+		}
+	})
 	return results
 }
 
-// A session is the work that the anchors of one call share.
+// A session is the work that the anchors of one call share, on one processor.
 type session struct {
 	*Resolver
 	d         *document.Document

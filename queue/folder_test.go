@@ -150,11 +150,11 @@ func TestReadFollowsAppendsAndReplacements(t *testing.T) {
 	dir := t.TempDir()
 	f := open(t, dir)
 	for _, ids := range []string{"a", "a b", "c b", "c b d", "c", ""} {
-		var text string
+		var text strings.Builder
 		for id := range strings.FieldsSeq(ids) {
-			text += line(id, "")
+			text.WriteString(line(id, ""))
 		}
-		write(t, dir, "feedback-x.jsonl", text)
+		write(t, dir, "feedback-x.jsonl", text.String())
 		c := must(f.Read())
 		if diff := cmp.Diff(must(open(t, dir).Read()), c); diff != "" || len(c.Threads["é.md"]) != len(strings.Fields(ids)) {
 			t.Errorf("with %q: %v %s", ids, live(c), diff)

@@ -2,11 +2,9 @@ package handoff
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -118,16 +116,9 @@ func viewsOf(w *review.Workspace, run review.Run) ([]*review.View, error) {
 // app that has no source address.
 func Views(w *review.Workspace, files []string, app bool) ([]*review.View, error) {
 	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
-	views := make([]*review.View, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() (err error) {
-			views[i], err = w.View(file)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	views, errs := make([]*review.View, len(files)), make([]error, len(files))
+	parallel.Each(len(files), func(i int) { views[i], errs[i] = w.View(files[i]) })
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
 	if !app {

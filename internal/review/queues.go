@@ -7,12 +7,10 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -90,17 +88,12 @@ func storedIn(dir string, c *queue.Contents) []stored {
 // not hide the others.
 func (w *Workspace) eachQueue(dirs []string, f func(dir string, c *queue.Contents)) {
 	read := make([]*queue.Contents, len(dirs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, dir := range dirs {
-		group.Go(func() (err error) {
-			if read[i], err = w.contents(dir); err != nil {
-				read[i] = &queue.Contents{Problems: []string{err.Error()}}
-			}
-			return nil
-		})
-	}
-	_ = group.Wait()
+	parallel.Each(len(dirs), func(i int) {
+		var err error
+		if read[i], err = w.contents(dirs[i]); err != nil {
+			read[i] = &queue.Contents{Problems: []string{err.Error()}}
+		}
+	})
 	for i, dir := range dirs {
 		f(dir, read[i])
 	}
