@@ -29,6 +29,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"line":      handle(s, s.line),
 		"locate":    handle(s, s.locate),
 		"highlight": handle(s, highlight),
+		"sighted":   handle(s, s.sighted),
 		"link":      handle(s, s.link),
 		"changes":   handle(s, s.changes),
 		"people":    handle(s, func(call, struct{}) (any, error) { return map[string]any{"people": w.People()}, nil }),

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -15,6 +16,9 @@ type locator struct {
 	Selector string `json:"selector"`
 	Element  string `json:"element"`
 	Text     string `json:"text"`
+	// Only in a running app.
+	Route    string          `json:"route,omitempty"`
+	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
 
 func (l *locator) page() *queue.Page {
@@ -41,12 +45,12 @@ type addRequest struct {
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
-	target, err := s.targetOf(c.file, r.Where)
+	target, page, err := s.placeFor(c, r)
 	if err != nil {
 		return nil, err
 	}
 	draft := review.Draft{
-		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: r.Locator.page(),
+		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: page,
 	}
 	if r.At != nil {
 		draft.Visual = &queue.Visual{TargetKind: "point", X: min(max(r.At.X, 0), 1), Y: min(max(r.At.Y, 0), 1)}
@@ -59,11 +63,11 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 }
 
 func (s *Server) move(c call, r addRequest) (any, error) {
-	target, err := s.targetOf(c.file, r.Where)
+	target, page, err := s.placeFor(c, r)
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.workspace.Move(c.by.Author, r.ID, target, r.Locator.page())
+	return nil, s.workspace.Move(c.by.Author, r.ID, target, page)
 }
 
 func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {

@@ -3,7 +3,8 @@
 // A [Server] listens on two ports, which make two origins. The first serves the review page (web/), its requests
 // (api.go) and its live channel (live.go); all but the page's own code needs the token. The second (frame.go) serves
 // HTML files as they were written, with the picker added (inject.go). What runs there can propose a target, but has no
-// token, so it can neither read nor write a comment.
+// token, so it can neither read nor write a comment. With a target, the second origin is a proxy for that running app
+// (app.go).
 //
 // The server owns positions. The page names a place by revision, element and text offset, and places.go turns that
 // into a range of the source and back.

@@ -23,7 +23,11 @@ var (
 // and before a <base> that would change its address. A <meta> policy in the head would block the script, so it is
 // dropped. Every other byte is kept, and what has been read is written at once, so a streamed page still streams.
 func injectScript(w io.Writer, r io.Reader, src string) error {
-	tag := `<script type="module" src="` + html.EscapeString(src) + `"></script>`
+	return inject(w, r, `<script type="module" src="`+html.EscapeString(src)+`"></script>`, nil)
+}
+
+// inject is injectScript for any tag. With admit, a <meta> policy stays, as that function changes it.
+func inject(w io.Writer, r io.Reader, tag string, admit func(policy string) string) error {
 	z := html.NewTokenizer(r)
 	for inHead, inText := true, false; inHead; {
 		z.Next()
@@ -41,7 +45,7 @@ func injectScript(w io.Writer, r io.Reader, src string) error {
 		inText = opens && slices.Contains(textElements, token.DataAtom)
 
 		if opens && isPolicy(token) {
-			raw = ""
+			raw = admitted(token, admit)
 		}
 		if tag != "" && !leads {
 			rest := strings.TrimPrefix(raw, byteOrderMark) // It counts only at the very start.
@@ -56,6 +60,18 @@ func injectScript(w io.Writer, r io.Reader, src string) error {
 	}
 	_, err := io.Copy(w, io.MultiReader(bytes.NewReader(z.Buffered()), r))
 	return err
+}
+
+func admitted(meta html.Token, admit func(string) string) string {
+	if admit == nil {
+		return ""
+	}
+	for i, a := range meta.Attr {
+		if a.Key == "content" {
+			meta.Attr[i].Val = admit(a.Val)
+		}
+	}
+	return meta.String()
 }
 
 func isStartTag(token html.Token) bool {

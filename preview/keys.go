@@ -15,6 +15,8 @@ type keys struct {
 	owner, guest string // tokens: they read and write comments
 	// These only read web assets: on the page's origin, on the frame's, and on the frame's under a sandbox.
 	files, frame, sandboxed string
+	// app lets another device through to a running app.
+	app string
 }
 
 // keysFor derives the keys from the user's secret, so that they outlast a restart.
@@ -28,7 +30,7 @@ func keysFor(root string) keys {
 		mac.Write([]byte(use + "\x00" + root))
 		return hex.EncodeToString(mac.Sum(nil)[:16])
 	}
-	return keys{derive("owner"), derive("guest"), derive("files"), derive("frame"), derive("sandboxed")}
+	return keys{derive("owner"), derive("guest"), derive("files"), derive("frame"), derive("sandboxed"), derive("app")}
 }
 
 // minSecret is the length of [rand.Text]. A shorter file is damaged, and would make the keys guessable.

@@ -121,6 +121,7 @@ type where struct {
 	State    anchor.State   `json:"state,omitempty"`
 	Line     int            `json:"line,omitempty"`
 	Altered  bool           `json:"altered,omitempty"`
+	App      *appWhere      `json:"app,omitempty"` // in place of all that, in a running app
 }
 
 // targetOf returns the text that a draft was written on, in whichever revision that was.
@@ -150,6 +151,9 @@ func (s *Server) resolver(file string) *anchor.Resolver {
 
 // locate brings a draft's target up to the current revision.
 func (s *Server) locate(c call, r struct{ Where where }) (any, error) {
+	if r.Where.App != nil {
+		return s.locateInApp(c.ctx, r.Where)
+	}
 	view, err := s.workspace.View(c.file)
 	if err != nil {
 		return nil, err

@@ -29,6 +29,8 @@ type Options struct {
 	AllowHosts []string
 	// Paths are the files and folders that the index lists, relative to the workspace. Without any it lists all.
 	Paths []string
+	// Target is a running app's URL or port. The app is then shown in place of the index.
+	Target string
 }
 
 // A Server is a running preview of one workspace. Its methods are safe for concurrent use.
@@ -37,6 +39,7 @@ type Server struct {
 	options   Options
 	keys      keys
 	files     *files
+	app       *app    // nil without a target
 	programs  folders // of the HTML files that reviewers have opened
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
@@ -55,6 +58,10 @@ const shutdownGrace = 500 * time.Millisecond
 
 // Start serves a workspace until Close.
 func Start(w *review.Workspace, o Options) (*Server, error) {
+	app, err := newApp(o.Target)
+	if err != nil {
+		return nil, err
+	}
 	root, err := os.OpenRoot(w.Root())
 	if err != nil {
 		return nil, err
@@ -64,8 +71,11 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		return nil, errors.Join(err, root.Close())
 	}
 	s := &Server{
-		workspace: w, options: o, keys: keysFor(w.Root()), files: newFiles(w, root),
+		workspace: w, options: o, keys: keysFor(w.Root()), files: newFiles(w, root), app: app,
 		page: page.Addr().(*net.TCPAddr), frame: frame.Addr().(*net.TCPAddr),
+	}
+	if err := app.checkPorts(s.page, s.frame); err != nil {
+		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
 	}
 	for _, path := range o.Paths {
 		s.files.admit(path)
@@ -83,7 +93,7 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 	s.unseen = w.Subscribe()
 	var cancel context.CancelFunc
 	s.closing, cancel = context.WithCancel(context.Background())
-	stops := []func(context.Context){s.serve(page, s.pageHandler()), s.serve(frame, s.frameHandler())}
+	stops := []func(context.Context){s.serve(page, s.pageHandler()), s.serve(frame, s.withApp(s.frameHandler()))}
 	s.shutDown = sync.OnceValue(func() error {
 		cancel()
 		grace, done := context.WithTimeout(context.Background(), shutdownGrace)
@@ -95,6 +105,9 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		defer s.running.Unlock()
 		s.unseen.Close()
 		withdraw()
+		if app != nil {
+			app.Close()
+		}
 		return root.Close()
 	})
 	return s, nil
@@ -133,10 +146,10 @@ func (s *Server) pageHandler() http.Handler {
 // Close stops the server and waits for its requests to end. Open pages reconnect to the next one.
 func (s *Server) Close() error { return s.shutDown() }
 
-// URL returns the address of a document's page, or for "" that of the index. It holds the token.
+// URL returns the address of a document's page, or for "" that of the index or the app. It holds the token.
 func (s *Server) URL(file string) string {
 	s.files.admit(file)
-	return pageURL(originOf(s.ownIP(), s.page.Port), file, s.keys.owner)
+	return pageURL(s.pageOrigin(), file, s.keys.owner)
 }
 
 // GuestURLs returns the addresses at which other devices reach a document's page, if [Options.Listen] was set.

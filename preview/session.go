@@ -24,6 +24,8 @@ type session struct {
 	assets  map[string]int // versions
 	status  statusPush
 	index   indexPush
+
+	appThreads threadsPush
 }
 
 type welcomePush struct {
@@ -34,6 +36,7 @@ type welcomePush struct {
 	Workspace string          `json:"workspace"`
 	Libraries map[string]bool `json:"libraries"`
 	Frame     *frameAddress   `json:"frame,omitempty"`
+	App       *appAddress     `json:"app,omitempty"`
 }
 
 func (s *session) run(ctx context.Context) error {
@@ -46,6 +49,8 @@ func (s *session) run(ctx context.Context) error {
 	}
 	if document.FormatOf(s.file) == document.HTML {
 		welcome.Frame = s.openFrame(s.file)
+	} else if s.showsApp() {
+		welcome.App = s.appAddress()
 	}
 	if err := s.push(welcome); err != nil {
 		return err
@@ -74,7 +79,9 @@ func (s *session) run(ctx context.Context) error {
 
 // update pushes what a change means for this page, the document first.
 func (s *session) update(change review.Change) (err error) {
-	if s.file == "" && (change.Runs || len(change.Files) > 0) {
+	if s.showsApp() && (change.App || len(change.Files) > 0) {
+		err = s.pushApp()
+	} else if s.file == "" && s.app == nil && (change.Runs || len(change.Files) > 0) {
 		err = pushChanged(s, &s.index, s.listDocuments())
 	} else if slices.Contains(change.Files, s.file) {
 		err = s.pushDocument()

@@ -75,7 +75,7 @@ func staticHandler() http.Handler {
 }
 
 // styleSheets are inlined in this order.
-var styleSheets = []string{"base", "icons", "layout", "document", "threads", "forms"}
+var styleSheets = []string{"base", "icons", "layout", "document", "threads", "forms", "app"}
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the
 // document's own first screenful stands between it and the first paint.
@@ -112,7 +112,9 @@ var shell = sync.OnceValues(func() (page, policy string) {
 func (s *Server) serveShell(w http.ResponseWriter, r *http.Request) {
 	file := r.URL.Query().Get("file")
 	kind := "markdown"
-	if file == "" {
+	if file == "" && s.app != nil {
+		kind = "app"
+	} else if file == "" {
 		kind = "index"
 	} else if document.FormatOf(file) == document.HTML {
 		kind = "html"

@@ -44,6 +44,7 @@ type threadJSON struct {
 	Replies    []replyJSON     `json:"replies,omitempty"`
 	Locator    *locator        `json:"locator,omitempty"`
 	At         *fraction       `json:"at,omitempty"`
+	App        *appJSON        `json:"app,omitempty"`
 }
 
 type proposalJSON struct {
@@ -127,7 +128,7 @@ func describeThread(t *review.Thread) threadJSON {
 		described.Replies = append(described.Replies, replyJSON{reply.Author, reply.Timestamp, proseHTML(reply.Comment)})
 	}
 	if p := t.Page; p != nil {
-		described.Locator, quote = &locator{p.Selector, p.Element, p.Text}, p.Text
+		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text}, p.Text
 	}
 	if t.Visual != nil && t.Type == queue.Point {
 		described.At = &fraction{t.Visual.X, t.Visual.Y}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -23,10 +22,7 @@ func newMCPCommand(a *app) *cobra.Command {
 				Version: version(),
 				Folder:  cmp.Or(a.root, "."),
 				StartPreview: func(target string) (mcp.Preview, error) {
-					if target != "" {
-						return nil, errors.New("this build cannot review a running app")
-					}
-					return preview.Start(ws, preview.Options{})
+					return preview.Start(ws, preview.Options{Target: target})
 				},
 			})
 		}),

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,12 +37,16 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 func newOpenCommand(a *app) *cobra.Command {
 	var flags serveFlags
 	cmd := &cobra.Command{
-		Use:   "open [PATH...]",
-		Short: "Review Markdown and HTML files in the browser",
+		Use:   "open [PATH... | --target URL]",
+		Short: "Review Markdown and HTML files, or a running app, in the browser",
 		Long: "Serve files or folders for review, until stopped or until the review is ended.\n" +
-			"One file opens by itself; anything else opens an index. The default is the current folder.",
-		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open plan.md --listen tailnet",
+			"One file opens by itself; anything else opens an index. The default is the current folder.\n" +
+			"With --target, review a running app whose source is in the current folder's workspace.",
+		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open plan.md --listen tailnet\n  sidenote open --target 5173",
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("target") && (len(paths) > 0 || flags.options.Target == "") {
+				return errors.New("give either paths, or --target with an app's URL or port")
+			}
 			if len(paths) == 0 {
 				paths = []string{cmp.Or(a.root, ".")}
 			}
@@ -58,6 +63,7 @@ func newOpenCommand(a *app) *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().StringVar(&flags.options.Target, "target", "", "review the running app at `URL`; a port is enough")
 	return cmd
 }
 
@@ -77,6 +83,9 @@ func serve(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, files []s
 	log, url := cmd.ErrOrStderr(), server.URL(start)
 	fmt.Fprintln(log, "serving at", url)
 	printExposure(log, ws, server.GuestURLs(start))
+	if flags.options.Listen != "" && flags.options.Target != "" {
+		fmt.Fprintln(log, "They can also use the app, and read all that its dev server serves.")
+	}
 	if !flags.noBrowser {
 		if err := browser.Open(url); err != nil {
 			fmt.Fprintf(log, "[open] %v. Open this address yourself: %s\n", err, url)

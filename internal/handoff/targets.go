@@ -81,6 +81,13 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 	lost := Target{Path: t.File, NearLine: public.Anchor.NearLine, Section: section(t.Anchor.Headings), offset: t.Offset()}
 	var target *Target
 	switch {
+	case v.Orphaned(t) && (t.File == "" || t.Placed()):
+		lost.Route, lost.Orphaned = routeOf(t), true
+		lost.Note = "The app no longer showed this element. It may only be in a closed menu or dialog. Unless the request is clear, defer and ask."
+		if t.Placed() {
+			lost.NearLine = public.Anchor.Line
+		}
+		target = ts.at(t.ID, lost)
 	case t.File == "":
 		target = ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
 			Route: routeOf(t), Note: "No source address is known. Search the source for the quote.",
@@ -109,7 +116,7 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 	if t.Page != nil {
 		thread.AddressKind = t.Page.AddressKind
 	}
-	if t.File == "" {
+	if t.File == "" && !target.Orphaned {
 		thread.Anchor.State = anchor.Exact
 	}
 	for _, reply := range t.Replies {
@@ -148,7 +155,7 @@ func markOf(v *review.View, t review.Thread, ref string) Mark {
 	mark := Mark{
 		Ref: ref, ID: t.ID, Type: t.Type, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
 		Before: public.Before, After: public.After,
-		Orphaned:  t.File != "" && t.Place.State == anchor.Detached,
+		Orphaned:  t.File != "" && t.Place.State == anchor.Detached || v.Orphaned(t),
 		Ambiguous: t.Place.State == anchor.Ambiguous,
 	}
 	if t.Placed() {

@@ -63,6 +63,8 @@ func (v *View) applicable(t Thread) (done bool, err error) {
 		}
 	case t.Place.State == anchor.Changed:
 		return false, errors.New("the text has changed since the suggestion was made")
+	case t.OnApp():
+		return false, checkLiteral(v.Doc, t)
 	case t.Page != nil:
 		return false, errors.New("the text is made by a script, so it cannot be edited here")
 	}
@@ -75,6 +77,8 @@ func editsIn(doc *document.Document, t Thread) ([]document.Edit, error) {
 	switch {
 	case t.Proposal != nil:
 		return doc.Replace(t.Place.Range, t.Proposal.Source)
+	case t.OnApp():
+		return doc.Replace(t.Place.Range, t.After)
 	case t.Type == queue.Remove || t.After == "":
 		return doc.Remove(t.Place.Range)
 	}

@@ -48,6 +48,7 @@ type PageJSON struct {
 	Text        string `json:"text,omitempty"`
 	Address     string `json:"address,omitempty"`
 	AddressKind string `json:"addressKind,omitempty"`
+	Orphaned    bool   `json:"orphaned,omitempty"` // the app no longer shows the element
 }
 
 // AnchorJSON is where a thread is. The quote and its context are those that were commented on.
@@ -99,7 +100,7 @@ func (v *View) JSON(t Thread) ThreadJSON {
 		out.Proposal = new(t.Proposal.Source)
 	}
 	if p := t.Page; p != nil {
-		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Address, p.AddressKind}
+		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Address, p.AddressKind, v.Orphaned(t)}
 	}
 	return out
 }

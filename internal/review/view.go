@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -59,6 +60,7 @@ type View struct {
 	// Warnings names the bad lines in the queues of the file's folder.
 	Warnings []string
 
+	state       *state.Dir
 	resolver    *anchor.Resolver
 	beside, app *queue.Contents
 	applied     map[string]queue.Author
@@ -110,7 +112,7 @@ func (w *Workspace) view(file string, which choice) (*View, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	v := &View{File: file, resolver: s.resolver}
+	v := &View{File: file, state: w.state, resolver: s.resolver}
 	if v.beside, err = w.contents(path.Dir(file)); err != nil {
 		return nil, err
 	}
@@ -228,7 +230,7 @@ func (w *Workspace) Thread(idPrefix string) (*View, Thread, error) {
 func (w *Workspace) placed(t stored, which choice) (*View, Thread, error) {
 	if t.file() == "" {
 		thread := Thread{Thread: *t.Thread, Place: anchor.Result{State: anchor.Detached}}
-		return &View{Doc: emptyDocument(""), Threads: []Thread{thread}}, thread, nil
+		return &View{Doc: emptyDocument(""), Threads: []Thread{thread}, state: w.state}, thread, nil
 	}
 	v, err := w.view(t.file(), which)
 	if err != nil {

@@ -2,7 +2,7 @@
 
 export const file = new URLSearchParams(location.search).get('file') ?? '';
 
-export const kind = /** @type {'index' | 'markdown' | 'html'} */ (document.documentElement.dataset.kind);
+export const kind = /** @type {'index' | 'markdown' | 'html' | 'app'} */ (document.documentElement.dataset.kind);
 
 /** @param {'token' | 'frame' | 'thread' | 'at'} name */
 export const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?? '';

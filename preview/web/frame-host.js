@@ -7,16 +7,14 @@ import { pushes } from './server.js';
 import { state, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 
-/** @import { Welcome } from './wire.js' */
-
 // All that a page may do in a tab of its own, except steer the review page elsewhere.
-const PERMISSIONS = 'allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock';
+export const PERMISSIONS = 'allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock';
 
 /**
  * Where the frame's origin is, seen from this browser.
- * @param {NonNullable<Welcome['frame']>} frame
+ * @param {{ port: number, pagePort: number }} frame
  */
-function frameBase({ port, pagePort }) {
+export function frameBase({ port, pagePort }) {
   const given = URL.parse(fromFragment('frame'));
   const url = given && /^https?:$/.test(given.protocol) ? given : new URL('.', location.href);
   if (url === given) url.pathname = url.pathname.replace(/\/?$/, '/');

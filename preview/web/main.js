@@ -1,6 +1,7 @@
 // Starts the review page, once boot.js has painted the top of the document.
 
 import { addressOf, file, fromFragment, kind } from './address.js';
+import { startApp } from './app/app-host.js';
 import { startArticle } from './article/article.js';
 import { startComposer } from './composer/composer.js';
 import { find } from './dom.js';
@@ -59,7 +60,7 @@ find('#menu').addEventListener(
   ({ target }) => target instanceof HTMLButtonElement && find('#menu').hidePopover(),
 );
 
-const have = { markdown: startArticle, html: startFrame, index: startIndex }[kind]();
+const have = { markdown: startArticle, html: startFrame, app: startApp, index: startIndex }[kind]();
 connect(have ?? (() => []));
 startMarking();
 startThreadList();

@@ -14,6 +14,8 @@ export const state = {
   revision: '',
   /** Threads on script-made elements that are not there now. */
   missing: /** @type {Set<string>} */ (new Set()),
+  /** The route that a running app shows. */
+  route: '',
   filter: /** @type {Filter} */ ('all'),
   /** The thread in hand. */
   active: /** @type {string | null} */ (null),

@@ -7,7 +7,7 @@ import { Bus } from './bus.js';
 /** @type {Bus<FromPicker>} */
 export const fromPicker = new Bus();
 
-/** Set by the module that shows the content: article.js or frame-host.js. */
+/** Set by the module that shows the content: article.js, frame-host.js or app-host.js. */
 export const surface = {
   /** @type {(message: ToPicker) => void} */
   tell: () => {},
@@ -15,4 +15,6 @@ export const surface = {
   revision: () => '',
   /** Where the picker's viewport starts in the page's. */
   origin: () => ({ left: 0, top: 0 }),
+  /** @type {(route: string) => void} Shows a route of a running app. */
+  go: () => {},
 };

@@ -1,6 +1,6 @@
 // The shapes that the server sends. They are private to the page, and written by the Go files named beside them.
 
-/** @import { Fraction, Locator, MarkType, Spot } from './picker/protocol.js' */
+/** @import { Fraction, Locator, MarkType, Seen, Spot } from './picker/protocol.js' */
 
 /** @typedef {{ name: string, email: string, kind: 'human' | 'agent' }} Author */
 /** @typedef {{ label: string, email: string }} Person */
@@ -29,6 +29,18 @@
  * @property {{ author: Author, created: string, html: string }[]} [replies]
  * @property {Locator} [locator]
  * @property {Fraction} [at]
+ * @property {AppThread} [app]
+ */
+
+/**
+ * app_threads.go: what a thread on a running app has besides.
+ * @typedef {object} AppThread
+ * @property {string} target
+ * @property {string} route
+ * @property {unknown} [evidence]
+ * @property {string} [address] `path:line` as it is now.
+ * @property {string} [kind] How the address was found.
+ * @property {string} [refusal] Why its edit cannot be applied.
  */
 
 /**
@@ -51,7 +63,10 @@
  * @property {AnchorState} [state]
  * @property {number} [line]
  * @property {boolean} [altered] A script has changed the text, so the spot is the whole element.
+ * @property {{ seen: Seen, located?: boolean, element?: Address, text?: Address }} [app] In a running app.
  */
+
+/** @typedef {{ address: string, kind: string }} Address */
 
 /**
  * runs.go
@@ -73,6 +88,7 @@
  * @property {string} workspace
  * @property {Record<string, boolean>} libraries
  * @property {{ file: string, port: number, pagePort: number, path: string, sandboxedPath: string }} [frame]
+ * @property {{ target: string, route: string, port: number, pagePort: number, entry?: string }} [app]
  */
 
 /** @typedef {{ key: string, count: number, html?: string }} Chunk Without `html`, one of those that the patch removes. */

@@ -75,7 +75,7 @@ export class ReviewPage {
 
   /** Waits until the whole document is there and the picker listens. */
   async ready() {
-    const framed = (await this.page.locator('html').getAttribute('data-kind')) === 'html';
+    const framed = /html|app/.test(await this.page.locator('html').getAttribute('data-kind'));
     await (framed ? this.frame.locator('sidenote-overlay') : this.page.locator('main.complete')).waitFor({
       state: 'attached',
     });

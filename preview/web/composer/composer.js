@@ -1,6 +1,7 @@
 // The form in which a comment is written.
 
 import { file } from '../address.js';
+import { draftAddress } from '../app/whereabouts.js';
 import { find, onAction, say } from '../dom.js';
 import { tab } from '../memory.js';
 import { messageOf, toast } from '../notices.js';
@@ -47,6 +48,7 @@ function render() {
     const lost = where.state === 'detached' || where.state === 'ambiguous';
     find('.name', form).textContent = type === 'point' ? 'Here' : pick.name;
     say(find('.line', form), where.line && !lost ? `${file.split('/').at(-1)}:${where.line}` : '');
+    if (where.app) say(find('.line', form), draftAddress(where.app, type));
     say(
       find('.note', form),
       lost ? 'This text is gone from the document. Right-click another place for your comment.' : '',

@@ -33,9 +33,19 @@ function randomUUID() {
  * @returns {Draft}
  */
 export function newDraft(pick, type) {
-  const { revision, spot, caret } = pick;
+  const { revision, spot, caret, seen } = pick;
+  const app = seen && { seen };
   const gap = caret && { revision, spot: { from: caret, to: caret } };
-  return { id: randomUUID(), type, comment: '', after: pick.text, for: 'agent', pick, target: { revision, spot }, gap };
+  return {
+    id: randomUUID(),
+    type,
+    comment: '',
+    after: pick.text,
+    for: 'agent',
+    pick,
+    target: { revision, spot, app },
+    gap,
+  };
 }
 
 /** @param {Draft} draft */
@@ -106,5 +116,5 @@ export async function save(draft) {
  * @param {Draft} draft
  */
 export async function attach(id, draft) {
-  await request('move', { id, where: await anchored(draft), locator: locatorOf(draft) });
+  await request('move', { id, type: draft.type, where: await anchored(draft), locator: locatorOf(draft) });
 }

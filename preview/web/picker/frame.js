@@ -41,11 +41,13 @@ function numberedSource(revision) {
   };
 }
 
-function start() {
+async function start() {
   const options = new URL(import.meta.url).searchParams;
-  const source = numberedSource(options.get('revision') ?? '');
   // A forwarder can give the review page any origin. What is sent is only what the framed page shows anyway.
   const emit = (/** @type {FromPicker} */ message) => parent.postMessage({ sidenote: message }, '*');
+  const source = options.has('app')
+    ? (await import('./app/source.js')).appSource(emit, () => picker.redraw())
+    : numberedSource(options.get('revision') ?? '');
   const picker = new Picker(source, emit);
 
   addEventListener(
@@ -72,5 +74,5 @@ function start() {
   emit({ type: 'ready', file: options.get('file') ?? '', revision: source.revision() });
 }
 
-// Opened in a tab of its own, the page is left alone.
-if (parent !== window) start();
+// Opened in a tab of its own, or in one of its own frames, the page is left alone.
+if (parent !== window && !frameElement) start();

@@ -19,7 +19,7 @@ import { diffWords } from './word-diff.js';
  * @returns {Target | undefined}
  */
 export function targetOf(source, { spot, locator }) {
-  if (locator) return locate(locator);
+  if (locator) return (source.locate ?? locate)(locator);
   if (!spot) return undefined;
   return (spot.whole ? undefined : rangeOf(source, spot)) ?? source.elementOf(spot.from.element);
 }

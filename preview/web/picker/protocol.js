@@ -17,7 +17,24 @@
 
 /** @typedef {{ from: Point, to: Point, whole?: boolean }} Spot A stretch of text, or with `whole` the element `from`. */
 
-/** @typedef {{ selector: string, element: string, text: string }} Locator Finds an element that has no source. */
+/**
+ * Finds an element that has no source. The optional parts are for a running app.
+ * @typedef {object} Locator
+ * @property {string} selector
+ * @property {string} element
+ * @property {string} text
+ * @property {string} [route]
+ * @property {unknown} [evidence] See app/finder.js.
+ * @property {boolean} [edited] Its source has changed, so its text may have.
+ */
+
+/**
+ * Where an app's element, or a component around it, says it was written. See internal/address.
+ * @typedef {{ kind: string, file?: string, script?: string, line?: number, column?: number, tag: string,
+ *   class?: string, text?: string, component?: boolean }} Clue
+ */
+
+/** @typedef {{ text: string, phrase?: string, clues: Clue[] }} Seen What an app's source is found by. */
 
 /** @typedef {{ x: number, y: number }} Fraction A place on an element, 0..1 from its top left corner. */
 
@@ -33,6 +50,7 @@
  * @property {string} text Its text as shown.
  * @property {Spot} [spot] Its source; for an element that a script made, its nearest source ancestor.
  * @property {Locator} [locator] How to find it again without source. Only in a frame.
+ * @property {Seen} [seen] Only in a running app.
  * @property {boolean} made A script made it.
  * @property {Point} [caret] The gap between words nearest to the click, for "something goes here".
  * @property {Fraction} at Where it was clicked.
@@ -74,10 +92,13 @@
  *   | { type: 'draft-box', box: Box | null, block: Box | null, font: string }
  *   | { type: 'missing', keys: number[] }
  *   | { type: 'key', key: string }
+ *   | { type: 'route', route: string, full: string }
+ *   | { type: 'down' }
  *   | { type: 'scrolled', x: number, y: number }} FromPicker
  * `ready` comes from a frame after each load. `activate` is a click on a mark, or beside all marks. `draft-box` tells
  * where the draft's target and the block around it are. `missing` lists the marks whose locator finds nothing. `key` is
- * a key pressed in a frame that neither its content nor the picker used.
+ * a key pressed in a frame that neither its content nor the picker used. `route` follows an app's address, and `down`
+ * comes from the page that stands in for an app that does not answer.
  */
 
 /**
@@ -89,6 +110,8 @@
  * @property {(element: Element) => number | undefined} idOf
  * @property {(id: number) => Element | undefined} elementOf
  * @property {(id: number) => boolean} isNear Whether the element is close enough to the viewport to be worth measuring.
+ * @property {(locator: Locator) => Element | Range | undefined} [locate] An app's own way to find a target again.
+ * @property {(target: Element | Range) => Partial<Pick>} [describe] What an app adds to a pick.
  */
 
 /** The key of the draft's mark. */

@@ -165,5 +165,6 @@ export function describe(source, target, click) {
       : { x: 0.5, y: 0.5 },
     canWiden: Boolean(wider(source, target)),
     canNarrow: Boolean(narrower(source, target)),
+    ...source.describe?.(target),
   };
 }

@@ -6,7 +6,7 @@
  * FNV-1a over UTF-16 units. The server computes the same, to tell whether a script has changed an element's text.
  * @param {string} text
  */
-function checksum(text) {
+export function checksum(text) {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return hash >>> 0;

@@ -1,5 +1,6 @@
 // One thread's card. The controls for answering and changing it are only made once it is taken in hand.
 
+import { explainInApp, isElsewhere, whereabouts } from '../app/whereabouts.js';
 import { isComposing, isSaveKey, TextField } from '../composer/text-field.js';
 import { element, find, fromTemplate, onAction, say } from '../dom.js';
 import { tab } from '../memory.js';
@@ -17,9 +18,11 @@ import { commentView, nameOf, replyViews } from './view.js';
  * @param {Thread} thread
  * @param {Place} place
  */
-function explain(thread, { state: placed, line, candidates = [] }) {
+function explain(thread, place) {
+  const { state: placed, line, candidates = [] } = place;
   if (thread.resolved) return '';
   if (thread.applied) return 'Applied in the editor. Saving the file resolves it.';
+  if (thread.app) return explainInApp(thread, thread.app, place);
   if (placed === 'detached') return `Detached: this text is no longer in the document. It was near line ${line}.`;
   if (placed === 'ambiguous') return `Ambiguous: this text could be at line ${candidates.join(' or ')}.`;
   if (state.missing.has(thread.id)) return 'Detached: the page does not show this element now.';
@@ -62,7 +65,7 @@ export class ThreadCard {
     const why = explain(thread, place);
     const quoted = Boolean(why) || thread.resolved || !state.margin;
     const active = state.active === thread.id;
-    const look = `${why} ${sent} ${quoted} ${active}`;
+    const look = `${why} ${sent} ${quoted} ${active} ${isElsewhere(thread)}`;
     const { node } = this;
     const rewritten = thread !== this.#thread || node.dataset.quoted !== String(quoted);
     if (!rewritten && look === this.#look) return;
@@ -73,7 +76,8 @@ export class ThreadCard {
       find('.replies', node).replaceChildren(...replyViews(thread));
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
-    const lost = !isPlaced(thread, place) || state.missing.has(thread.id);
+    const lost = !isPlaced(thread, place) || (state.missing.has(thread.id) && !isElsewhere(thread));
+    if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);
     node.classList.toggle('lost', lost && Boolean(why) && !thread.applied);
@@ -82,7 +86,7 @@ export class ThreadCard {
     this.#offer({
       resolve: !thread.resolved,
       reopen: thread.resolved,
-      accept: thread.hasEdit && !thread.resolved && !thread.applied && place.state === 'exact',
+      accept: thread.hasEdit && !thread.resolved && !thread.applied && place.state === 'exact' && !thread.app?.refusal,
       reject: thread.hasEdit && !thread.resolved && !thread.applied,
       attach: lost && !thread.resolved && !thread.applied,
     });

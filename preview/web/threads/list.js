@@ -78,7 +78,7 @@ function hintOnce() {
 export function startThreadList() {
   region.hidden = false;
   watch(['revision'], hintOnce);
-  watch(['places', 'filter', 'active', 'status', 'missing', 'margin', 'typingIn'], render);
+  watch(['places', 'filter', 'active', 'status', 'missing', 'route', 'margin', 'typingIn'], render);
   watch(['composerSpan'], () => state.places.length || render());
   watch(['places', 'filter', 'welcome'], renderCounts);
   watch(['drawerOpen', 'margin', 'active'], renderDrawer);

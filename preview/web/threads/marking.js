@@ -1,6 +1,7 @@
 // Keeps the picker's marks in step with the threads, and acts on what the picker reports about them.
 
 import { file, kind } from '../address.js';
+import { locatorFor } from '../app/whereabouts.js';
 import { request } from '../server.js';
 import { FILTERS, isPlaced, shownThreads, state, update, watch } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
@@ -38,7 +39,7 @@ function sendMarks() {
     const stands = placed === 'exact' && !thread.resolved && !thread.applied;
     const type = stands || thread.type === 'point' ? thread.type : 'comment';
     const after = type === 'text' && kind === 'markdown' ? thread.after : undefined;
-    return { key: keyOf(thread.id), type, spot, locator: thread.locator, at: thread.at, after };
+    return { key: keyOf(thread.id), type, spot, locator: locatorFor(thread, place), at: thread.at, after };
   });
   surface.tell({ type: 'marks', marks });
   light(state.active);

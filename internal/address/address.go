@@ -1,0 +1,221 @@
+// Package address finds the source of an element in a running app.
+//
+// The app's script gives clues: what its framework knows of the element, and of the components around it. They may be
+// stale, or made up. So a clue counts only if it names a source file in the workspace (files.go), and its position is
+// checked against the markup there (markup.go). With no such clue, the element's text is looked for in the workspace.
+package address
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// An Element is what the picker saw. See preview/web/picker/protocol.js.
+type Element struct {
+	Text   string `json:"text"`             // all of it, with white space collapsed
+	Phrase string `json:"phrase,omitempty"` // the part that was selected, if any
+	Clues  []Clue `json:"clues"`            // nearest first
+}
+
+// A Clue says where an element, or one around it, was written.
+type Clue struct {
+	Kind string `json:"kind"`
+	// File is a path. Script is given instead when Line and Column are in code that the dev server made.
+	File   string `json:"file,omitempty"`
+	Script string `json:"script,omitempty"`
+	Line   int    `json:"line,omitempty"`   // 0 when only the file is known
+	Column int    `json:"column,omitempty"` // from 1, in UTF-16 units
+	// Tag, Class and Text describe the element or component that the clue is about.
+	Tag   string `json:"tag"`
+	Class string `json:"class,omitempty"`
+	Text  string `json:"text,omitempty"`
+	// Component says that Tag is a component's name, which the file may know by another.
+	Component bool `json:"component,omitempty"`
+}
+
+// The kinds that this package gives a meaning. Any other is only a label.
+const (
+	kindReact = "react"
+	kindText  = "text-match"
+)
+
+// A Place is an address.
+type Place struct {
+	review.Target
+	Kind string // how it was found
+}
+
+// String returns path:line:column.
+func (p *Place) String() string {
+	at := p.Doc.Position(p.Range.Start)
+	return fmt.Sprintf("%s:%d:%d", p.File, at.Line, at.Column)
+}
+
+// A Fetcher returns a file of the running app.
+type Fetcher func(context.Context, *url.URL) ([]byte, error)
+
+// maxClues bounds the work that one pick can ask for.
+const maxClues = 12
+
+// Find returns where an element was written, and where its text or phrase stands. Either can be nil, and they can be in
+// different files: a button is written in its component, and its label where the component is used.
+func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (element, text *Place) {
+	files := listFiles(w)
+	maps := sourceMaps{fetch: fetch}
+	for _, clue := range e.Clues[:min(len(e.Clues), maxClues)] {
+		if clue.Script != "" {
+			clue = maps.original(ctx, clue)
+		}
+		found, ok := files.follow(clue)
+		if !ok {
+			continue
+		}
+		if element == nil {
+			element = found.place(found.extent(), clue.Kind)
+		}
+		if r, ok := found.literal(e, clue.Component); ok {
+			return element, found.place(r, clue.Kind)
+		}
+	}
+	if element == nil {
+		return files.search(e)
+	}
+	return element, nil
+}
+
+// A site is what a clue leads to: an element in a file, or failing that some stretch of the file.
+type site struct {
+	file string
+	doc  *document.Document
+	tag  *tag
+	// Without a tag: what stands for the element, and where its text may be.
+	mark, scope document.Range
+}
+
+func (s site) place(r document.Range, kind string) *Place {
+	if s.doc.Check(r) != nil {
+		return nil
+	}
+	return &Place{review.Target{File: s.file, Doc: s.doc, Range: r}, kind}
+}
+
+// shortElement is the most lines of an element that are underlined. Of a longer one, the start tag is enough.
+const shortElement = 3
+
+func (s site) extent() document.Range {
+	switch {
+	case s.tag == nil:
+		return s.mark
+	case strings.Count(s.doc.Source()[s.tag.open.Start:s.tag.end], "\n") < shortElement:
+		return document.Range{Start: s.tag.open.Start, End: s.tag.end}
+	}
+	return s.tag.open
+}
+
+// literal returns the one place here at which the picked text is written out. A component may take it as an attribute.
+func (s site) literal(e Element, component bool) (document.Range, bool) {
+	source := s.doc.Source()
+	if s.tag == nil {
+		return phraseIn(source, wholeTexts(source, s.scope, e.Text), e)
+	}
+	code := s.tag.code
+	if component {
+		code = append(slices.Clone(code), s.tag.open)
+	}
+	var quoted []document.Range
+	for _, r := range code {
+		quoted = append(quoted, wholeTexts(source, r, e.Text)...)
+	}
+	// Text that the element does not show is not the picked text, even if it holds the same words.
+	shown := slices.DeleteFunc(slices.Clone(s.tag.texts), func(r document.Range) bool { return !shows(e.Text, source[r.Start:r.End]) })
+	return phraseIn(source, append(shown, quoted...), e)
+}
+
+// phraseIn finds the picked text in some stretches of source. It must be there once, and once in the element.
+func phraseIn(source string, stretches []document.Range, e Element) (document.Range, bool) {
+	picked := e.Phrase
+	if picked == "" {
+		picked = e.Text
+	}
+	var found []document.Range
+	for _, r := range stretches {
+		found = append(found, occurrences(source, r, picked)...)
+	}
+	if len(found) != 1 || strings.Count(e.Text, picked) != 1 {
+		return document.Range{}, false
+	}
+	return found[0], true
+}
+
+// siteAt returns what stands at a clue's position in a file, if that can be what the clue is about.
+func siteAt(file string, doc *document.Document, clue Clue) (site, bool) {
+	source := doc.Source()
+	start, err := doc.Offset(document.Position{Line: clue.Line, Column: 1})
+	if err != nil {
+		return site{}, false
+	}
+	line, _, _ := strings.Cut(source[start:], "\n")
+	line = strings.TrimRight(line, " \t\r")
+	offset := start + offset8(line, clue.Column-1)
+	found := site{file: file, doc: doc}
+
+	// React keeps an element's first position through a hot reload, so it must agree in every way.
+	if clue.Kind == kindReact {
+		found.tag = tagAt(source, offset)
+		return found, found.tag != nil && found.tag.likeness(source, clue) >= 0 &&
+			(found.tag.name == clue.Tag || clue.Component && isComponent(found.tag.name))
+	}
+	// Tools count columns from 0 or from 1, and Astro gives the end of the start tag.
+	for _, t := range tagsNamed(source, clue.Tag) {
+		onLine := t.open.Start >= start && t.open.Start < start+len(line)
+		if t.open.Start <= offset+1 && offset <= t.open.End || onLine && found.tag == nil {
+			found.tag = t
+		}
+	}
+	if found.tag == nil {
+		found.tag = tagAt(source, offset)
+	}
+	found.scope = document.Range{Start: start, End: start + len(line)}
+	found.mark = document.Range{Start: found.scope.End - len(strings.TrimLeft(source[offset:found.scope.End], " \t")), End: found.scope.End}
+	if found.mark.Start == found.mark.End {
+		found.mark = found.scope
+	}
+	return found, true
+}
+
+// siteIn looks for a clue's element anywhere in its file. Unless one tag fits best, the address is the file's template.
+func siteIn(file string, doc *document.Document, clue Clue) site {
+	source := doc.Source()
+	found := site{file: file, doc: doc, scope: document.Range{End: len(source)}}
+	best := -1
+	for _, t := range tagsNamed(source, clue.Tag) {
+		if likeness := t.likeness(source, clue); likeness > best {
+			found.tag, best = t, likeness
+		} else if likeness == best {
+			found.tag = nil
+		}
+	}
+	if templates := tagsNamed(source, "template"); len(templates) > 0 {
+		found.mark = templates[0].open
+	} else {
+		found.mark, _ = doc.LineRange(1) // An empty file has only its start.
+	}
+	return found
+}
+
+func offset8(text string, units int) int {
+	for i, r := range text {
+		if units <= 0 {
+			return i
+		}
+		units -= utf16.RuneLen(r)
+	}
+	return len(text)
+}

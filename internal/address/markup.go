@@ -1,0 +1,195 @@
+package address
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// A tag is an element as JSX, Vue, Svelte, Astro and most template languages write it: HTML with code in braces. That
+// much is common to them all, and enough to tell text from code.
+type tag struct {
+	name  string
+	open  document.Range
+	end   int
+	texts []document.Range // at any depth
+	own   []document.Range // those that are its direct children
+	code  []document.Range // in braces
+}
+
+var (
+	tagStart = regexp.MustCompile(`^<([A-Za-z][\w.:-]*)[\s/>]`)
+	// fixedClass matches a class attribute that has no code in it.
+	fixedClass = regexp.MustCompile(`\sclass(?:Name)?=["']([^"'{}<]*)["']`)
+	voidTags   = strings.Fields("area base br col embed hr img input link meta source track wbr")
+)
+
+// maxElement bounds the scan of an element whose end tag is missing.
+const maxElement = 32 << 10
+
+func isComponent(name string) bool {
+	return name != strings.ToLower(name) || strings.Contains(name, ".")
+}
+
+// tagAt reads the element that starts at an offset, or returns nil.
+func tagAt(source string, start int) *tag {
+	source = source[:min(len(source), start+maxElement)]
+	name, end, empty := startTag(source, start)
+	if name == "" {
+		return nil
+	}
+	t := &tag{name: name, open: document.Range{Start: start, End: end}, end: end}
+	for at, depth := end, 0; !empty; {
+		length := strings.IndexAny(source[at:], "<{")
+		if length < 0 {
+			break
+		}
+		if text := (document.Range{Start: at, End: at + length}); strings.TrimSpace(source[at:text.End]) != "" {
+			if t.texts = append(t.texts, text); depth == 0 {
+				t.own = append(t.own, text)
+			}
+		}
+		at += length
+		switch rest := source[at:]; {
+		case rest[0] == '{':
+			t.code = append(t.code, document.Range{Start: at, End: afterBraces(source, at)})
+			at = t.code[len(t.code)-1].End
+		case strings.HasPrefix(rest, "<!--"):
+			at = after(source, at, "-->")
+		case strings.HasPrefix(rest, "<>"):
+			at, depth = at+2, depth+1
+		case strings.HasPrefix(rest, "</"):
+			if at, depth = after(source, at, ">"), depth-1; depth < 0 {
+				t.end = at
+				return t
+			}
+		default:
+			inner, innerEnd, innerEmpty := startTag(source, at)
+			if at = max(at+1, innerEnd); inner != "" && !innerEmpty {
+				depth++
+			}
+		}
+	}
+	return t
+}
+
+// startTag reads a start tag. The name is "" if there is none at start.
+func startTag(source string, start int) (name string, end int, empty bool) {
+	match := tagStart.FindStringSubmatch(source[start:min(len(source), start+100)])
+	for at := start; match != nil && at < len(source); {
+		switch c := source[at]; c {
+		case '"', '\'':
+			at = after(source, at+1, string(c))
+		case '{':
+			at = afterBraces(source, at)
+		case '>':
+			return match[1], at + 1, source[at-1] == '/' || slices.Contains(voidTags, match[1])
+		default:
+			at++
+		}
+	}
+	return "", 0, false
+}
+
+func after(source string, at int, text string) int {
+	if i := strings.Index(source[at:], text); i >= 0 {
+		return at + i + len(text)
+	}
+	return len(source)
+}
+
+// afterBraces ignores quotes, since the code can hold markup with an apostrophe in its text.
+func afterBraces(source string, at int) int {
+	for depth := 0; at < len(source); at++ {
+		switch source[at] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		}
+	}
+	return at
+}
+
+func tagsNamed(source, name string) []*tag {
+	var tags []*tag
+	for at := 0; name != "" && at < len(source); {
+		if at = after(source, at, "<"+name); at == len(source) {
+			break
+		}
+		if t := tagAt(source, at-len(name)-1); t != nil && t.name == name {
+			tags = append(tags, t)
+		}
+	}
+	return tags
+}
+
+// likeness counts the bytes of a tag's fixed text and classes that the clue's element shows. It is -1 if the tag has
+// any that the element lacks.
+func (t *tag) likeness(source string, clue Clue) (bytes int) {
+	if clue.Component {
+		return 0 // What it does with its children and attributes is up to it.
+	}
+	for _, r := range t.own {
+		if !shows(clue.Text, source[r.Start:r.End]) {
+			return -1
+		}
+		bytes += len(squeeze(source[r.Start:r.End]))
+	}
+	if match := fixedClass.FindStringSubmatch(source[t.open.Start:t.open.End]); match != nil {
+		for class := range strings.FieldsSeq(match[1]) {
+			if !slices.Contains(strings.Fields(clue.Class), class) {
+				return -1
+			}
+			bytes += len(class)
+		}
+	}
+	return bytes
+}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// shows reports whether rendered text holds a piece of markup's text.
+func shows(rendered, markup string) bool {
+	return strings.Contains(squeeze(rendered), squeeze(html.UnescapeString(markup)))
+}
+
+// occurrences returns where text stands in a range. A space in it matches any white space, as source is wrapped.
+func occurrences(source string, within document.Range, text string) []document.Range {
+	words := strings.Fields(text)
+	var found []document.Range
+	source = source[:within.End]
+	for at := within.Start; len(words) > 0; at++ {
+		i := strings.Index(source[at:], words[0])
+		if i < 0 {
+			break
+		}
+		at += i
+		rest, ok := source[at+len(words[0]):], true
+		for _, word := range words[1:] {
+			trimmed := strings.TrimLeftFunc(rest, unicode.IsSpace)
+			if ok = len(trimmed) < len(rest) && strings.HasPrefix(trimmed, word); !ok {
+				break
+			}
+			rest = trimmed[len(word):]
+		}
+		if ok {
+			found = append(found, document.Range{Start: at, End: len(source) - len(rest)})
+		}
+	}
+	return found
+}
+
+// wholeTexts returns the occurrences that are all of a quoted string, or all that is between two tags.
+func wholeTexts(source string, within document.Range, text string) []document.Range {
+	return slices.DeleteFunc(occurrences(source, within, text), func(r document.Range) bool {
+		before, rest := strings.TrimRightFunc(source[:r.Start], unicode.IsSpace), strings.TrimLeftFunc(source[r.End:], unicode.IsSpace)
+		return before == "" || rest == "" || !slices.Contains([]string{"><", `""`, "''", "``"}, before[len(before)-1:]+rest[:1])
+	})
+}

@@ -1,0 +1,50 @@
+// Running apps for the tests: a real Vite dev server, and a mock that answers as a test tells it to.
+import { symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { after, before } from 'node:test';
+import { launchBrowser, openPage } from './browser.js';
+import { ReviewPage } from './review-page.js';
+import { REPO } from './workspace.js';
+
+/** Starts Vite in a folder of a workspace, with one framework's plugin. Gives its address. */
+export async function startVite(ws, folder, importPlugin, dependencies) {
+  symlinkSync(path.join(REPO, 'node_modules'), path.join(ws.scratch, 'node_modules'));
+  const config = {
+    cacheDir: 'node_modules/.vite',
+    optimizeDeps: { include: dependencies },
+    server: { host: '127.0.0.1', port: 0 },
+  };
+  ws.write(`${folder}/package.json`, '{"type": "module"}');
+  ws.write(
+    `${folder}/vite.config.js`,
+    `${importPlugin};\nexport default { plugins: [plugin()], ...${JSON.stringify(config)} };\n`,
+  );
+  const args = [path.join(REPO, 'node_modules/vite/bin/vite.js'), '--configLoader', 'native'];
+  const vite = ws.spawn(process.execPath, args, { cwd: ws.path(folder), env: { NO_COLOR: '1' } });
+  return (await vite.printed(/http:\/\/127\.0\.0\.1:\d+/, { timeout: 60_000 }))[0];
+}
+
+/** Serves `handler` on loopback until test `t` ends. Gives the server, with `port` set. */
+export async function startMock(t, handler, port = 0) {
+  const server = createServer(handler);
+  await new Promise((resolve) => server.listen(port, '127.0.0.1', resolve));
+  server.port = server.address().port;
+  server.stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  t.after(server.stop);
+  return server;
+}
+
+/** Shares one browser among a file's tests. Gives `review(t, ws, target)`, which opens an app for review. */
+export function shareAppBrowser() {
+  let browser;
+  before(async () => {
+    browser = await launchBrowser();
+  });
+  after(() => browser.close());
+  return async (t, ws, target, ...args) => {
+    const server = await ws.open('--target', String(target), ...args);
+    const review = new ReviewPage(t, await openPage(t, browser, server.url));
+    return Object.assign(review, { server, address: review.page.getByRole('textbox', { name: 'Address' }) });
+  };
+}

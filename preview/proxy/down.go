@@ -1,0 +1,25 @@
+package proxy
+
+import (
+	_ "embed"
+	"html/template"
+	"net/http"
+)
+
+//go:embed down.html
+var downSource string
+
+var downPage = template.Must(template.New("down").Parse(downSource))
+
+// serveDown answers for an app that does not. The header tells the page's script that it is still so.
+func (p *Proxy) serveDown(w http.ResponseWriter, r *http.Request, cause error) {
+	w.Header().Set("Sidenote-Down", "1")
+	w.Header().Set("Cache-Control", "no-store")
+	if !isNavigation(r) {
+		http.Error(w, p.target.String()+" is not answering: "+cause.Error(), http.StatusBadGateway)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(http.StatusBadGateway)
+	_ = downPage.Execute(w, map[string]string{"Target": p.target.String(), "Cause": cause.Error()}) // The browser has gone.
+}

@@ -1,0 +1,71 @@
+// Where a thread or a draft on a running app is, in words and for the picker.
+
+import { element } from '../dom.js';
+import { sentence } from '../notices.js';
+import { state } from '../store.js';
+import { surface } from '../surface.js';
+
+/** @import { Locator, MarkType } from '../picker/protocol.js' */
+/** @import { AppThread, Place, Thread, Where } from '../wire.js' */
+
+/** @param {Thread} thread */
+export const isElsewhere = ({ app }) => Boolean(app && app.route !== state.route);
+
+/**
+ * @param {Thread} thread
+ * @param {Place} place
+ * @returns {Locator | undefined}
+ */
+export function locatorFor({ locator, app }, place) {
+  if (!locator || !app) return locator;
+  return { ...locator, route: app.route, evidence: app.evidence, edited: place.state === 'changed' };
+}
+
+/** @type {(address: string, kind?: string) => string} */
+const labelled = (address, kind) => (kind === 'text-match' ? `${address} (by its text)` : address);
+
+/**
+ * The address that a draft will be saved with.
+ * @param {NonNullable<Where['app']>} app
+ * @param {MarkType} type
+ */
+export function draftAddress({ seen, located, element: whole, text }, type) {
+  const source = ((type === 'text' || seen.phrase) && text) || whole;
+  if (!source) return located ? 'no source found' : '';
+  return labelled(source.address.replace(/^.*\/|:\d+$/g, ''), source.kind);
+}
+
+/**
+ * Why an open thread is not drawn, or cannot be accepted.
+ * @param {Thread} thread
+ * @param {AppThread} app
+ * @param {Place} place
+ */
+export function explainInApp(thread, app, place) {
+  if (place.state === 'detached') return 'Orphaned: its source is gone.';
+  if (place.state === 'ambiguous') return `Ambiguous: its source could be at line ${place.candidates?.join(' or ')}.`;
+  if (state.missing.has(thread.id) && !isElsewhere(thread)) {
+    if (app.target !== state.welcome?.app?.target) return `This was written on ${app.target}.`;
+    return 'Orphaned: the page does not show this element now.';
+  }
+  return app.refusal ? `${sentence(app.refusal)}, so it cannot be accepted here.` : '';
+}
+
+/**
+ * A card's line with the source address, and the link to a thread's route if that is not on show.
+ * @param {Thread} thread
+ * @param {AppThread} app
+ */
+export function whereabouts(thread, app) {
+  const nodes = [];
+  if (isElsewhere(thread)) {
+    const link = Object.assign(element('a', '', app.route), { href: location.hash });
+    link.addEventListener('click', (event) => {
+      event.preventDefault();
+      surface.go(app.route);
+    });
+    nodes.push(element('span', '', 'On ', link));
+  }
+  if (app.address) nodes.push(element('span', '', labelled(app.address, app.kind)));
+  return nodes;
+}

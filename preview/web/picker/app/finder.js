@@ -1,0 +1,232 @@
+// Describes an app's element so that it can be found after a hot reload or a navigation, and told from its look-alikes.
+// Apps are full of those: every row has the same button. When in doubt it finds nothing.
+
+import { checksum, contentsOf, parentOf, piecesOf, positionIn } from '../text.js';
+
+/** @import { Locator } from '../protocol.js' */
+
+/**
+ * An element's peers are those that its selector matches without the positions.
+ * @typedef {object} Evidence
+ * @property {string} text
+ * @property {string} look The attributes that say which one it is, where text does not.
+ * @property {{ up: number, text: string }} [context] The row that it is in, or what else sets it apart from its twins.
+ * @property {number} twins How many peers agree in all of that, itself included.
+ * @property {number} others A checksum of the other peers' texts.
+ * @property {boolean} distinct No other element on the page has its long text.
+ * @property {{ text: string, nth: number }} [phrase]
+ */
+
+const INTO_SHADOW = ' >>> ';
+const ROWS = 'li, tr, article, [role=listitem], [role=row], [role=option]';
+const NAMES = ['id', 'data-testid', 'data-test', 'data-cy'];
+// Ids that a library counts out, and gives to another element next time.
+const COUNTED_ID = /[:«]|^_r_|^(radix|headlessui|mui|react-aria|ember|v)-?\w*\d|\d{4}/;
+// More than this is no longer a wording that someone edits in a text field.
+const MAX_TEXT = 20_000;
+const KEPT_TEXT = 200;
+const HALF_CHARACTER = /\p{Surrogate}/gu;
+// A shorter text, such as "Save changes", is often another element's by chance.
+const DISTINCT_TEXT = 20;
+
+/** @param {Element | Range} target */
+export const textOf = (target) =>
+  (target instanceof Range ? target.toString() : target.textContent)
+    .replace(/[ \t\r\n]+/g, ' ')
+    .trim()
+    .slice(0, MAX_TEXT);
+
+/** @param {Element | null} element */
+const keptText = (element) => (element ? textOf(element).slice(0, KEPT_TEXT).replace(HALF_CHARACTER, '') : '');
+
+/** @param {Element} element */
+const lookOf = (element) =>
+  ['href', 'alt', 'name', 'aria-label', ...(textOf(element) ? [] : ['src', 'placeholder'])]
+    .map(
+      (name) =>
+        element
+          .getAttribute(name)
+          ?.replace(/[?&]t=\d+/, '')
+          .slice(0, KEPT_TEXT) ?? '',
+    )
+    .join('|');
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function selectorOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const steps = [];
+  for (let at = /** @type {Element | null} */ (element); at; at = at === document.body ? null : at.parentElement) {
+    const named = at;
+    const name = NAMES.map((attribute) => {
+      const value = named.getAttribute(attribute);
+      if (!value || (attribute === 'id' && COUNTED_ID.test(value))) return '';
+      return attribute === 'id' ? `#${CSS.escape(value)}` : `[${attribute}=${CSS.escape(value)}]`;
+    }).find((selector) => selector && root.querySelectorAll(selector).length === 1);
+    const alike = [...(at.parentNode?.children ?? [])].filter((sibling) => sibling.localName === named.localName);
+    steps.unshift(
+      name ?? CSS.escape(at.localName) + (alike.length > 1 ? `:nth-of-type(${alike.indexOf(at) + 1})` : ''),
+    );
+    if (name) break;
+  }
+  return (root instanceof ShadowRoot ? selectorOf(root.host) + INTO_SHADOW : '') + steps.join(' > ');
+}
+
+/**
+ * @param {string} selector
+ * @param {(root: ShadowRoot) => void} [entered]
+ */
+function select(selector, entered) {
+  /** @type {Element[] | undefined} */
+  let found;
+  try {
+    for (const part of selector.split(INTO_SHADOW)) {
+      const shadows = found?.flatMap((element) => element.shadowRoot ?? []);
+      for (const root of shadows ?? []) entered?.(root);
+      found = (shadows ?? [document]).flatMap((root) => [...root.querySelectorAll(part)]);
+    }
+  } catch {
+    return []; // A queue can hold any string as a selector.
+  }
+  return found ?? [];
+}
+
+/** @param {string} selector */
+const loosened = (selector) => selector.replace(/:nth-of-type\(\d+\)/g, '');
+
+/**
+ * @param {Element} element
+ * @param {number} up
+ */
+function ancestor(element, up) {
+  let at = /** @type {Element | null} */ (element);
+  for (let i = 0; at && i < up; i++) at = parentOf(at);
+  return at;
+}
+
+/** @type {(element: Element, known: Pick<Evidence, 'context'>) => boolean} */
+const inContext = (element, { context }) => !context || keptText(ancestor(element, context.up)) === context.text;
+
+/** @type {(element: Element, known: Pick<Evidence, 'text' | 'look' | 'context'>) => boolean} */
+const agrees = (element, known) =>
+  keptText(element) === known.text && lookOf(element) === known.look && inContext(element, known);
+
+/** @type {(peers: Element[], element: Element) => number} */
+const othersOf = (peers, element) =>
+  checksum(peers.map((peer) => (peer === element ? '\0' : keptText(peer))).join('\n'));
+
+/**
+ * @param {Element} element
+ * @param {Element[]} twins
+ */
+function contextOf(element, twins) {
+  const row = element.parentElement?.closest(ROWS);
+  let context;
+  for (let up = 1, at = parentOf(element); at; at = parentOf(at), up++) {
+    const around = at;
+    if (twins.some((twin) => twin !== element && ancestor(twin, up) === around)) break;
+    const text = keptText(at);
+    if (twins.length > 1 && twins.filter((twin) => keptText(ancestor(twin, up)) === text).length === 1)
+      return { up, text };
+    // One row's button is not the same as that of the row which replaces it.
+    if (at === row && keptText(element).length < DISTINCT_TEXT && !row.matches('article')) context = { up, text };
+  }
+  return context;
+}
+
+/**
+ * Where a phrase stands in an element, however its white space is written.
+ * @param {Element} element
+ * @param {string} phrase
+ */
+function phrasesIn(element, phrase) {
+  const pattern = phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '\\s+');
+  return [...element.textContent.matchAll(new RegExp(pattern, 'g'))];
+}
+
+/**
+ * @param {Element} element
+ * @param {Range} [range] The phrase in it that was selected.
+ * @returns {Locator}
+ */
+export function describeAgain(element, range) {
+  const selector = selectorOf(element);
+  const peers = select(loosened(selector));
+  const own = { text: keptText(element), look: lookOf(element) };
+  const context = contextOf(
+    element,
+    peers.filter((peer) => agrees(peer, own)),
+  );
+  const namesakes = select(CSS.escape(element.localName)).filter((other) => keptText(other) === own.text);
+  /** @type {Evidence} */
+  const evidence = {
+    ...own,
+    context,
+    twins: peers.filter((peer) => agrees(peer, { ...own, context })).length,
+    others: othersOf(peers, element),
+    distinct: own.text.length >= DISTINCT_TEXT && namesakes.length === 1 && namesakes[0] === element,
+  };
+  if (range) {
+    const before = contentsOf(element);
+    before.setEnd(range.startContainer, range.startOffset);
+    const [text, start] = [textOf(range), before.toString().length];
+    evidence.phrase = { text, nth: phrasesIn(element, text).filter(({ index }) => index < start).length };
+  }
+  return { selector, element: element.localName, text: own.text, evidence };
+}
+
+/**
+ * Whether two texts are one text at two times: they differ only in their numbers, or keep most of their words.
+ * @param {string} before
+ * @param {string} now
+ */
+function isRewording(before, now) {
+  const [old, fresh] = [before, now].map((text) => text.replace(/\d+/g, '0').split(' '));
+  return old.filter((word) => fresh.includes(word)).length > Math.max(old.length, fresh.length) / 2;
+}
+
+/**
+ * @param {Locator} locator
+ * @param {Evidence} known
+ * @param {(root: ShadowRoot) => void} entered
+ */
+function findElement({ selector, element, edited }, known, entered) {
+  const peers = select(loosened(selector), entered).filter((peer) => peer.localName === element);
+  const [there, ...more] = select(selector).filter((found) => peers.includes(found));
+  const agreeing = peers.filter((peer) => agrees(peer, known));
+  // Among twins only the position tells, and only while none has come or gone.
+  if (known.twins > 1) return agreeing.length === known.twins && agreeing.includes(there) ? there : undefined;
+  if (agreeing.length) return agreeing.length === 1 ? agreeing[0] : undefined;
+
+  if (there && !more.length) {
+    // It has a name of its own, whatever it says.
+    if (/(^| >>> )[#[][^>]*$/.test(selector)) return there;
+    // Its text has changed where it stands. In a row, that is as likely to be another row's.
+    const reworded = lookOf(there) === known.look && isRewording(known.text, keptText(there));
+    const plausible = edited || (reworded && !known.context && !there.matches(ROWS));
+    if (plausible && othersOf(peers, there) === known.others) return there;
+  }
+  const moved = known.distinct ? select(CSS.escape(element)).filter((other) => agrees(other, known)) : [];
+  return moved.length === 1 ? moved[0] : undefined;
+}
+
+/**
+ * @param {Locator} locator
+ * @param {(root: ShadowRoot) => void} entered Called for each shadow root that the element could be in.
+ * @returns {Element | Range | undefined}
+ */
+export function findAgain(locator, entered) {
+  const known = /** @type {Evidence | undefined} */ (locator.evidence);
+  const element = typeof known?.text === 'string' ? findElement(locator, known, entered) : undefined;
+  const match = element && known?.phrase && phrasesIn(element, String(known.phrase.text))[known.phrase.nth];
+  if (!element || !match) return element;
+  const pieces = piecesOf(contentsOf(element));
+  const [from, to] = [positionIn(pieces, match.index, true), positionIn(pieces, match.index + match[0].length, false)];
+  if (!from || !to) return element;
+  const range = new Range();
+  range.setStart(...from);
+  range.setEnd(...to);
+  return range;
+}
