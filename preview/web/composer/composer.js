@@ -7,6 +7,7 @@ import { tab } from '../memory.js';
 import { messageOf, toast } from '../notices.js';
 import { state, update } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
+import { arrival } from '../threads/arrival.js';
 import { tracked } from '../threads/tracked.js';
 import { attach, hasWords, markOf, newDraft, relocate, save, whereOf } from './draft.js';
 import { startComposerLayout } from './layout.js';
@@ -117,6 +118,7 @@ async function submit() {
   const saved = draft;
   try {
     const id = await save(saved);
+    await arrival(id);
     if (draft === saved) show(undefined);
     update({ filter: state.filter === 'agent' && saved.for === 'agent' ? 'agent' : 'all', active: draft ? null : id });
   } catch (error) {
