@@ -54,16 +54,25 @@ func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
 	rows := changeRows(before, after, s.renderer(c.file))
 	var ids []string
 	var anchors []anchor.Anchor
+	done := map[string]bool{}
 	for _, mark := range run.Marks {
 		if thread, ok := view.Thread(mark.Thread); ok {
 			ids, anchors = append(ids, thread.ID), append(anchors, thread.Anchor)
+			done[thread.ID] = mark.State == review.MarkApplied
 		}
 	}
 	resolver := s.resolver(c.file)
 	was, is := resolver.Resolve(before, anchors), resolver.Resolve(after, anchors)
+	rowOf, claimed := make([]*change, len(ids)), map[*change]bool{}
+	for i, id := range ids {
+		if rowOf[i] = rowFor(rows, was[i], is[i], after); done[id] {
+			claimed[rowOf[i]] = true
+		}
+	}
 	unanswered := []string{}
 	for i, id := range ids {
-		if row := rowFor(rows, was[i], is[i], after); row != nil {
+		// A change that the agent reported for one comment is not the answer to another on the same block.
+		if row := rowOf[i]; row != nil && (done[id] || !claimed[row]) {
 			row.Threads = append(row.Threads, id)
 		} else {
 			unanswered = append(unanswered, id)

@@ -146,6 +146,42 @@ test('a round: Send, marks that clear one by one, a reply, and what changed', as
   assert.deepEqual(await diff('How quiet?'), []);
 });
 
+test('what changed does not credit a deferred comment with the edit beside it', async (t) => {
+  const comments = [
+    { quote: 'red', comment: 'Make it blue' },
+    { quote: 'heavy', comment: 'How heavy?' },
+  ];
+  const r = await review(t, { 'a.md': 'The red box is heavy.\n' }, { comments });
+  await r.ws.sidenote('send');
+  await r.ws.sidenote('pull');
+  r.ws.write('a.md', 'The blue box is heavy.\n');
+  await r.ws.sidenote('progress', r.ids[0]);
+  await r.ws.sidenote('defer', r.ids[1], 'I cannot weigh it');
+  await r.ws.sidenote('done');
+  await press(r.page, 'What changed');
+  const rows = r.page.getByRole('dialog').locator('.change');
+  await rows.filter({ hasText: 'Make it blue' }).locator('.diff').first().waitFor();
+  assert.equal(await rows.filter({ hasText: 'How heavy?' }).locator('.diff').count(), 0);
+});
+
+test('cards stay in order as threads come and go at either end and between', async (t) => {
+  const r = await review(t, { 'a.md': 'One.\n\nTwo.\n\nThree.\n' }, { comments: [{ line: 3, comment: 'b' }] });
+  const add = (line, text) => r.ws.sidenote('add', 'a.md', '--line', String(line), '-m', text);
+  const reads = (order) =>
+    eventually(async () => assert.equal((await r.cards.locator('.prose').allInnerTexts()).join(''), order));
+  await reads('b');
+  const last = await add(5, 'd');
+  await reads('bd');
+  await add(1, 'a');
+  await reads('abd');
+  await add(3, 'c');
+  await reads('abcd');
+  await r.ws.sidenote('delete', r.ids[0]);
+  await reads('acd');
+  await r.ws.sidenote('move', last, '--line', '1');
+  await reads('dac');
+});
+
 test('Cancel, a failure with its reason, and End review', async (t) => {
   const r = await review(t, { 'a.md': 'Some text.\n' }, { comments: [{ line: 1, comment: 'More, please' }] });
   const unsent = r.send.and(r.page.getByTitle('1 comment'));
