@@ -35,6 +35,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"people":    handle(s, func(call, struct{}) (any, error) { return map[string]any{"people": w.People()}, nil }),
 
 		"add":     handle(s, s.add),
+		"capture": handleUpTo(s, maxCaptureRequest, s.capture),
 		"move":    handle(s, s.move),
 		"reply":   handle(s, s.reply),
 		"edit":    handle(s, s.edit),
@@ -60,15 +61,19 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 
 // handle checks the token, decodes a request, and answers with JSON: the result, or {"error": ...}.
 func handle[Request any](s *Server, do func(call, Request) (any, error)) http.HandlerFunc {
+	return handleUpTo(s, maxRequest, do)
+}
+
+func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		by, err := s.identify(r, r.Header.Get("Sidenote-Token"), r.Header.Get("Sidenote-Name"))
 		if err != nil {
 			writeError(w, http.StatusUnauthorized, err)
 			return
 		}
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			writeError(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than %d MB", maxRequest>>20))
+			writeError(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than %d MB", limit>>20))
 			return
 		}
 		var request Request

@@ -41,7 +41,7 @@ type addRequest struct {
 	For            queue.Party
 	Where          where
 	Locator        *locator
-	At             *fraction
+	Visual         *queue.Visual
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
@@ -52,8 +52,8 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	draft := review.Draft{
 		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: page,
 	}
-	if r.At != nil {
-		draft.Visual = &queue.Visual{TargetKind: "point", X: min(max(r.At.X, 0), 1), Y: min(max(r.At.Y, 0), 1)}
+	if draft.Visual, err = s.visualOf(r.Visual); err != nil {
+		return nil, err
 	}
 	ids, err := s.workspace.Add(c.by.Author, draft)
 	if err != nil {

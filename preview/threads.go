@@ -130,9 +130,7 @@ func describeThread(t *review.Thread) threadJSON {
 	if p := t.Page; p != nil {
 		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text}, p.Text
 	}
-	if t.Visual != nil && t.Type == queue.Point {
-		described.At = &fraction{t.Visual.X, t.Visual.Y}
-	}
+	described.At = pinOf(t)
 	described.Quote = quote[:offset8(quote, maxQuote)]
 	return described
 }

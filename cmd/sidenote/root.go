@@ -48,7 +48,7 @@ Paths are relative to the current folder. An ID may be any unique prefix.`,
 		newReopenCommand(a), newDeleteCommand(a), newMoveCommand(a), newProposeCommand(a), newApplyCommand(a),
 	)
 	group("For agents",
-		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newProgressCommand(a),
+		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)
 	group("Set-up",

@@ -9,10 +9,10 @@ const file = 'my docs/plan.md';
 test('the tools are those of the contract, typed and hinted', async (t) => {
   const { tools, client } = await connectAgent(createWorkspace(t, FILES));
   const verbs = (chosen) => chosen.map(({ name }) => name.replace('sidenote_', '')).sort();
-  const all = 'add apply defer done fail list open progress propose pull reply send show status summary wait';
+  const all = 'add apply crop defer done fail list open progress propose pull reply send show status summary wait';
   assert.deepEqual(verbs(tools), all.split(' '));
   const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
-  assert.deepEqual(verbs(readers), ['list', 'show', 'status', 'summary', 'wait']);
+  assert.deepEqual(verbs(readers), ['crop', 'list', 'show', 'status', 'summary', 'wait']);
   for (const tool of tools) assert.equal(tool.outputSchema.type, 'object', tool.name);
   assert.match(client.getInstructions(), /Never poll/);
 });

@@ -23,6 +23,8 @@ type Batch struct {
 	Warnings       []string   `json:"warnings,omitempty"`
 	Images         []Image    `json:"images"`
 	OverflowVisual []Overflow `json:"overflowVisual"`
+
+	visuals []visual
 }
 
 // Summary counts what is in a batch. Open and resolved threads are those of its files.
@@ -132,6 +134,7 @@ type Image struct {
 	Path    string   `json:"path"`
 	Caption string   `json:"caption"`
 	Refs    []string `json:"refs"`
+	PNG     []byte   `json:"-"`
 }
 
 // An Overflow is a visual comment that has no image in the batch.
@@ -142,4 +145,5 @@ type Overflow struct {
 	X       float64 `json:"x"`
 	Y       float64 `json:"y"`
 	Section string  `json:"section"`
+	Reason  string  `json:"reason"`
 }

@@ -36,10 +36,11 @@ func (b *Batch) Markdown() string {
 		p.line("- Mark %s needs no work: %s %s", mark.Ref, mark.State, flat(mark.Reason))
 	}
 	for _, image := range b.Images {
-		p.line("- Image of %s: %s (%s)", strings.Join(image.Refs, ", "), flat(image.Path), flat(image.Caption))
+		p.line("- Image: %s (%s)", flat(image.Path), flat(image.Caption))
 	}
 	for _, visual := range b.OverflowVisual {
-		p.line("- No image for %s: %s at x %.2f, y %.2f, in %s", visual.ID, quoted(visual.Label), visual.X, visual.Y, quoted(visual.Section))
+		p.line("- No image for %s: %s at x %.2f, y %.2f, in %s. %s",
+			flat(visual.ID), quoted(visual.Label), visual.X, visual.Y, quoted(visual.Section), flat(visual.Reason))
 	}
 	for _, warning := range b.Warnings {
 		p.line("- Warning: %s", flat(warning))
@@ -131,6 +132,9 @@ func (p *prose) thread(t Thread) {
 	}
 	if v := t.Visual; v != nil {
 		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
+		if v.FenceLine > 0 {
+			p.line("That is line %d inside the fence.", v.FenceLine)
+		}
 	}
 	switch {
 	case mark.Type == queue.Point:

@@ -17,6 +17,9 @@ func Pull(w *review.Workspace, resume bool) (*Batch, error) {
 		batch, err = build(w, run)
 		return err
 	})
+	if err == nil {
+		batch.illustrate(w) // Drawing takes too long to do under the lock.
+	}
 	return batch, err
 }
 
@@ -75,6 +78,9 @@ func build(w *review.Workspace, run review.Run) (*Batch, error) {
 			case t.For == queue.Human:
 				b.Summary.FYICount++
 				grouped.add(v, t, "")
+			}
+			if t.Visual != nil && (actionable || t.For == queue.Human) {
+				b.visuals = append(b.visuals, visualOf(v, t, ref))
 			}
 		}
 		for _, round := range run.Rounds {

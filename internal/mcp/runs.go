@@ -47,8 +47,8 @@ func (s *server) addRunTools() {
 			status, err := s.ws.Status()
 			return handoff.StatusOf(status), err
 		})
-	addTool(s, "pull", records, "Take the next batch: its marks, each with its source and thread, and the reviewer's own edits.",
-		func(in pullInput) (handoff.Batch, error) {
+	addImageTool(s, "pull", records, "Take the next batch: its marks, each with its source and thread, the reviewer's own edits, and screenshots.",
+		imagesOfBatch, func(in pullInput) (handoff.Batch, error) {
 			batch, err := handoff.Pull(s.ws, in.Resume)
 			if none, ok := errors.AsType[*review.NoBatchError](err); ok && none.Status.Gate != review.GateLeased {
 				err = errors.New(handoff.StatusOf(none.Status).Message)

@@ -280,6 +280,7 @@ func (w *Workspace) commit(records map[string][]queue.Record) error {
 		if err := w.folder(path.Dir(home)).Append(path.Base(home), records[home]...); err != nil {
 			return err
 		}
+		w.dropCaptures(records[home])
 	}
 	return nil
 }

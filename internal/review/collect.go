@@ -45,6 +45,10 @@ func (w *Workspace) collect() {
 			}
 		}
 		w.state.CollectSnapshots(needed, cutoff)
+		w.collectCaptures(cutoff)
+		if l.leased() == nil {
+			w.dropBatchImages()
+		}
 		return nil
 	})
 }

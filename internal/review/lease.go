@@ -129,6 +129,7 @@ func (w *Workspace) Finish(lease, state, reason string) (Run, error) {
 func (w *Workspace) closeRun(l *ledger, run *Run, state, reason string) error {
 	wasLeased := run.State == RunLeased
 	if wasLeased {
+		w.dropBatchImages()
 		if err := w.catchUpAll(l); err != nil {
 			return err
 		}

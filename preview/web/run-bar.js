@@ -1,5 +1,6 @@
 // Send, and the toolbar's account of what the agent is doing with it.
 
+import { capturesKept } from './composer/captures.js';
 import { isWriting } from './composer/composer.js';
 import { counted, find, onAction, say } from './dom.js';
 import { notice, toast } from './notices.js';
@@ -10,6 +11,7 @@ import { showChanges } from './threads/changes.js';
 /** @import { Status } from './wire.js' */
 
 export async function send() {
+  await capturesKept();
   const sent = await attempt('send');
   if (!sent) return;
   const outcome = sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent';

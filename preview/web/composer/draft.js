@@ -3,8 +3,9 @@
 import { kind } from '../address.js';
 import { DRAFT } from '../picker/protocol.js';
 import { request } from '../server.js';
+import { keepCapture } from './captures.js';
 
-/** @import { Mark, MarkType, Pick } from '../picker/protocol.js' */
+/** @import { Look, Mark, MarkType, Pick } from '../picker/protocol.js' */
 /** @import { Where } from '../wire.js' */
 
 /**
@@ -57,8 +58,22 @@ export const whereOf = (draft) => (draft.type === 'point' && draft.gap) || draft
 /** @param {Draft} draft */
 const locatorOf = (draft) => (draft.pick.made || whereOf(draft).altered ? draft.pick.locator : undefined);
 
+/**
+ * What makes a comment visual. A wording, or a point between words, is about prose wherever it is.
+ * @param {Draft} draft
+ * @returns {Look | undefined}
+ */
+function lookOf({ type, gap, pick: { look } }) {
+  if (type !== 'point') return type === 'text' ? undefined : look;
+  if (gap && !gap.altered) return undefined;
+  return look && look.targetKind !== 'element' ? look : { targetKind: 'point', label: look?.label ?? '' };
+}
+
 /** @param {Draft} draft */
-const pinOf = (draft) => (draft.type === 'point' && (!draft.gap || draft.gap.altered) ? draft.pick.at : undefined);
+function pinOf(draft) {
+  const look = lookOf(draft);
+  return look && look.targetKind !== 'element' && draft.type !== 'remove' ? draft.pick.at : undefined;
+}
 
 /**
  * Asks the server where the draft's target is now. If it cannot be reached, what is known stays.
@@ -97,16 +112,19 @@ async function anchored(draft) {
  * @returns {Promise<string>} The new thread's id.
  */
 export async function save(draft) {
+  const where = await anchored(draft);
+  const look = lookOf(draft);
   const { id } = await request('add', {
     id: draft.id,
     type: draft.type,
     comment: draft.comment.trim(),
     after: draft.type === 'text' ? draft.after : '',
     for: draft.for,
-    where: await anchored(draft),
+    where,
     locator: locatorOf(draft),
-    at: pinOf(draft),
+    visual: look && { ...look, ...draft.pick.at },
   });
+  if (look) keepCapture(id, draft.pick);
   return id;
 }
 

@@ -5,6 +5,7 @@ import { contains, frameOf, padded, visiblePart } from './overlay.js';
 import { DRAFT } from './protocol.js';
 import { elementOf, isInline } from './targets.js';
 import { contentsOf, parentOf, piecesOf, positionIn, rangeOf, trimmed } from './text.js';
+import { surfaceOf } from './visual/look.js';
 import { diffWords } from './word-diff.js';
 
 /** @import { Overlay } from './overlay.js' */
@@ -144,7 +145,7 @@ export class Marks {
     if (mark.at) {
       const { x, y } = mark.at;
       const pin = () => {
-        const { left, top, width, height } = boxOf(target);
+        const { left, top, width, height } = boxOf(owner ? surfaceOf(owner) : target);
         return { left: left + x * width, top: top + y * height, width: 1, height: 1 };
       };
       add('pin', pin());

@@ -8,6 +8,7 @@ import { ceiling, Pointer } from './pointer.js';
 import { DRAFT } from './protocol.js';
 import { describe, elementOf, isInline, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
 import { parentOf } from './text.js';
+import { Camera } from './visual/camera.js';
 
 /** @import { Box, FromPicker, MarkType, Source, ToPicker } from './protocol.js' */
 /** @import { Click, Target } from './targets.js' */
@@ -63,6 +64,7 @@ export class Picker {
   #marks;
   #pointer;
   #tools;
+  #camera;
 
   /**
    * @param {Source} source
@@ -73,6 +75,7 @@ export class Picker {
     this.#emit = emit;
     this.#marks = new Marks(source, this.#overlay);
     this.#pointer = new Pointer(source, this.#overlay, emit);
+    this.#camera = new Camera(source, emit);
     this.#tools = this.#addSelectionTools();
 
     watchGestures(source, this.#overlay.host, {
@@ -116,6 +119,8 @@ export class Picker {
       }
       case 'label':
         return this.#pointer.label(message.element, message.text);
+      case 'capture':
+        return void this.#camera.shoot(this.#marks.find(DRAFT), message.at, message.shot);
       case 'resize':
         return this.#resizeDraft(message.wider);
       case 'key':
@@ -167,6 +172,7 @@ export class Picker {
     if (how !== 'touch') getSelection()?.removeAllRanges();
     this.#tools.hidden = true;
     this.#pointer.hover(null);
+    if (pick.look && as !== 'text') pick.shot = this.#camera.shoot(target, pick.at);
     this.#emit({ type: 'pick', pick, as, how });
   }
 

@@ -43,6 +43,21 @@
 /** @typedef {'comment' | 'text' | 'remove' | 'point'} MarkType */
 
 /**
+ * What a target that is seen rather than read looks like. Its surface is the picture that it is part of, else itself.
+ * @typedef {object} Look
+ * @property {'image' | 'svg' | 'diagram' | 'canvas' | 'video' | 'element' | 'point'} targetKind
+ * @property {string} label
+ * @property {string} [alt]
+ * @property {string} [src]
+ * @property {number} [fenceLine] A diagram node's line in its fence, from 1.
+ */
+
+/**
+ * A picture of a surface and what is around it, or why there is none. Boxes are in the page's coordinates.
+ * @typedef {{ png: Blob, scale: number, region: Box, surface: Box, visible: Box } | { problem: string }} Capture
+ */
+
+/**
  * A target that the reviewer chose.
  * @typedef {object} Pick
  * @property {string} revision The revision that the element numbers belong to.
@@ -53,7 +68,9 @@
  * @property {Seen} [seen] Only in a running app.
  * @property {boolean} made A script made it.
  * @property {Point} [caret] The gap between words nearest to the click, for "something goes here".
- * @property {Fraction} at Where it was clicked.
+ * @property {Fraction} at Where its surface was clicked.
+ * @property {Look} [look] Absent for prose.
+ * @property {string} [shot] Names the capture that was begun with the pick.
  * @property {boolean} canWiden
  * @property {boolean} canNarrow
  */
@@ -76,12 +93,14 @@
  *   | { type: 'reveal', key: number }
  *   | { type: 'scroll-to', element: number }
  *   | { type: 'label', element: number, text: string }
+ *   | { type: 'capture', shot: string, at: Fraction }
  *   | { type: 'resize', wider: boolean }
  *   | { type: 'key', key: string }
  *   | { type: 'restore', x: number, y: number }} ToPicker
  * `marks` replaces all marks but the draft. `reveal` scrolls to a mark and pulses it. `label` answers `hover` with
  * "file:line". `resize` asks for a new pick around or inside the draft's target. `key` is a key pressed outside the
- * frame. `restore` puts a reloaded frame back where it was scrolled to.
+ * frame. `restore` puts a reloaded frame back where it was scrolled to. `capture` asks for a picture of the draft's
+ * target, when its pick began none.
  */
 
 /**
@@ -90,6 +109,7 @@
  *   | { type: 'hover', element: number }
  *   | { type: 'activate', key: number | null }
  *   | { type: 'draft-box', box: Box | null, block: Box | null, font: string }
+ *   | { type: 'captured', shot: string, capture: Capture }
  *   | { type: 'missing', keys: number[] }
  *   | { type: 'key', key: string }
  *   | { type: 'route', route: string, full: string }
@@ -106,6 +126,7 @@
  * @typedef {object} Source
  * @property {Element} root Only what is inside can be picked.
  * @property {boolean} scripted Scripts may have added elements and changed text.
+ * @property {boolean} [app] It is a running app, where every element is seen as much as read.
  * @property {() => string} revision
  * @property {(element: Element) => number | undefined} idOf
  * @property {(id: number) => Element | undefined} elementOf

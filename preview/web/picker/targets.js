@@ -2,6 +2,7 @@
 
 import { locatorOf } from './locator.js';
 import { contentsOf, elementAround, nearestGap, parentOf, pointAt, sourceAround, trimmed } from './text.js';
+import { fractionOf, lookOf } from './visual/look.js';
 
 /** @import { Pick, Point, Source, Spot } from './protocol.js' */
 /** @typedef {Element | Range} Target An element or a phrase. */
@@ -146,9 +147,6 @@ function spotOf(source, target) {
  */
 export function describe(source, target, click) {
   const element = elementOf(target) ?? source.root;
-  const box = element.getBoundingClientRect();
-  /** @type {(offset: number, size: number) => number} */
-  const fraction = (offset, size) => (size ? Math.min(1, Math.max(0, offset / size)) : 0.5);
   const made = source.scripted && source.idOf(element) === undefined;
   const text = target instanceof Range ? target.toString() : target.textContent;
   const flows = getComputedStyle(element).whiteSpaceCollapse === 'collapse';
@@ -160,9 +158,8 @@ export function describe(source, target, click) {
     locator: source.scripted ? locatorOf(element) : undefined,
     made,
     caret: made ? undefined : caretIn(source, target, click),
-    at: click
-      ? { x: fraction(click.x - box.left, box.width), y: fraction(click.y - box.top, box.height) }
-      : { x: 0.5, y: 0.5 },
+    at: fractionOf(element, click),
+    look: target instanceof Range ? undefined : lookOf(source, target, click),
     canWiden: Boolean(wider(source, target)),
     canNarrow: Boolean(narrower(source, target)),
     ...source.describe?.(target),

@@ -1,0 +1,76 @@
+package preview
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// maxCaptureRequest holds the largest capture in base64, and the rest of its request.
+var maxCaptureRequest = int64(base64.StdEncoding.EncodedLen(review.MaxCapture)) + maxRequest
+
+// maxLabel bounds each text that describes a visual target. A frame's script can write them.
+const maxLabel = 300
+
+var targetKinds = []string{"image", "svg", "diagram", "canvas", "video", "element", "point"}
+
+func shorten(text string) string { return text[:offset8(text, maxLabel)] }
+
+// visualOf returns what is stored of the picker's description, which is nil for a comment on prose.
+func (s *Server) visualOf(picked *queue.Visual) (*queue.Visual, error) {
+	if picked == nil {
+		return nil, nil
+	}
+	if !slices.Contains(targetKinds, picked.TargetKind) {
+		return nil, fmt.Errorf("%q is not a kind of visual target", shorten(picked.TargetKind))
+	}
+	// Four decimals are less than a pixel of any screen.
+	share := func(f float64) float64 { return math.Round(min(max(f, 0), 1)*1e4) / 1e4 }
+	return &queue.Visual{
+		TargetKind: picked.TargetKind, Label: shorten(picked.Label), Alt: shorten(picked.Alt), Src: shorten(s.publicSource(picked.Src)),
+		X: share(picked.X), Y: share(picked.Y), FenceLine: max(picked.FenceLine, 0),
+	}, nil
+}
+
+// publicSource makes an image's address fit for a queue, which is shared: it holds no key of ours, and no pixels.
+func (s *Server) publicSource(src string) string {
+	if strings.HasPrefix(strings.ToLower(src), "data:") {
+		kind, _, _ := strings.Cut(src, ",")
+		return kind
+	}
+	for _, key := range []string{s.keys.files, s.keys.frame, s.keys.sandboxed} {
+		if _, rest, served := strings.Cut(src, key+"/"); served {
+			if address, err := url.Parse("/" + rest); err == nil {
+				return address.Path[1:]
+			}
+			return rest
+		}
+	}
+	return src
+}
+
+// pinOf returns where the page draws a thread's pin. A comment on a whole element has an outline instead.
+func pinOf(t *review.Thread) *fraction {
+	if v := t.Visual; v != nil && (t.Type == queue.Point || t.Type == queue.Comment && v.TargetKind != "element") {
+		return &fraction{v.X, v.Y}
+	}
+	return nil
+}
+
+type captureRequest struct {
+	ID  string
+	PNG []byte
+	review.Capture
+}
+
+// capture stores the picture of a comment that has been saved.
+func (s *Server) capture(_ call, r captureRequest) (any, error) {
+	r.Problem = shorten(r.Problem)
+	return nil, s.workspace.KeepCapture(r.ID, r.Capture, r.PNG)
+}

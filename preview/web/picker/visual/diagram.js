@@ -1,0 +1,46 @@
+// Finds the part of a Mermaid diagram that was clicked, and its line in the fence. When in doubt it gives no line.
+
+/** @import { Click } from '../targets.js' */
+
+/** Text between brackets, quotes or bars is a label, in which a node's id is only a word. */
+const LABELS = /"[^"]*"|(?<=\[)[^\]]*|(?<=\()[^)]*|(?<=\{)[^}]*|\|[^|]*\||(?<=:)(?!:).*|%%.*/g;
+
+/**
+ * The line that gives a node its shape, else the first that names it.
+ * @param {string[]} lines
+ * @param {string} id
+ */
+function lineOfNode(lines, id) {
+  const name = `(?<![\\p{L}\\p{N}_])${id.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}`;
+  const bare = lines.map((line) => line.replace(/^\s*(flowchart|graph)\s+\w+/, '').replace(LABELS, ''));
+  const find = (/** @type {string} */ after) => bare.findIndex((line) => new RegExp(name + after, 'u').test(line)) + 1;
+  return find('(?:[[({>]|@\\{|\\s+\\{)') || find('(?![\\p{L}\\p{N}_])');
+}
+
+/**
+ * The only line that has some text.
+ * @param {string[]} lines
+ * @param {string} text
+ */
+function lineOfText(lines, text) {
+  const numbers = lines.flatMap((line, index) => (line.includes(text) ? index + 1 : []));
+  return numbers.length === 1 ? numbers[0] : 0;
+}
+
+/**
+ * @param {Element} drawing
+ * @param {Click} click
+ * @param {string} fence The diagram's source.
+ * @returns {{ label: string, fenceLine?: number } | undefined}
+ */
+export function nodeAt(drawing, { x, y }, fence) {
+  const hit = /** @type {ShadowRoot} */ (drawing.getRootNode()).elementFromPoint(x, y);
+  const node = hit?.closest('g.node[data-id], g[data-et=participant][data-id]');
+  const part = node ?? hit?.closest('g.node, text, foreignObject');
+  if (!part || !drawing.contains(part)) return undefined;
+  const id = node?.getAttribute('data-id') ?? '';
+  const label = part.textContent.replace(/\s+/g, ' ').trim() || id;
+  if (!label) return undefined;
+  const lines = fence.split('\n');
+  return { label, fenceLine: (id && lineOfNode(lines, id)) || lineOfText(lines, label) || undefined };
+}
