@@ -54,7 +54,7 @@ func (a *app) checkPorts(own ...*net.TCPAddr) error {
 
 func addPicker(w io.Writer, r io.Reader, nonce string, admit func(string) string) error {
 	src := pickerURL("/", url.Values{"app": {"1"}})
-	return inject(w, r, fmt.Sprintf(`<script type="module" nonce="%s" src="%s"></script>`, nonce, html.EscapeString(src)), admit)
+	return injectTag(w, r, fmt.Sprintf(`<script type="module" nonce="%s" src="%s"></script>`, nonce, html.EscapeString(src)), admit)
 }
 
 // pageOrigin is where this machine's browser finds the page. Cookies go by host name, so under the app's own name the

@@ -23,11 +23,11 @@ var (
 // and before a <base> that would change its address. A <meta> policy in the head would block the script, so it is
 // dropped. Every other byte is kept, and what has been read is written at once, so a streamed page still streams.
 func injectScript(w io.Writer, r io.Reader, src string) error {
-	return inject(w, r, `<script type="module" src="`+html.EscapeString(src)+`"></script>`, nil)
+	return injectTag(w, r, `<script type="module" src="`+html.EscapeString(src)+`"></script>`, nil)
 }
 
-// inject is injectScript for any tag. With admit, a <meta> policy stays, as that function changes it.
-func inject(w io.Writer, r io.Reader, tag string, admit func(policy string) string) error {
+// injectTag is injectScript for any tag. With admit, a <meta> policy stays, as that function changes it.
+func injectTag(w io.Writer, r io.Reader, tag string, admit func(policy string) string) error {
 	z := html.NewTokenizer(r)
 	for inHead, inText := true, false; inHead; {
 		z.Next()

@@ -105,7 +105,12 @@ export function startApp() {
     go(input.value.trim());
     frame.focus();
   });
-  onAction(bar, { reload: () => frame.contentWindow?.location.replace(urlOf(current.replace(/#(?!!?\/).*/, ''))) });
+  onAction(bar, {
+    reload() {
+      frame.remove(); // Going to the same address would only scroll to its fragment.
+      go(current);
+    },
+  });
   find('#widths').addEventListener('change', ({ target }) => {
     if (target instanceof HTMLInputElement) frame.style.width = target.value;
   });

@@ -1,0 +1,65 @@
+package review
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
+	for _, c := range []struct {
+		file, source string // the source has the anchor between « and »
+		after        string
+		refusal      string
+	}{
+		{"a.jsx", "<p>«Buy»</p>\r\n", `It's "50%" off: $5`, ""},
+		{"a.html", "<p class='a'>«Buy» now</p>", "Buy more", ""},
+		{"a.js", "label = '«Buy»';", "Order 😀", ""},
+		{"a.js", "label = '«Buy»';", "Don't", "escaping"},
+		{"a.jsx", "<p>{a ? '«Buy»' : b}</p>", "Don't", "escaping"},
+		{"a.jsx", "html = '<p>«Buy»</p>';", "Don't", "escaping"},
+		{"a.jsx", "f = () =>\n'«Buy»';", "Don't", "escaping"},
+		{"a.vue", `<Card title="«Buy»" />`, `"Buy"`, "escaping"},
+		{"a.vue", "<p>«Buy»</p>", "{{ secret }}", "escaping"},
+		{"a.svelte", "<p>«Buy»</p>", "a < b", "escaping"},
+		{"a.tsx", "<p>«Buy»</p>", "Q&A", "escaping"},
+		{"a.php", `echo "«Buy»";`, "Pay $total", "escaping"},
+		{"a.jsx", "«<p>{label}</p>»", "Order", "literally"},
+	} {
+		t.Run(c.source+" to "+c.after, func(t *testing.T) {
+			before, rest, _ := strings.Cut(c.source, "«")
+			old, behind, _ := strings.Cut(rest, "»")
+			name := filepath.Join(t.TempDir(), c.file)
+			if err := os.WriteFile(name, []byte(before+old+behind), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			w, err := Open(filepath.Dir(name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer w.Close()
+			ids, err := w.Add(Agent, Draft{
+				Target: Target{File: c.file, Range: document.Range{Start: len(before), End: len(before + old)}},
+				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: "Buy"},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			outcome, err := w.Apply(Agent, ids...)
+			if refusal := outcome.Err(); err != nil || (refusal == nil) != (c.refusal == "") || refusal != nil && !strings.Contains(refusal.Error(), c.refusal) {
+				t.Fatalf("got %v, %v; want the refusal %q", err, refusal, c.refusal)
+			}
+			want := before + old + behind
+			if c.refusal == "" {
+				want = before + c.after + behind
+			}
+			if got, _ := os.ReadFile(name); string(got) != want {
+				t.Errorf("the file is %q, want %q", got, want)
+			}
+		})
+	}
+}
