@@ -126,7 +126,7 @@ func (w *draft) changes(before, after []string) []change {
 		}
 	}
 	var next change
-	for i, j := range diff.Match(oldWords, newWords) {
+	for i, j := range matchWords(oldWords, newWords) {
 		if j >= 0 {
 			next.oldEnd, next.newEnd = oldAt[i], newAt[j]
 			between(next)
@@ -136,6 +136,29 @@ func (w *draft) changes(before, after []string) []change {
 	next.oldEnd, next.newEnd = len(before), len(after)
 	between(next)
 	return changes
+}
+
+// matchWords prefers to leave words in their places when that keeps as many, so
+// that a repeated word does not take on the markup of its twin.
+func matchWords(before, after []string) []int32 {
+	match := diff.Match(before, after)
+	if len(before) != len(after) {
+		return match
+	}
+	inPlace, gain := make([]int32, len(before)), 0
+	for i := range before {
+		if inPlace[i] = -1; before[i] == after[i] {
+			inPlace[i] = int32(i)
+			gain++
+		}
+		if match[i] >= 0 {
+			gain--
+		}
+	}
+	if gain < 0 {
+		return match
+	}
+	return inPlace
 }
 
 func wordsOf(tokens []string) (at []int, words []string) {
