@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -46,13 +47,13 @@ func (s *session) formerSetting(a *Anchor) (phrase string, was setting, ok bool)
 	return e.Source, setting{e.Before, e.After}, true
 }
 
-// doubtRepeats makes a found phrase ambiguous if it may be a repeat that was always there.
-func (s *session) doubtRepeats(a *Anchor, o outcome) outcome {
-	if !o.found || o.edited || a.Whole || a.Column != "" {
+// doubtPhrase gives up a place that the words around it do not bear out.
+func (s *session) doubtPhrase(a *Anchor, o outcome) outcome {
+	if !o.found || a.Whole || a.Column != "" {
 		return o
 	}
 	phrase, was, ok := s.formerSetting(a)
-	if !ok || strings.TrimSpace(phrase) == "" || !strings.Contains(was.before, phrase) && !strings.Contains(was.after, phrase) {
+	if !ok || strings.TrimSpace(phrase) == "" {
 		return o
 	}
 	now, ok := s.now().settingOf(o.at)
@@ -60,12 +61,30 @@ func (s *session) doubtRepeats(a *Anchor, o outcome) outcome {
 		return o
 	}
 	left, right := was.agreement(now)
-	for _, repeat := range was.repeats(phrase) {
-		if l, r := repeat.agreement(now); (l > left || r > right) && !repeat.survives(now.repeats(phrase), l, r) {
-			return outcome{candidates: []document.Range{o.at}, near: o.at.Start, inUnit: true}
-		}
+	doubted := wordCount(phrase) <= 1 && (o.edited || len(phrase) <= maxCommonWord) && left+right < min(minSetting, was.size())
+	if !doubted && !o.edited {
+		doubted = slices.ContainsFunc(was.repeats(phrase), func(repeat setting) bool {
+			l, r := repeat.agreement(now)
+			return (l > left || r > right) && !repeat.survives(now.repeats(phrase), l, r)
+		})
+	}
+	if doubted {
+		return outcome{candidates: []document.Range{o.at}, near: o.at.Start, inUnit: true}
 	}
 	return o
+}
+
+const (
+	// One word that was replaced, or has up to maxCommonWord bytes, needs minSetting of the words
+	// next to it to be as they were. Higher values give up more words whose neighbours were edited.
+	maxCommonWord = 4
+	minSetting    = 2
+)
+
+func (s setting) size() int { return len(wordsIn(s.before)) + len(wordsIn(s.after)) }
+
+func wordsIn(text string) []token {
+	return slices.DeleteFunc(tokenise(text, 0, len(text)), func(t token) bool { return !t.word })
 }
 
 // survives reports whether one of others fits s as well as left and right say.
@@ -99,14 +118,13 @@ func (s setting) repeats(phrase string) (others []setting) {
 	return others
 }
 
-// agreement counts the tokens that two settings share on each side, going out from the phrase.
+// agreement counts the words that two settings share on each side, going out from the phrase.
 func (s setting) agreement(other setting) (left, right int) {
-	all := func(text string) []token { return tokenise(text, 0, len(text)) }
-	a, b := all(s.before), all(other.before)
+	a, b := wordsIn(s.before), wordsIn(other.before)
 	for left < min(len(a), len(b)) && a[len(a)-1-left].hash == b[len(b)-1-left].hash {
 		left++
 	}
-	a, b = all(s.after), all(other.after)
+	a, b = wordsIn(s.after), wordsIn(other.after)
 	for right < min(len(a), len(b)) && a[right].hash == b[right].hash {
 		right++
 	}
