@@ -128,7 +128,7 @@ async function explainMissing(command: string, error: NodeJS.ErrnoException): Pr
   const problem = error.code === 'ENOENT' ? 'was not found' : `did not run (${error.message.trim()})`;
   const where = vscode.env.remoteName ? ' on the remote machine' : '';
   const choice = await vscode.window.showErrorMessage(
-    `Sidenote needs its binary, and "${command}" ${problem}${where}. Run "make install" in a clone of Sidenote, or set its path.`,
+    `Sidenote needs its binary, and "${command}" ${problem}${where}. Run "make install" in a clone of Sidenote and put Go's bin folder (usually ~/go/bin) on PATH, or set its path.`,
     'Set Path',
     'Try Again',
   );
