@@ -5,13 +5,14 @@ import { messageOf, toast } from '../notices.js';
 import { request } from '../server.js';
 import { state } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
+import { develop } from './develop.js';
 
-/** @import { Capture, Pick } from '../picker/protocol.js' */
+/** @import { Capture, Fraction, Pick } from '../picker/protocol.js' */
 
 // A frame that is reloaded or busy never answers, and Send waits for this.
 const PATIENCE_MS = 20_000;
 // A draft can be a few picks old. One that is older has its picture taken again.
-const KEPT = 8;
+const KEPT = 4;
 
 /** @type {Map<string, { taken: Promise<Capture>, settle: (capture: Capture) => void }>} */
 const shots = new Map();
@@ -26,7 +27,6 @@ function expect(shot) {
   const taken = new Promise((resolve) => {
     settle = resolve;
   });
-  setTimeout(settle, PATIENCE_MS, { problem: 'the page did not finish the capture' });
   shots.set(shot, { taken, settle });
   for (const old of [...shots.keys()].slice(0, -KEPT)) shots.delete(old);
   return taken;
@@ -42,11 +42,11 @@ fromPicker.on('captured', ({ shot, capture }) => shots.get(shot)?.settle(capture
  */
 async function captureOf(id, { shot = '', at }) {
   if (!state.welcome?.libraries.snapdom) return { problem: 'this build of Sidenote has no snapdom' };
-  const begun = shots.get(shot);
-  if (begun) return begun.taken;
-  const taken = expect(id);
-  surface.tell({ type: 'capture', shot: id, at });
-  return taken;
+  const begun = shots.get(shot)?.taken;
+  const taken = begun ?? expect(id);
+  if (!begun) surface.tell({ type: 'capture', shot: id, at });
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, { problem: 'the page did not finish the capture' }));
+  return Promise.race([taken, late]);
 }
 
 /**
@@ -65,12 +65,12 @@ function base64Of(blob) {
 /**
  * @param {string} id
  * @param {Capture} capture
+ * @param {Fraction} at
  */
-async function upload(id, capture) {
+async function upload(id, capture, at) {
   if ('problem' in capture) throw new Error(capture.problem);
-  // Field by field, since a frame wrote the capture and must not name the thread.
-  const { png, scale, region, surface, visible } = capture;
-  await request('capture', { id, png: await base64Of(png), scale, region, surface, visible });
+  const developed = await develop(capture, at);
+  await request('capture', { ...developed, id, png: await base64Of(developed.png) });
 }
 
 /**
@@ -80,7 +80,7 @@ async function upload(id, capture) {
  */
 export function keepCapture(id, pick) {
   const kept = captureOf(id, pick)
-    .then((capture) => upload(id, capture))
+    .then((capture) => upload(id, capture, pick.at))
     .catch(async (error) => {
       const thread = state.threads.get(id);
       if (thread?.resolved) return;

@@ -53,9 +53,18 @@
  */
 
 /**
- * A picture of a surface and what is around it, or why there is none. Boxes are in the page's coordinates.
- * @typedef {{ png: Blob, scale: number, region: Box, surface: Box, visible: Box } | { problem: string }} Capture
+ * A picture of a surface and what is around it. Boxes are in the page's coordinates.
+ * @typedef {object} Picture
+ * @property {string} svg Holds a copy of the page, in which the surface has the attribute SURFACE_LABEL.
+ * @property {ImageBitmap} [pixels] That SVG drawn, where the frame may draw it.
+ * @property {string} backdrop The colour behind it.
+ * @property {number} scale Pixels per CSS pixel.
+ * @property {Box} region What it covers.
+ * @property {Box} surface
+ * @property {Box} visible The part of the surface that scrolling elements leave in view.
  */
+
+/** @typedef {Picture | { problem: string }} Capture */
 
 /**
  * A target that the reviewer chose.
@@ -137,3 +146,5 @@
 
 /** The key of the draft's mark. */
 export const DRAFT = -1;
+
+export const SURFACE_LABEL = 'data-sidenote-surface';

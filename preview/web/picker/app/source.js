@@ -73,6 +73,7 @@ export function appSource(emit, redraw) {
   return {
     root: document.documentElement,
     scripted: true,
+    app: true,
     revision: () => 'app',
     idOf: () => undefined,
     elementOf: () => undefined,

@@ -4,11 +4,12 @@
 import { visiblePart } from '../overlay.js';
 import { elementOf } from '../targets.js';
 import { parentOf } from '../text.js';
+import { mendCopy } from './copy.js';
 import { lookOf, surfaceOf } from './look.js';
 
 /** @import { Box, Capture, Fraction, FromPicker, Source } from '../protocol.js' */
 /** @import { Target } from '../targets.js' */
-/** @typedef {{ toCanvas: () => Promise<HTMLCanvasElement>, warnings: { code: string }[] }} Snapshot */
+/** @typedef {{ url: string, toCanvas: () => Promise<HTMLCanvasElement>, warnings: { code: string }[] }} Snapshot */
 /** @typedef {(element: Element, options: object) => Promise<Snapshot>} Snapdom */
 
 const LIBRARY = new URL('../../lib/snapdom/snapdom.mjs', import.meta.url).href;
@@ -72,18 +73,24 @@ function backdrop() {
 }
 
 /**
- * Whether the browser keeps a picture's pixels from scripts, as it does when they come from another origin.
+ * Why a picture's own pixels are not in a snapshot, if they are not. A blank in their place would only mislead.
  * @param {Element} surface
+ * @param {Snapshot} snapshot
  */
-function isWithheld(surface) {
-  if (!surface.matches('img, canvas, video')) return false;
-  const context = new OffscreenCanvas(1, 1).getContext('2d');
+async function lackOf(surface, { warnings }) {
+  if (!surface.matches('img, canvas, video')) return undefined;
+  // An image from elsewhere is fetched again, which its server may allow.
+  if (surface.matches('img') && !warnings.some(({ code }) => code === 'image-fallback')) return undefined;
+  await new Promise(requestAnimationFrame); // WebGL can be read only in a frame in which it has drawn.
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(256, 256).getContext('2d'));
   try {
-    context?.drawImage(/** @type {CanvasImageSource} */ (surface), 0, 0);
-    context?.getImageData(0, 0, 1, 1);
-    return false;
+    context.drawImage(/** @type {CanvasImageSource} */ (surface), 0, 0, 256, 256);
+    const { data } = context.getImageData(0, 0, 256, 256);
+    const blank = surface.matches('canvas') && data.every((value, i) => value === (i % 4 === 3 ? data[3] : 0));
+    return blank ? 'the canvas reads as empty, as WebGL does without preserveDrawingBuffer' : undefined;
   } catch (error) {
-    return error instanceof DOMException && error.name === 'SecurityError';
+    const withheld = error instanceof DOMException && error.name === 'SecurityError';
+    return withheld ? 'the browser does not let a page read pixels from another origin' : undefined;
   }
 }
 
@@ -106,19 +113,17 @@ async function capture(source, element, at) {
   const snapshot = await snap(source.root, {
     clip: { x: left, y: top, width, height },
     dpr: scale,
-    backgroundColor: backdrop(),
     exclude: 'sidenote-overlay',
     excludeMode: 'remove',
     invalidate: true,
+    plugins: [mendCopy(shown)],
   });
-  // An image that allows it has been fetched again. A grey box in its place would only mislead.
-  if (isWithheld(shown) && (!shown.matches('img') || snapshot.warnings.some(({ code }) => code === 'image-fallback'))) {
-    return { problem: 'the browser does not let a page read pixels from another origin' };
-  }
-  const canvas = await snapshot.toCanvas();
-  /** @type {Blob | null} */
-  const png = await new Promise((resolve) => canvas.toBlob(resolve));
-  return png ? { png, scale, region, surface, visible } : { problem: 'the browser could not encode the capture' };
+  const problem = await lackOf(shown, snapshot);
+  if (problem) return { problem };
+  // An app's Content-Security-Policy may forbid the data: image that this draws. Then the review page draws it.
+  const pixels = await snapshot.toCanvas().then((canvas) => createImageBitmap(canvas), () => undefined);
+  const svg = decodeURIComponent(snapshot.url.slice(snapshot.url.indexOf(',') + 1));
+  return { svg, pixels, backdrop: backdrop(), scale, region, surface, visible };
 }
 
 export class Camera {
