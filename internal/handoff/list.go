@@ -77,7 +77,9 @@ func filesIn(w *review.Workspace, paths []string) ([]string, error) {
 	var files, folders []string
 	for _, path := range paths {
 		if info, err := os.Stat(w.Abs(path)); err == nil && info.IsDir() {
-			folders = append(folders, path)
+			if folders = append(folders, path); path != "." {
+				_ = w.Discover(path) // What cannot be read has no threads to list.
+			}
 		} else {
 			files = append(files, path)
 		}

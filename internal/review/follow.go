@@ -116,7 +116,7 @@ func (w *Workspace) hasSource(file string) bool {
 // rediscover walks a folder again and announces the queues that are new.
 func (w *Workspace) rediscover(dir string) {
 	before := w.knownFolders()
-	_ = w.discover(dir) // It may be gone again.
+	_ = w.Discover(dir) // It may be gone again.
 	w.publishQueues(slices.DeleteFunc(w.knownFolders(), func(dir string) bool {
 		_, known := slices.BinarySearch(before, dir)
 		return known

@@ -60,8 +60,8 @@ func (w *Workspace) Documents(folder string) ([]string, error) {
 	return files, err
 }
 
-// discover learns of the queues below a folder.
-func (w *Workspace) discover(dir string) error {
+// Discover learns of the queues below a folder, also one that the walk from the root skips.
+func (w *Workspace) Discover(dir string) error {
 	return w.Walk(dir, func(file string) {
 		if queue.IsLog(path.Base(file)) {
 			w.folder(path.Dir(file))
@@ -92,7 +92,7 @@ func (w *Workspace) queueFolders() ([]string, error) {
 	w.mu.Unlock()
 	var err error
 	if !walked {
-		err = w.discover(".")
+		err = w.Discover(".")
 	}
 	return w.knownFolders(), err
 }

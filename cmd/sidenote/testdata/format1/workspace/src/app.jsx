@@ -1,0 +1,3 @@
+export const App = () => (
+  <button>Buy seeds</button>
+);
