@@ -61,7 +61,7 @@ func (s *session) doubtPhrase(a *Anchor, o outcome) outcome {
 		return o
 	}
 	left, right := was.agreement(now)
-	doubted := wordCount(phrase) <= 1 && (o.edited || len(phrase) <= maxCommonWord) && left+right < min(minSetting, was.size())
+	doubted := wordCount(phrase) <= 1 && (o.edited || len(phrase) <= maxCommonWord) && !was.resembles(now)
 	if !doubted && !o.edited {
 		doubted = slices.ContainsFunc(was.repeats(phrase), func(repeat setting) bool {
 			l, r := repeat.agreement(now)
@@ -75,13 +75,34 @@ func (s *session) doubtPhrase(a *Anchor, o outcome) outcome {
 }
 
 const (
-	// One word that was replaced, or has up to maxCommonWord bytes, needs minSetting of the words
-	// next to it to be as they were. Higher values give up more words whose neighbours were edited.
+	// One word that was replaced, or has up to maxCommonWord bytes, needs minNeighbours of the
+	// neighbourhood words on its two sides to be as they were. Higher minimums give up more
+	// words whose neighbours were edited.
 	maxCommonWord = 4
-	minSetting    = 2
+	minNeighbours = 2
+	neighbourhood = 3
 )
 
-func (s setting) size() int { return len(wordsIn(s.before)) + len(wordsIn(s.after)) }
+// resembles reports whether a word has kept its number from either end of the unit, or enough neighbours.
+func (s setting) resembles(other setting) bool {
+	kept := 0
+	for side, texts := range [...][2]string{{s.before, other.before}, {s.after, other.after}} {
+		a, b := wordsIn(texts[0]), wordsIn(texts[1])
+		if len(a) == len(b) {
+			return true
+		}
+		if side == 0 {
+			slices.Reverse(a)
+			slices.Reverse(b)
+		}
+		for i := range min(neighbourhood, len(a), len(b)) {
+			if a[i].hash == b[i].hash {
+				kept++
+			}
+		}
+	}
+	return kept >= minNeighbours
+}
 
 func wordsIn(text string) []token {
 	return slices.DeleteFunc(tokenise(text, 0, len(text)), func(t token) bool { return !t.word })
