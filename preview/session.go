@@ -79,11 +79,12 @@ func (s *session) run(ctx context.Context) error {
 
 // update pushes what a change means for this page, the document first.
 func (s *session) update(change review.Change) (err error) {
-	if s.showsApp() && (change.App || len(change.Files) > 0) {
+	switch {
+	case s.showsApp() && (change.App || len(change.Files) > 0):
 		err = s.pushApp()
-	} else if s.file == "" && s.app == nil && (change.Runs || len(change.Files) > 0) {
+	case s.file == "" && s.app == nil && (change.Runs || len(change.Files) > 0):
 		err = pushChanged(s, &s.index, s.listDocuments())
-	} else if slices.Contains(change.Files, s.file) {
+	case slices.Contains(change.Files, s.file):
 		err = s.pushDocument()
 	}
 	if err == nil {

@@ -112,11 +112,12 @@ var shell = sync.OnceValues(func() (page, policy string) {
 func (s *Server) serveShell(w http.ResponseWriter, r *http.Request) {
 	file := r.URL.Query().Get("file")
 	kind := "markdown"
-	if file == "" && s.app != nil {
+	switch {
+	case file == "" && s.app != nil:
 		kind = "app"
-	} else if file == "" {
+	case file == "":
 		kind = "index"
-	} else if document.FormatOf(file) == document.HTML {
+	case document.FormatOf(file) == document.HTML:
 		kind = "html"
 	}
 	page, policy := shell()

@@ -43,6 +43,7 @@ type Clue struct {
 // The kinds that this package gives a meaning. Any other is only a label.
 const (
 	kindReact = "react"
+	kindAstro = "astro"
 	kindText  = "text-match"
 )
 
@@ -78,7 +79,11 @@ func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (e
 			continue
 		}
 		if element == nil {
-			element = found.place(found.extent(), clue.Kind)
+			kind := clue.Kind
+			if found.tag == nil && found.wholeFile {
+				kind += "-file"
+			}
+			element = found.place(found.extent(), kind)
 		}
 		if r, ok := found.literal(e, clue.Component); ok {
 			return element, found.place(r, clue.Kind)
@@ -97,6 +102,7 @@ type site struct {
 	tag  *tag
 	// Without a tag: what stands for the element, and where its text may be.
 	mark, scope document.Range
+	wholeFile   bool
 }
 
 func (s site) place(r document.Range, kind string) *Place {
@@ -172,16 +178,7 @@ func siteAt(file string, doc *document.Document, clue Clue) (site, bool) {
 		return found, found.tag != nil && found.tag.likeness(source, clue) >= 0 &&
 			(found.tag.name == clue.Tag || clue.Component && isComponent(found.tag.name))
 	}
-	// Tools count columns from 0 or from 1, and Astro gives the end of the start tag.
-	for _, t := range tagsNamed(source, clue.Tag) {
-		onLine := t.open.Start >= start && t.open.Start < start+len(line)
-		if t.open.Start <= offset+1 && offset <= t.open.End || onLine && found.tag == nil {
-			found.tag = t
-		}
-	}
-	if found.tag == nil {
-		found.tag = tagAt(source, offset)
-	}
+	found.tag = tagNear(source, document.Range{Start: start, End: start + len(line)}, offset, clue)
 	found.scope = document.Range{Start: start, End: start + len(line)}
 	found.mark = document.Range{Start: found.scope.End - len(strings.TrimLeft(source[offset:found.scope.End], " \t")), End: found.scope.End}
 	if found.mark.Start == found.mark.End {
@@ -190,13 +187,41 @@ func siteAt(file string, doc *document.Document, clue Clue) (site, bool) {
 	return found, true
 }
 
+// tagNear returns the tag that a position on a line means, or nil. Tools count columns from 0 or from 1.
+func tagNear(source string, line document.Range, offset int, clue Clue) *tag {
+	var around, onLine []*tag
+	for _, t := range tagsNamed(source, clue.Tag) {
+		// Astro gives the place of an element's first child, if it has one.
+		if clue.Kind == kindAstro && t.end > t.open.End && (offset == t.open.End || offset == t.open.End+1) {
+			return t
+		}
+		if t.open.Start <= offset+1 && offset < t.open.End {
+			around = append(around, t)
+		} else if t.open.Start >= line.Start && t.open.Start < line.End {
+			onLine = append(onLine, t)
+		}
+	}
+	switch {
+	case len(around) > 0:
+		return around[len(around)-1]
+	case len(onLine) == 1:
+		return onLine[0]
+	}
+	return tagAt(source, offset)
+}
+
 // siteIn looks for a clue's element anywhere in its file. Unless one tag fits best, the address is the file's template.
 func siteIn(file string, doc *document.Document, clue Clue) site {
 	source := doc.Source()
-	found := site{file: file, doc: doc, scope: document.Range{End: len(source)}}
+	found := site{file: file, doc: doc, scope: document.Range{End: len(source)}, wholeFile: true}
 	best := -1
 	for _, t := range tagsNamed(source, clue.Tag) {
-		if likeness := t.likeness(source, clue); likeness > best {
+		likeness := 2 * t.likeness(source, clue)
+		// A plugin that adds lines before React 18 counts them leaves the columns right.
+		if clue.Script == "" && clue.Line > 0 && doc.Position(t.open.Start).Column == clue.Column && likeness >= 0 {
+			likeness++
+		}
+		if likeness > best {
 			found.tag, best = t, likeness
 		} else if likeness == best {
 			found.tag = nil

@@ -30,6 +30,7 @@ var sources = map[string]string{
 	"web/src/Card.jsx":   "export const Card = ({ title }) => <h2>{title}</h2>;\n",
 	"web/src/List.vue":   "<script></script>\n<template>\n<li>{{ a }}</li>\n<li>{{ b }}</li>\n<li class=\"last\">Rye bread</li>\n</template>\n",
 	"web/src/Page.astro": "\ufeff---\r\n---\r\n<p>One</p><p\r\n  id=\"x\">Two</p>\r\n",
+	"Nested.astro":       "<div><div><br></div></div>\n",
 	"a/Twin.svelte":      "<h1>First twin</h1>\n",
 	"b/Twin.svelte":      "<h1>Second twin</h1>\n",
 	"plain.js":           "el.textContent = 'Only here';\nconst a = 'Twice', b = 'Twice';\n// Only here, in passing\n",
@@ -129,6 +130,9 @@ func TestFind(t *testing.T) {
 		},
 		{"only the file, and no tag fits best", "Rye", "", []Clue{at("vue", "List.vue", 0, 0, "li")}, "web/src/List.vue:2:1 <template>", ""},
 		{"the end of a start tag", "Two", "", []Clue{at("astro", "Page.astro", 4, 10, "p")}, "web/src/Page.astro:3:11 <p\r\n  id=\"x\">Two</p>", "web/src/Page.astro:4:10 Two"},
+		{"the first child of an outer tag", "", "", []Clue{at("astro", "Nested.astro", 1, 7, "div")}, "Nested.astro:1:1 <div><div><br></div></div>", ""},
+		{"the first child of an inner tag", "", "", []Clue{at("astro", "Nested.astro", 1, 12, "div")}, "Nested.astro:1:6 <div><br></div>", ""},
+		{"a shifted line, and the right column", "", "", []Clue{at("react", "Nested.astro", 20, 6, "div")}, "Nested.astro:1:6 <div><br></div>", ""},
 		{"a name that two files have", "Second twin", "", []Clue{at("svelte", "Twin.svelte", 1, 1, "h1")}, "b/Twin.svelte:1:1 <h1>Second twin</h1>", "b/Twin.svelte:1:5 Second twin"},
 		{"a line without a tag", "Only here", "", []Clue{at("attribute", "plain.js", 1, 4, "p")}, "plain.js:1:4 textContent = 'Only here';", "plain.js:1:19 Only here"},
 		{"unique text", "Only here", "here", nil, "plain.js:1:19 Only here", "plain.js:1:24 here"},
@@ -145,7 +149,8 @@ func TestFind(t *testing.T) {
 			if show(element) != c.element || show(literal) != c.literal {
 				t.Errorf("got  %q, %q\nwant %q, %q", show(element), show(literal), c.element, c.literal)
 			}
-			if element != nil && (element.Kind == "text-match") != (c.clues == nil) {
+			if element != nil && ((element.Kind == "text-match") != (c.clues == nil) ||
+				strings.HasSuffix(element.Kind, "-file") != strings.HasSuffix(c.element, "<template>")) {
 				t.Errorf("it is labelled %q", element.Kind)
 			}
 		})

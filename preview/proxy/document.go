@@ -18,7 +18,7 @@ var decoders = map[string]func(io.Reader) (io.Reader, error){
 	"":        func(r io.Reader) (io.Reader, error) { return r, nil },
 	"gzip":    func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
 	"deflate": func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
-	"br":      func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil },
+	"br":      func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil }, //nolint:unparam // The others can fail.
 }
 
 func encodingOf(response *http.Response) string {

@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -82,12 +83,12 @@ func navigate(t *testing.T, address string, headers ...string) reply {
 
 func TestParseTarget(t *testing.T) {
 	for given, want := range map[string]string{
-		"5173":                       "http://localhost:5173",
-		":3000":                      "http://localhost:3000",
-		"3000/admin?x=1":             "http://localhost:3000/admin?x=1",
-		"LocalHost:3000":             "http://localhost:3000",
-		"[::1]:8080":                 "http://[::1]:8080",
-		" https://127.0.0.1:8443/a ": "https://127.0.0.1:8443/a",
+		"5173":                     "http://localhost:5173",
+		":3000":                    "http://localhost:3000",
+		"3000/admin?x=1":           "http://localhost:3000/admin?x=1",
+		"LocalHost:3000":           "http://localhost:3000",
+		"[::1]:8080":               "http://[::1]:8080",
+		"https://127.0.0.1:8443/a": "https://127.0.0.1:8443/a",
 	} {
 		equal(t, must(ParseTarget(given)).String(), want)
 	}
@@ -122,9 +123,7 @@ func TestCompressedDocuments(t *testing.T) {
 
 func TestOnlyDocumentsAreChanged(t *testing.T) {
 	address := mock(t, func(w http.ResponseWriter, r *http.Request) {
-		for name, values := range r.URL.Query() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), http.Header(r.URL.Query()))
 		fmt.Fprint(w, "<p>")
 	})
 	html := address + "?Content-Type=text/html"

@@ -22,7 +22,10 @@ export function locatorFor({ locator, app }, place) {
 }
 
 /** @type {(address: string, kind?: string) => string} */
-const labelled = (address, kind) => (kind === 'text-match' ? `${address} (by its text)` : address);
+function labelled(address, kind) {
+  if (kind?.endsWith('-file')) return address.replace(/:\d+$/, '');
+  return kind === 'text-match' ? `${address} (by its text)` : address;
+}
 
 /**
  * The address that a draft will be saved with.

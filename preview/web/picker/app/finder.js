@@ -201,8 +201,8 @@ function findElement({ selector, element, edited }, known, entered) {
   if (agreeing.length) return agreeing.length === 1 ? agreeing[0] : undefined;
 
   if (there && !more.length) {
-    // It has a name of its own, whatever it says.
-    if (/(^| >>> )[#[][^>]*$/.test(selector)) return there;
+    // It has a name of its own, whatever it says. In a row, the next row's may have taken that name.
+    if (!known.context && /(^| >>> )[#[][^>]*$/.test(selector)) return there;
     // Its text has changed where it stands. In a row, that is as likely to be another row's.
     const reworded = lookOf(there) === known.look && isRewording(known.text, keptText(there));
     const plausible = edited || (reworded && !known.context && !there.matches(ROWS));
