@@ -28,7 +28,8 @@ async function ringed(r, comment) {
 }
 
 const FILLER = 'A paragraph that only takes up room.\n\n'.repeat(40);
-const DIAGRAM = '```mermaid\nflowchart LR\n  A[Ask B first] --> B\n  B --> C[Ship]\n  B[Build]\n  style B fill:#00c864\n```';
+const DIAGRAM =
+  '```mermaid\nflowchart LR\n  A[Ask B first] --> B\n  B --> C[Ship]\n  B[Build]\n  style B fill:#00c864\n```';
 
 test('pictures and diagrams in Markdown reach the agent marked, and prose does not', async (t) => {
   const r = await review(t, {
@@ -55,14 +56,26 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
   const batch = await pull(r);
   const [first, second, prose, diagram] = await r.ws.list();
   const { x, y, ...look } = first.visual;
-  assert.deepEqual(look, { targetKind: 'image', label: 'The board', alt: 'The board', src: 'docs/board.svg', markerSeq: 1 });
+  assert.deepEqual(look, {
+    targetKind: 'image',
+    label: 'The board',
+    alt: 'The board',
+    src: 'docs/board.svg',
+    markerSeq: 1,
+  });
   assert.ok(Math.abs(x - 3.5 / 16) < 0.005 && Math.abs(y - 2.5 / 12) < 0.005, `${x}, ${y}`);
   assert.equal(prose.visual, undefined);
-  assert.deepEqual([diagram.visual.targetKind, diagram.visual.label, diagram.visual.fenceLine], ['diagram', 'Build', 4]);
+  assert.deepEqual(
+    [diagram.visual.targetKind, diagram.visual.label, diagram.visual.fenceLine],
+    ['diagram', 'Build', 4],
+  );
   assert.deepEqual(await ringed(r, 'Node'), [0, 200, 100]);
   assert.match(await r.ws.sidenote('crop', prose.id), /^There is no picture: this is not a visual comment/);
 
-  assert.deepEqual(batch.images.map((image) => image.refs), [['04'], ['01', '02'], ['01', '02', '04']]);
+  assert.deepEqual(
+    batch.images.map((image) => image.refs),
+    [['04'], ['01', '02'], ['01', '02', '04']],
+  );
   assert.deepEqual([batch.summary.imageCount, batch.overflowVisual], [3, []]);
   assert.deepEqual((await ringsIn(r.page, batch.images[1].path)).colours, [colourOf(3, 2), colourOf(12, 9)]);
   const overview = await ringsIn(r.page, batch.images[2].path);
@@ -72,9 +85,14 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
   const images = ({ content }) => content.filter((part) => part.type === 'image').map((part) => part.data);
   const pulled = await agent.raw('pull', { resume: true });
   assert.deepEqual(JSON.parse(pulled.content[0].text), pulled.structuredContent);
-  assert.deepEqual(images(pulled), batch.images.map((image) => readFileSync(image.path, 'base64')));
+  assert.deepEqual(
+    images(pulled),
+    batch.images.map((image) => readFileSync(image.path, 'base64')),
+  );
   await r.ws.sidenote('crop', second.id, '-o', 'second.png');
-  assert.deepEqual(images(await agent.raw('crop', { id: second.id })), [readFileSync(r.ws.path('second.png'), 'base64')]);
+  assert.deepEqual(images(await agent.raw('crop', { id: second.id })), [
+    readFileSync(r.ws.path('second.png'), 'base64'),
+  ]);
 
   await agent.call('progress', { refs: ['01', '04'] });
   assert.ok(existsSync(batch.images[1].path), 'the crop still serves the other mark');
@@ -119,14 +137,24 @@ test('a ring is on the right pixels under scroll, inner scroll, zoom and a panne
   ];
   for (const [comment, selector, column, row] of cases) {
     if (comment === 'panned')
-      await r.frame.locator('#plane').evaluate((plane) => plane.style.setProperty('transform', 'translate(-230px, -170px) scale(2)'));
+      await r.frame
+        .locator('#plane')
+        .evaluate((plane) => plane.style.setProperty('transform', 'translate(-230px, -170px) scale(2)'));
     await pickCell(r.page, r.frame.locator(selector), column, row);
     await r.save(comment);
   }
   const batch = await pull(r);
-  for (const [comment, , column, row] of cases) assert.deepEqual(await ringed(r, comment), colourOf(column, row), comment);
-  assert.deepEqual((await r.ws.list()).map(({ visual }) => visual.targetKind), ['svg', 'image', 'canvas', 'canvas', 'image']);
-  assert.deepEqual(batch.images.slice(0, 5).map((image) => image.refs.length), [1, 1, 1, 1, 1], 'a pan is another state');
+  for (const [comment, , column, row] of cases)
+    assert.deepEqual(await ringed(r, comment), colourOf(column, row), comment);
+  assert.deepEqual(
+    (await r.ws.list()).map(({ visual }) => visual.targetKind),
+    ['svg', 'image', 'canvas', 'canvas', 'image'],
+  );
+  assert.deepEqual(
+    batch.images.slice(0, 5).map((image) => image.refs.length),
+    [1, 1, 1, 1, 1],
+    'a pan is another state',
+  );
 });
 
 test('a menu is captured while it is open, and a point where it was put', async (t) => {
@@ -145,12 +173,26 @@ test('a menu is captured while it is open, and a point where it was put', async 
   await r.frame.locator('#menu').waitFor({ state: 'hidden' });
   await r.save('Menu');
   await pull(r);
-  assert.deepEqual([await ringed(r, 'Point'), await ringed(r, 'Menu')], [[0, 60, 120], [0, 200, 100]]);
-  assert.deepEqual((await r.ws.list()).map(({ visual }) => [visual.targetKind, visual.label]), [['point', 'empty'], ['element', 'Actions']]);
+  assert.deepEqual(
+    [await ringed(r, 'Point'), await ringed(r, 'Menu')],
+    [
+      [0, 60, 120],
+      [0, 200, 100],
+    ],
+  );
+  assert.deepEqual(
+    (await r.ws.list()).map(({ visual }) => [visual.targetKind, visual.label]),
+    [
+      ['point', 'empty'],
+      ['element', 'Actions'],
+    ],
+  );
 });
 
 test('a comment is saved when its capture fails, and everyone is told why', async (t) => {
-  const elsewhere = await startMock(t, (_, response) => response.writeHead(200, { 'Content-Type': 'image/svg+xml' }).end(BOARD));
+  const elsewhere = await startMock(t, (_, response) =>
+    response.writeHead(200, { 'Content-Type': 'image/svg+xml' }).end(BOARD),
+  );
   const r = await review(t, { 'far.md': `# Far\n\n![Far away](http://127.0.0.1:${elsewhere.port}/board.svg)\n` });
   await r.ready();
   const board = r.main.getByRole('img', { name: 'Far away' });
@@ -198,8 +240,14 @@ test('a build without the capture library says so', async (t) => {
 
 test("an app's elements share a crop, under a strict Content-Security-Policy", async (t) => {
   const files = {
-    '/': ['text/html', '<!doctype html><link rel="stylesheet" href="/app.css"><p>Prose here</p><button id="save">Save</button><button id="undo">Undo</button>'],
-    '/app.css': ['text/css', 'button { width: 160px; height: 90px; margin: 40px; border: 0; background: rgb(0 200 100) } #undo { background: rgb(0 100 200) }'],
+    '/': [
+      'text/html',
+      '<!doctype html><link rel="stylesheet" href="/app.css"><p>Prose here</p><button id="save">Save</button><button id="undo">Undo</button>',
+    ],
+    '/app.css': [
+      'text/css',
+      'button { width: 160px; height: 90px; margin: 40px; border: 0; background: rgb(0 200 100) } #undo { background: rgb(0 100 200) }',
+    ],
   };
   const app = await startMock(t, ({ url }, response) => {
     const [type, body] = files[url] ?? ['text/plain', ''];
@@ -207,7 +255,10 @@ test("an app's elements share a crop, under a strict Content-Security-Policy", a
   });
   const r = await review(t, { 'README.md': '' }, { args: ['--target', String(app.port)] });
   await r.frame.locator('sidenote-overlay').waitFor({ state: 'attached' });
-  for (const [name, y] of [['Save', 20], ['Undo', 70]]) {
+  for (const [name, y] of [
+    ['Save', 20],
+    ['Undo', 70],
+  ]) {
     await r.frame.getByRole('button', { name }).click({ button: 'right', position: { x: 25, y } });
     await r.save(name);
   }
@@ -216,5 +267,8 @@ test("an app's elements share a crop, under a strict Content-Security-Policy", a
   const { images, overflowVisual } = await pull(r);
   assert.deepEqual([images.length, overflowVisual], [1, []]);
   assert.match(images[0].caption, /^\/: ring 1 .* element "Save"; ring 2 .* element "Undo"$/);
-  assert.deepEqual((await ringsIn(r.page, images[0].path)).colours, [[0, 200, 100], [0, 100, 200]]);
+  assert.deepEqual((await ringsIn(r.page, images[0].path)).colours, [
+    [0, 200, 100],
+    [0, 100, 200],
+  ]);
 });

@@ -45,7 +45,9 @@ async function captureOf(id, { shot = '', at }) {
   const begun = shots.get(shot)?.taken;
   const taken = begun ?? expect(id);
   if (!begun) surface.tell({ type: 'capture', shot: id, at });
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, { problem: 'the page did not finish the capture' }));
+  const late = new Promise((resolve) =>
+    setTimeout(resolve, PATIENCE_MS, { problem: 'the page did not finish the capture' }),
+  );
   return Promise.race([taken, late]);
 }
 

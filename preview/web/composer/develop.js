@@ -1,7 +1,7 @@
 // Turns the picker's capture into what the server stores. A capture is drawn from a copy of the DOM, which can be laid
 // out unlike the page. So the surface is looked for in the copy: a ring must not be drawn where it is not.
 
-import { padded, contains } from '../picker/overlay.js';
+import { contains, padded } from '../picker/overlay.js';
 import { SURFACE_LABEL } from '../picker/protocol.js';
 
 /** @import { Box, Fraction, Picture } from '../picker/protocol.js' */
@@ -80,5 +80,11 @@ export async function develop(capture, at) {
   const { x, y } = await driftOf(capture, at);
   const moved = (/** @type {Box} */ box) => ({ ...box, left: box.left + x, top: box.top + y });
   const { canvas } = await draw(pixels ?? svg, region, scale, backdrop);
-  return { png: await canvas.convertToBlob(), scale, region, surface: moved(capture.surface), visible: moved(capture.visible) };
+  return {
+    png: await canvas.convertToBlob(),
+    scale,
+    region,
+    surface: moved(capture.surface),
+    visible: moved(capture.visible),
+  };
 }

@@ -121,7 +121,10 @@ async function capture(source, element, at) {
   const problem = await lackOf(shown, snapshot);
   if (problem) return { problem };
   // An app's Content-Security-Policy may forbid the data: image that this draws. Then the review page draws it.
-  const pixels = await snapshot.toCanvas().then((canvas) => createImageBitmap(canvas), () => undefined);
+  const pixels = await snapshot.toCanvas().then(
+    (canvas) => createImageBitmap(canvas),
+    () => undefined,
+  );
   const svg = decodeURIComponent(snapshot.url.slice(snapshot.url.indexOf(',') + 1));
   return { svg, pixels, backdrop: backdrop(), scale, region, surface, visible };
 }

@@ -61,7 +61,10 @@ export const mendCopy = (surface) => ({
     for (const [copy, original] of nodeMap) {
       if (!(copy instanceof Element && original instanceof Element)) continue;
       if (original === surface) copy.setAttribute(SURFACE_LABEL, '');
-      mendSpacers(spacersIn(copy, nodeMap), [...original.children].filter((child) => !copied.has(child)));
+      mendSpacers(
+        spacersIn(copy, nodeMap),
+        [...original.children].filter((child) => !copied.has(child)),
+      );
     }
   },
 });
