@@ -1,0 +1,105 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The states of a run.
+const (
+	RunWaiting   = "waiting"
+	RunLeased    = "leased"
+	RunDone      = "done"
+	RunFailed    = "failed"
+	RunCancelled = "cancelled"
+)
+
+// The states of a mark.
+const (
+	MarkPending    = "pending"
+	MarkApplied    = "applied"
+	MarkDeferred   = "deferred"
+	MarkRetracted  = "retracted"
+	MarkUnreported = "unreported"
+)
+
+// A Run is one batch, from Send until the agent closes it.
+type Run struct {
+	ID         string    `json:"id"`
+	State      string    `json:"state"`
+	Reason     string    `json:"reason,omitempty"` // why it failed
+	SentAt     time.Time `json:"sentAt"`
+	ClosedAt   time.Time `json:"closedAt,omitzero"`
+	Lease      string    `json:"lease,omitempty"`
+	LeaseUntil time.Time `json:"leaseUntil,omitzero"`
+	Marks      []Mark    `json:"marks"`
+	Rounds     []Round   `json:"rounds"`
+}
+
+// A Mark is a thread in a batch.
+type Mark struct {
+	Ref    string `json:"ref"`
+	Thread string `json:"thread"`
+	File   string `json:"file"`
+	App    bool   `json:"app,omitempty"`
+	State  string `json:"state"`
+	Reason string `json:"reason,omitempty"` // why it was deferred or retracted
+	// Body is the time of the comment that the agent pulled. Answered is the time of its deferral.
+	Body     time.Time `json:"body,omitzero"`
+	Answered time.Time `json:"answered,omitzero"`
+}
+
+// A Round is one file's part in a run.
+type Round struct {
+	File   string `json:"file"`
+	Number int    `json:"number"`
+	// Before and After are the revisions at the pull and at the end: see [Workspace.Revision].
+	Before     string `json:"before,omitempty"`
+	After      string `json:"after,omitempty"`
+	HumanEdits []Span `json:"humanEdits,omitempty"`
+}
+
+// A Span is the step from one revision of a file to another.
+type Span struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+func (r *Run) isOpen() bool { return r.State == RunWaiting || r.State == RunLeased }
+
+// Count returns how many of the run's marks are in a state.
+func (r Run) Count(state string) int { return len(r.in(state)) }
+
+func (r Run) in(state string) []Mark {
+	return slices.DeleteFunc(slices.Clone(r.Marks), func(m Mark) bool { return m.State != state })
+}
+
+// Line says in one line what became of the run's marks.
+func (r Run) Line() string {
+	var rounds []string
+	for _, round := range r.Rounds {
+		rounds = append(rounds, fmt.Sprintf("%s round %d", round.File, round.Number))
+	}
+	line := "Batch " + r.ID
+	if len(rounds) > 0 {
+		line += " (" + strings.Join(rounds, ", ") + ")"
+	}
+	if line += " " + r.State; r.Reason != "" {
+		line += " (" + oneLine(r.Reason) + ")"
+	}
+	parts := []string{fmt.Sprintf("%d applied", r.Count(MarkApplied))}
+	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkPending} {
+		var named []string
+		for _, m := range r.in(state) {
+			named = append(named, strings.TrimSuffix(m.Ref+": "+oneLine(m.Reason), ": "))
+		}
+		if len(named) > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s (%s)", len(named), state, strings.Join(named, "; ")))
+		}
+	}
+	return line + ": " + strings.Join(parts, ", ")
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
