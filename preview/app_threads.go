@@ -118,6 +118,8 @@ func (s *session) pushApp() error {
 		if t.File != "" {
 			at = placeOf(view.Doc, &t)
 			at.Spot, at.Near = nil, nil // They are about the source file, which the page does not show.
+		}
+		if t.Placed() {
 			described.App.Address = fmt.Sprintf("%s:%d", t.File, at.Line)
 		}
 		if err := view.Applicable(t); err != nil && t.HasEdit() {

@@ -154,14 +154,15 @@ test('marks keep to their elements and routes, and are orphaned rather than move
 });
 
 test('an element whose text changes is still found, and one that is replaced is not', async (t) => {
+  const source = (text) => `<h1 class="text-large font-bold tracking-tight">${text}</h1>\n`;
   const html = `<!doctype html><h1 data-source="page.vue:1:1">Welcome</h1><h2>Loaves: 0</h2><h3>Loading</h3>
     <ul><li>Rye <button data-testid="delete">Delete</button></li></ul><p>Same</p><p>Same</p><p>Same</p>`;
-  const r = await reviewMock(t, serving(html), { 'page.vue': '<h1>Welcome</h1>\n' });
+  const r = await reviewMock(t, serving(html), { 'page.vue': source('Welcome') });
   for (const selector of ['h1', 'h2', 'h3', 'li button', 'p:nth-of-type(2)']) {
     await r.pick(r.frame.locator(selector));
     await r.save(selector);
   }
-  r.ws.write('page.vue', '<h1>Hello</h1>\n');
+  r.ws.write('page.vue', source('Hello'));
   await r.run(() => {
     const texts = { h1: 'Hello', h2: 'Loaves: 12', h3: 'Your order', li: 'Spelt' };
     for (const [tag, text] of Object.entries(texts)) document.querySelector(tag).firstChild.data = text;

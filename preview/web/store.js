@@ -51,7 +51,8 @@ export const FILTERS = {
  * @param {Thread} thread
  * @param {Place} place
  */
-export const isPlaced = (thread, place) => Boolean(place.spot || (thread.locator && /exact|changed/.test(place.state)));
+export const isPlaced = (thread, place) =>
+  Boolean(place.spot || thread.app || (thread.locator && /exact|changed/.test(place.state)));
 
 /** The threads that pass the filter, in the document's order. */
 export function shownThreads() {

@@ -1,7 +1,7 @@
 // Tells the server which threads have lost their element, so that the agent hears of it.
 
 import { request } from '../server.js';
-import { isPlaced, shownThreads, state, watch } from '../store.js';
+import { shownThreads, state, watch } from '../store.js';
 
 // An element that is only gone for the length of a render or a request is not orphaned.
 const SETTLE_MS = 500;
@@ -12,9 +12,9 @@ export function startSightings() {
   let timer = 0;
 
   async function report() {
-    const news = shownThreads().flatMap(({ thread, place }) => {
+    const news = shownThreads().flatMap(({ thread }) => {
       const { id, app } = thread;
-      const looked = app?.route === state.route && app.target === state.welcome?.app?.target && isPlaced(thread, place);
+      const looked = app?.route === state.route && app.target === state.welcome?.app?.target;
       return looked && told.get(id) !== state.missing.has(id)
         ? [/** @type {const} */ ([id, state.missing.has(id)])]
         : [];

@@ -45,12 +45,12 @@ export function draftAddress({ seen, located, element: whole, text }, type) {
  * @param {Place} place
  */
 export function explainInApp(thread, app, place) {
-  if (place.state === 'detached') return 'Orphaned: its source is gone.';
-  if (place.state === 'ambiguous') return `Ambiguous: its source could be at line ${place.candidates?.join(' or ')}.`;
   if (state.missing.has(thread.id) && !isElsewhere(thread)) {
     if (app.target !== state.welcome?.app?.target) return `This was written on ${app.target}.`;
     return 'Orphaned: the page does not show this element now.';
   }
+  if (place.state === 'detached') return 'Detached: its source is no longer where it was.';
+  if (place.state === 'ambiguous') return `Ambiguous: its source could be at line ${place.candidates?.join(' or ')}.`;
   return app.refusal ? `${sentence(app.refusal)}, so it cannot be accepted here.` : '';
 }
 

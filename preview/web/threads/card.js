@@ -76,7 +76,8 @@ export class ThreadCard {
       find('.replies', node).replaceChildren(...replyViews(thread));
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
-    const lost = !isPlaced(thread, place) || (state.missing.has(thread.id) && !isElsewhere(thread));
+    const gone = state.missing.has(thread.id) && !isElsewhere(thread);
+    const lost = gone || !isPlaced(thread, place) || /detached|ambiguous/.test(place.state);
     if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);
