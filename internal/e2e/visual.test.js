@@ -102,6 +102,27 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
   for (const folder of ['captures', 'crops']) assert.deepEqual(readdirSync(r.ws.path(`.sidenote/${folder}`)), []);
 });
 
+test('a cell or an item that holds only a picture is marked as that picture', async (t) => {
+  const r = await review(t, {
+    'plan.md': '| Board |\n| --- |\n| ![In a cell](board.svg) |\n\n- ![In an item](board.svg)\n',
+    'board.svg': BOARD,
+  });
+  await r.ready();
+  for (const name of ['In a cell', 'In an item']) {
+    await r.pick(r.main.getByRole('img', { name }));
+    await r.page.getByRole('button', { name: 'Widen' }).click();
+    await r.page.locator('#composer .name', { hasText: /cell|item/i }).waitFor();
+    await r.save(name);
+  }
+  assert.deepEqual(
+    (await r.ws.list()).map(({ visual }) => [visual?.targetKind, visual?.label]),
+    [
+      ['image', 'In a cell'],
+      ['image', 'In an item'],
+    ],
+  );
+});
+
 const CANVAS = `<script>
   const image = Object.assign(new Image(), { src: 'board.svg' });
   image.onload = () => { for (const c of document.querySelectorAll('canvas')) c.getContext('2d').drawImage(image, 0, 0); };

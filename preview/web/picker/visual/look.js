@@ -26,7 +26,7 @@ const diagramIn = (element) => element.querySelector(':scope.drawn > .picture')?
 export function surfaceOf(element) {
   if (element instanceof SVGElement) return element.ownerSVGElement ? surfaceOf(element.ownerSVGElement) : element;
   let inner = element;
-  while (inner.matches('p, a, picture') && inner.childElementCount === 1 && !inner.textContent.trim()) {
+  while (inner.matches('p, a, picture, li, td, th') && inner.childElementCount === 1 && !inner.textContent.trim()) {
     inner = inner.children[0];
   }
   return diagramIn(element) ?? (PICTURES[inner.localName] ? inner : element);
