@@ -57,6 +57,25 @@ test('the target widens from a code span to its table, and narrows back', async 
   assert.match(sourceOf(r.ws, thread), /^\| `export`.*Step 2 +\|$/);
 });
 
+test("the chip's buttons widen and narrow the outline, and a right-click picks it", async (t) => {
+  const r = await review(t, { 'plan.md': PLAN });
+  const code = r.main.locator('td code', { hasText: 'export' });
+  await r.ready();
+  await code.hover();
+  const chip = r.page.locator('.chip');
+  await chip.locator('.wider').hover();
+  for (const name of [/^Table cellplan/, /^Table rowplan/, /^Tableplan/]) {
+    await r.page.mouse.down();
+    await r.page.mouse.up();
+    await chip.filter({ hasText: name }).waitFor();
+  }
+  await chip.locator('.narrower').click();
+  await r.pick(code);
+  await r.save('The whole row');
+  const [thread] = await r.ws.list();
+  assert.match(sourceOf(r.ws, thread), /^\| `export`.*Step 2 +\|$/);
+});
+
 test('a wording is edited in place, tracked, and accepted into the file', async (t) => {
   const r = await review(t, { 'plan.md': PLAN });
   await r.pick(r.main.getByText('Our background jobs'));

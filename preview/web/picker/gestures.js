@@ -70,7 +70,8 @@ export function watchGestures(source, own, on) {
   listen('pointermove', (event) => {
     if (press && Math.hypot(event.clientX - press.click.x, event.clientY - press.click.y) > SLOP)
       clearTimeout(longPress);
-    if (event.pointerType !== 'touch') on.hover(event.buttons ? null : under(event));
+    if (event.pointerType === 'touch' || event.composedPath().includes(own)) return;
+    on.hover(event.buttons ? null : under(event));
   });
   listen('pointerup', () => {
     release();

@@ -31,6 +31,14 @@ div, span { position: absolute; box-sizing: border-box; }
 .chip { padding: 0 6px; border-radius: 4px; font-size: 11px; color: #fff; background: #2c3040; }
 .chip span { position: static; margin-left: 7px; font-weight: 400; color: #c3c8dc; }
 .chip span:empty { display: none; }
+.chip button { all: unset; display: inline-block; position: relative; width: 16px; text-align: center; color: #c3c8dc;
+  cursor: pointer; pointer-events: auto; }
+.chip button:hover { color: #fff; background: #4a5068; }
+.chip button::after { content: ''; position: absolute; inset: -4px 0; }
+.chip .narrower { margin-left: -4px; }
+.chip .narrower::before { content: '−'; }
+.chip .wider { margin-right: 4px; }
+.chip .wider::before { content: '+'; }
 .tools { display: flex; padding: 3px; border-radius: 9px; background: #2c3040; pointer-events: auto; user-select: none;
   box-shadow: 0 4px 14px rgb(0 0 0 / .3); animation: appear .1s; }
 .tools button { all: unset; padding: 4px 10px; border-radius: 6px; font-size: 13px; color: #fff; cursor: pointer; }

@@ -12,6 +12,9 @@ const BLOCKS =
   'p, h1, h2, h3, h4, h5, h6, li, td, th, pre, img, hr, summary, dt, dd, figcaption, button, input, select, textarea, ' +
   'svg, canvas, video';
 
+// Until the chip can be seen, its buttons must not take a click that was meant for the page.
+const APPEAR = { opacity: [0, 0, 0, 1], visibility: ['hidden', 'hidden', 'hidden', 'visible'] };
+
 /** How much of the viewport's top a toolbar covers. */
 export const ceiling = () => Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
 
@@ -23,6 +26,7 @@ export class Pointer {
   #last;
   /** @type {Element[]} The elements that were widened from, innermost first. */
   #trail = [];
+  #name = new Text();
   #label = document.createElement('span');
   #source;
   #overlay;
@@ -42,7 +46,24 @@ export class Pointer {
     this.#outline = overlay.add('outline');
     this.#chip = overlay.add('chip');
     this.#chip.role = 'status';
+    this.#chip.append(this.#resizer(false), this.#resizer(true), this.#name, this.#label);
     this.draw();
+  }
+
+  /**
+   * One of the chip's buttons. They are for the mouse, so they stay out of the tab order and leave the focus alone.
+   * @param {boolean} widen
+   */
+  #resizer(widen) {
+    const button = document.createElement('button');
+    const [className, title] = widen ? ['wider', 'Wider ([)'] : ['narrower', 'Narrower (])'];
+    Object.assign(button, { className, title, tabIndex: -1, ariaHidden: 'true' });
+    button.addEventListener('mousedown', (event) => event.preventDefault());
+    button.addEventListener('click', (event) => {
+      event.stopPropagation();
+      this.resize(widen);
+    });
+    return button;
   }
 
   /**
@@ -145,10 +166,10 @@ export class Pointer {
     this.#outline.classList.toggle('keyboard', byKeyboard);
     this.#chip.ariaLive = byKeyboard ? 'polite' : 'off';
     this.#label.textContent = '';
-    if (element) this.#chip.replaceChildren(nameOf(element), this.#label);
+    if (element) this.#name.data = nameOf(element);
     // The chip waits for the pointer to rest, so that it does not flicker over the text of someone who is reading.
     for (const animation of this.#chip.getAnimations()) animation.cancel();
-    if (!byKeyboard) this.#chip.animate({ opacity: [0, 0, 0, 1] }, 450);
+    if (!byKeyboard) this.#chip.animate(APPEAR, 450);
     const around = element && sourceAround(this.#source, element);
     if (around) this.#emit({ type: 'hover', element: around.id });
     this.draw();
@@ -161,6 +182,7 @@ export class Pointer {
     if (!box) return;
     const outline = frameOf(box, this.element);
     this.#overlay.placer()(this.#outline, outline);
+    if (this.#chip.matches(':hover')) return; // Its buttons stay under the mouse.
     // Over a wide block the chip goes to the right, where lines end and it hides the least.
     const spare = outline.width - this.#chip.offsetWidth;
     const left = outline.left + (spare > this.#chip.offsetWidth ? spare : 0);
