@@ -84,7 +84,8 @@ export class ReviewPage {
   /** The viewport positions of the two ends of some text. */
   async ends(within, text, nth = 0) {
     await this.ready();
-    await within.scrollIntoViewIfNeeded();
+    // Playwright's own scrolling misses a target in a part that is not laid out yet.
+    await within.evaluate((element) => element.scrollIntoView({ block: 'nearest' }));
     const origin = await within.boundingBox();
     return (await within.evaluate(boxOfText, [text, nth])).map(({ x, y }) => ({ x: x + origin.x, y: y + origin.y }));
   }
