@@ -3,6 +3,8 @@ package preview
 import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
+
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 )
 
 // maxHighlight is the largest code block that gets colours. Lexers read about 100 KB a second.
@@ -24,9 +26,9 @@ func highlight(c call, r struct{ Language, Text string }) (any, error) {
 		}
 		for t := next(); t != chroma.EOF && c.ctx.Err() == nil; t = next() {
 			if class, last := classOf(t.Type), len(tokens)-1; last >= 0 && tokens[last].Class == class {
-				tokens[last].Length16 += length16(t.Value)
+				tokens[last].Length16 += jstext.Length(t.Value)
 			} else {
-				tokens = append(tokens, token{class, length16(t.Value)})
+				tokens = append(tokens, token{class, jstext.Length(t.Value)})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 )
 
@@ -35,24 +36,6 @@ func checksum(text string) uint32 {
 	return hash
 }
 
-func length16(text string) (units int) {
-	for _, r := range text {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
-
-// offset8 turns UTF-16 units into bytes. Half a character counts as all of it.
-func offset8(text string, units int) int {
-	for i, r := range text {
-		if units <= 0 {
-			return i
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(text)
-}
-
 // spotOf returns where a range of the source is on the page, or nil if nothing shows it.
 func spotOf(doc *document.Document, r document.Range) *spot {
 	found, ok := doc.Locate(r)
@@ -61,7 +44,7 @@ func spotOf(doc *document.Document, r document.Range) *spot {
 	}
 	convert := func(p document.Point) point {
 		text := doc.ElementText(p.Element)
-		converted := point{Element: p.Element, Offset16: length16(text[:min(p.Offset, len(text))])}
+		converted := point{Element: p.Element, Offset16: jstext.Length(text[:min(p.Offset, len(text))])}
 		if doc.Format() == document.HTML && !found.Whole {
 			converted.Check = new(checksum(text))
 		}
@@ -78,7 +61,7 @@ func rangeOf(doc *document.Document, at spot) (r document.Range, altered bool, e
 	var ends [2]document.Point
 	for i, p := range []point{at.From, at.To} {
 		text := doc.ElementText(p.Element)
-		ends[i] = document.Point{Element: p.Element, Offset: offset8(text, p.Offset16)}
+		ends[i] = document.Point{Element: p.Element, Offset: jstext.Offset(text, p.Offset16)}
 		altered = altered || p.Check != nil && *p.Check != checksum(text)
 	}
 	if !at.Whole && !altered {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -131,7 +132,7 @@ func describeThread(t *review.Thread) threadJSON {
 		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text}, p.Text
 	}
 	described.At = pinOf(t)
-	described.Quote = quote[:offset8(quote, maxQuote)]
+	described.Quote = quote[:jstext.Offset(quote, maxQuote)]
 	return described
 }
 

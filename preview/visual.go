@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -20,7 +21,7 @@ const maxLabel = 300
 
 var targetKinds = []string{"image", "svg", "diagram", "canvas", "video", "element", "point"}
 
-func shorten(text string) string { return text[:offset8(text, maxLabel)] }
+func shorten(text string) string { return text[:jstext.Offset(text, maxLabel)] }
 
 // visualOf returns what is stored of the picker's description, which is nil for a comment on prose.
 func (s *Server) visualOf(picked *queue.Visual) (*queue.Visual, error) {

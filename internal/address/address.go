@@ -11,9 +11,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 )
 
@@ -169,7 +169,7 @@ func siteAt(file string, doc *document.Document, clue Clue) (site, bool) {
 	}
 	line, _, _ := strings.Cut(source[start:], "\n")
 	line = strings.TrimRight(line, " \t\r")
-	offset := start + offset8(line, clue.Column-1)
+	offset := start + jstext.Offset(line, clue.Column-1)
 	found := site{file: file, doc: doc}
 
 	// React keeps an element's first position through a hot reload, so it must agree in every way.
@@ -233,14 +233,4 @@ func siteIn(file string, doc *document.Document, clue Clue) site {
 		found.mark, _ = doc.LineRange(1) // An empty file has only its start.
 	}
 	return found
-}
-
-func offset8(text string, units int) int {
-	for i, r := range text {
-		if units <= 0 {
-			return i
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(text)
 }

@@ -1,0 +1,23 @@
+// Package jstext measures text as JavaScript does, in UTF-16 code units.
+package jstext
+
+import "unicode/utf16"
+
+// Length counts the units of text.
+func Length(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// Offset turns units into bytes, at most all of text. Half a character counts as all of it.
+func Offset(text string, units int) int {
+	for i, r := range text {
+		if units <= 0 {
+			return i
+		}
+		units -= utf16.RuneLen(r)
+	}
+	return len(text)
+}
