@@ -28,8 +28,9 @@ type Evidence struct {
 	// Above and Below are the nearest source outside the unit.
 	Above string `json:"above,omitempty"`
 	Below string `json:"below,omitempty"`
-	// Section is the key of the heading above.
+	// Section is the key of the heading above, and Parent that of the unit it is indented under.
 	Section string `json:"section,omitempty"`
+	Parent  string `json:"parent,omitempty"`
 	// Landmarks lists "KEY:N" for nearby units that had no twin, N units away.
 	Landmarks string `json:"landmarks,omitempty"`
 	// Rivals lists "KEY:N:S" for look-alikes, N units away, that scored S percent.
@@ -84,9 +85,8 @@ func (s *searcher) describe(i int, r document.Range) Evidence {
 		Before: source[from:r.Start], Source: source[r.Start:r.End], After: source[r.End:to],
 		Key: formatKey(s.units[i].key), Above: s.above(i), Below: s.below(i),
 	}
-	if s.units[i].section != none {
-		e.Section = formatKey(s.sectionKey(i))
-	}
+	home := s.homeOf(i)
+	e.Section, e.Parent = home.section, home.parent
 	if from > u.Start || to < u.End {
 		e.Size = u.End - u.Start
 	}

@@ -148,7 +148,7 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if at, ok := a.rangeIn(s.d.Source()); ok && a.Revision == s.d.Revision() {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
-	o := keepToColumn(s.d, a, s.doubtPhrase(a, s.locate(a)))
+	o := keepToColumn(s.d, a, s.doubtPhrase(a, s.doubtMove(a, s.locate(a))))
 	source := s.d.Source()
 	inside := func(r document.Range) document.Range {
 		return document.Range{Start: runeStart(source, r.Start), End: runeStart(source, r.End)}

@@ -85,6 +85,8 @@ func (q *query) prepare() {
 	}
 }
 
+func (q *query) isTwin(j int) bool { return shortKey(q.units[j].key) == q.key }
+
 // twins returns the units with the sought key: all, or those nearest to where it should be.
 func (q *query) twins() []int {
 	q.prepare()
@@ -113,7 +115,7 @@ func (q *query) lookAlikes() []int {
 	}
 	slices.Sort(units)
 	return slices.DeleteFunc(slices.Compact(units), func(j int) bool {
-		return j < 0 || j >= len(q.units) || shortKey(q.units[j].key) == q.key
+		return j < 0 || j >= len(q.units) || q.isTwin(j)
 	})
 }
 
@@ -129,7 +131,7 @@ func (q *query) score(units []int) []candidate {
 }
 
 func (q *query) likeness(j int, support float64) float64 {
-	if shortKey(q.units[j].key) == q.key {
+	if q.isTwin(j) {
 		return 1
 	}
 	shared, inOwn, inOther := q.rarity().overlap(q.own, q.features(j))
@@ -198,7 +200,7 @@ const (
 // anchor's place than in the rival's: a deletion slides a rival next to the
 // anchor's old neighbours, but only those on one side.
 func (q *query) standing(c candidate) standing {
-	identical, twinsLeft := shortKey(q.units[c.unit].key) == q.key, len(q.withKey(q.key))
+	identical, twinsLeft := q.isTwin(c.unit), len(q.withKey(q.key))
 	worst := clearOfRivals
 	for _, r := range q.rivals {
 		switch {
@@ -283,8 +285,13 @@ func (q *query) trace(unit int) *trace {
 	return newTrace(q.text, tokenise(q.text, 0, len(q.text)), q.layout, unit)
 }
 
+// ownRange is where Source is in text.
+func (q *query) ownRange() document.Range {
+	return document.Range{Start: len(q.Before), End: len(q.Before) + len(q.Source)}
+}
+
 func (q *query) find(whole bool) outcome {
-	r := document.Range{Start: len(q.Before), End: len(q.Before) + len(q.Source)}
+	r := q.ownRange()
 	unit, doubts := q.findUnit()
 	if unit != none && q.layout.text(unit) == q.text {
 		start := int(q.units[unit].start)
