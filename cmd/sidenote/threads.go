@@ -102,36 +102,6 @@ func newDeleteCommand(a *app) *cobra.Command {
 	}, func(ws *review.Workspace, by queue.Author, args []string) error { return ws.Delete(by, args[0]) })
 }
 
-func newMoveCommand(a *app) *cobra.Command {
-	var to handoff.Request
-	cmd := threadCommand(a, &cobra.Command{
-		Use:   "move ID [--file FILE] (--range START:END | --line N | --quote TEXT)",
-		Short: "Put a thread on other text, or on another file",
-		Example: `  sidenote move 3f2a --line 40
-  sidenote move 3f2a --file docs/roadmap.md --quote "in Q3"`,
-	}, func(ws *review.Workspace, by queue.Author, args []string) error {
-		_, thread, err := ws.Thread(args[0])
-		file := thread.File
-		if err == nil && to.File != "" {
-			file, err = ws.Rel(to.File)
-		}
-		if err != nil {
-			return err
-		}
-		if file == "" {
-			return errors.New("the comment is in no file; name one with --file")
-		}
-		target, err := to.Target(ws, file)
-		if err != nil {
-			return err
-		}
-		return ws.Move(by, thread.ID, target, nil)
-	})
-	cmd.Flags().StringVar(&to.File, "file", "", "move it to this `FILE`")
-	placeFlags(cmd.Flags(), &to)
-	return cmd
-}
-
 func newProposeCommand(a *app) *cobra.Command {
 	var source *string
 	cmd := threadCommand(a, &cobra.Command{

@@ -146,7 +146,7 @@ func (w *Workspace) Capture(id string) (Capture, func() (image.Image, error), er
 // dropCaptures deletes the pictures that committed records have put out of date.
 func (w *Workspace) dropCaptures(records []queue.Record) {
 	for i := range records {
-		if kind := records[i].Kind; kind != queue.KindResolve && kind != queue.KindDelete && kind != queue.KindMove {
+		if kind := records[i].Kind; kind != queue.KindResolve && kind != queue.KindDelete && kind != queue.KindMove || records[i].MovedTo != "" {
 			continue
 		}
 		if name, named := captureFile(records[i].ThreadID(), ""); named {

@@ -68,17 +68,10 @@ func (w *Workspace) locate(record *queue.Record, target Target, page *queue.Page
 			return queue.Entry{Selector: page.Selector}, nil, nil
 		}
 	}
-	v, err := w.View(target.File)
+	doc, err := w.commentable(target.File, target.Doc)
 	if err != nil {
 		return queue.Entry{}, nil, err
 	}
-	if queue.IsLog(path.Base(target.File)) {
-		return queue.Entry{}, nil, fmt.Errorf("%s is a queue of comments, not a document", target.File)
-	}
-	if target.Doc == nil && v.Problem != nil {
-		return queue.Entry{}, nil, v.Problem
-	}
-	doc := cmp.Or(target.Doc, v.Doc)
 	described, err := anchor.Describe(doc, target.Range)
 	if err == nil {
 		record.Anchor, err = json.Marshal(described)
@@ -88,6 +81,20 @@ func (w *Workspace) locate(record *queue.Record, target Target, page *queue.Page
 	}
 	element := anchor.DescribeElement(doc, target.Range)
 	return queue.Entry{Selector: element.Selector, AnchorText: element.Text, AnchorSig: element.Signature}, doc, nil
+}
+
+// commentable returns the text of a file that can take comments: seen, or else the current one.
+func (w *Workspace) commentable(file string, seen *document.Document) (*document.Document, error) {
+	v, err := w.View(file)
+	switch {
+	case err != nil:
+		return nil, err
+	case queue.IsLog(path.Base(file)):
+		return nil, fmt.Errorf("%s is a queue of comments, not a document", file)
+	case seen != nil:
+		return seen, nil
+	}
+	return v.Doc, v.Problem
 }
 
 // setBody puts a comment's text in its record. A suggestion needs none, but then gets a

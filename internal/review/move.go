@@ -1,6 +1,7 @@
 package review
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -36,18 +37,55 @@ func (w *Workspace) Move(by queue.Author, id string, to Target, page *queue.Page
 		again := restoration(t)
 		evidence.ID = t.ID
 		again.Entry = &evidence
-		home := homeOf(to.File, page)
-		if home == t.home {
-			return w.commit(map[string][]queue.Record{home: w.sign(by, t, move, again)})
+		return w.rehome(by, t, homeOf(to.File, page), move, again)
+	})
+}
+
+// Carry puts threads on a renamed file. They keep their anchors, so each is found there as after
+// any edit, or is detached.
+func (w *Workspace) Carry(by queue.Author, file string, ids ...string) error {
+	if _, err := w.commentable(file, nil); err != nil {
+		return err
+	}
+	for _, id := range ids {
+		t, err := w.findLive(id)
+		switch {
+		case err != nil:
+			return err
+		case t.file() == file:
+			return fmt.Errorf("the comment is on %s already", file)
+		case t.file() == "":
+			return errors.New("the comment is in no file, so it needs a place in the new one")
 		}
-		history := slices.DeleteFunc(w.folder(path.Dir(t.home)).Records(path.Base(t.home)), func(r queue.Record) bool {
-			return r.ThreadID() != t.ID
+		err = w.state.Locked(func() error {
+			t, ok := w.lookup(t.home, t.ID)
+			if !ok || t.Deleted {
+				return unknownID(id)
+			}
+			if t.home != appHome {
+				return w.rehome(by, t, file, restoration(t))
+			}
+			return w.rehome(by, t, appHome, queue.Record{Kind: queue.KindMove, Source: file, Anchor: t.RawAnchor, Page: t.Page, Visual: t.Visual})
 		})
-		// The tombstone is stamped first but written last: a crash between leaves two, never none.
-		records := w.sign(by, t, tombstone(t, home), move, again)
-		if err := w.commit(map[string][]queue.Record{home: append(history, records[1:]...)}); err != nil {
+		if err != nil {
 			return err
 		}
-		return w.commit(map[string][]queue.Record{t.home: records[:1]})
+	}
+	return nil
+}
+
+// rehome appends records to a thread in the queue of home, and takes its history there. The caller holds the lock.
+func (w *Workspace) rehome(by queue.Author, t stored, home string, records ...queue.Record) error {
+	if home == t.home {
+		return w.commit(map[string][]queue.Record{home: w.sign(by, t, records...)})
+	}
+	history := slices.DeleteFunc(w.folder(path.Dir(t.home)).Records(path.Base(t.home)), func(r queue.Record) bool {
+		return r.ThreadID() != t.ID
 	})
+	// The tombstone is stamped first but written last: a crash between leaves two, never none.
+	records = w.sign(by, t, slices.Insert(records, 0, tombstone(t, home))...)
+	if err := w.commit(map[string][]queue.Record{home: append(history, records[1:]...)}); err != nil {
+		return err
+	}
+	return w.commit(map[string][]queue.Record{t.home: records[:1]})
 }
