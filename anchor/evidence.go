@@ -28,7 +28,7 @@ type Evidence struct {
 	// Above and Below are the nearest source outside the unit.
 	Above string `json:"above,omitempty"`
 	Below string `json:"below,omitempty"`
-	// Section is the key of the heading above, and Parent that of the unit it is indented under.
+	// Section is the key of the heading above, and Parent that of the unit or label that it stands under.
 	Section string `json:"section,omitempty"`
 	Parent  string `json:"parent,omitempty"`
 	// Landmarks lists "KEY:N" for nearby units that had no twin, N units away.

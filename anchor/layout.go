@@ -119,6 +119,11 @@ func newLayout(d *document.Document) *layout {
 	return l
 }
 
+func (l *layout) has(key uint64) bool {
+	_, ok := l.last[key]
+	return ok
+}
+
 // withKey returns, in order, the units with a key that an anchor stores.
 func (l *layout) withKey(key uint32) []int32 { return l.byKey()[key] }
 

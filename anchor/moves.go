@@ -1,0 +1,95 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// A few words may go from one place and come at another by chance: one TODO is
+// written out, and a new section gets its own. So a unit that has left its
+// surroundings must say enough, or bring enough with it, to be the same one.
+
+// doubtMove gives up a place that is away from the anchor's own, and could be new text.
+func (s *session) doubtMove(a *Anchor, o outcome) outcome {
+	if !o.found || len(a.Evidence) != 1 || len(s.now().units) == 0 {
+		return o
+	}
+	j, _ := s.now().unitsOf(o.at)
+	q := s.searcher().newQuery(a.Evidence[0])
+	edited, away := !q.isTwin(j), !s.isHome(a, j)
+	if !away && (!edited || q.words() >= minFarStrayWords) {
+		return o
+	}
+	q.prepare()
+	if edited && q.isLookAlike(j, away) {
+		return outcome{near: q.near()}
+	}
+	company := q.company(j)
+	if !away || company >= minMovedWords || q.units[j].kind == heading { // A heading belongs to what follows it.
+		return o
+	}
+	commonplace := q.Twins > 0 || q.words()+company < minMovedWords
+	for at := range q.formerPlaces {
+		if !s.isHome(a, at) || q.isWithin(j, at) || !commonplace && q.likeness(at, 0) < minSimilarity[0] {
+			continue
+		}
+		if f := s.follower(a.Revision); f != nil && !q.isTwin(at) && f.old.has(q.units[at].key) {
+			continue
+		}
+		other := q.rangeOf(at)
+		if inside := q.trace(at).follow(q.ownRange(), false, q.isKnownOther); inside.found {
+			other = inside.at
+		}
+		return outcome{candidates: []document.Range{other, o.at}}
+	}
+	if q.words()+company <= 1 && q.leftSection(j) {
+		return outcome{candidates: []document.Range{o.at}}
+	}
+	return o
+}
+
+// words counts those of the sought unit, without a list item's number.
+func (q *query) words() int { return wordCount(strings.TrimLeft(q.text, "0123456789")) }
+
+// company counts the words of the neighbours that came along to unit j.
+func (q *query) company(j int) (words int) {
+	for _, l := range q.landmarks {
+		if l.unit-j == l.offset && q.units[l.unit].kind != heading && q.isWithin(l.unit, j) {
+			words += wordCount(q.layout.text(l.unit))
+		}
+	}
+	return words
+}
+
+// formerPlaces yields the unknown units that stand where a landmark says the sought one did.
+func (q *query) formerPlaces(yield func(int) bool) {
+	for _, l := range q.landmarks {
+		if at := l.unit - l.offset; at >= 0 && at < len(q.units) && q.units[at].kind != heading && !q.isKnownOther(at) && !yield(at) {
+			return
+		}
+	}
+}
+
+// crossed reports whether unit j is on the other side of a landmark than the sought one was.
+func (q *query) crossed(j int) bool {
+	return slices.ContainsFunc(q.landmarks, func(l landmark) bool { return (l.unit-j)*l.offset < 0 })
+}
+
+// leftSection reports whether unit j is under another heading, which is not the old one renamed.
+func (q *query) leftSection(j int) bool {
+	return q.homeOf(j).section != q.Section &&
+		(q.crossed(j) || slices.ContainsFunc(q.landmarks, func(l landmark) bool { return formatKey(q.units[l.unit].key) == q.Section }))
+}
+
+// isLookAlike reports whether unit j, which differs from the sought one, has also
+// changed sides with a neighbour, and says too little to have been both edited and moved.
+func (q *query) isLookAlike(j int, away bool) bool {
+	accompanied := slices.Contains(q.landmarks, landmark{j - 1, -1}) || slices.Contains(q.landmarks, landmark{j + 1, 1})
+	if !q.crossed(j) || accompanied || q.recognises(q.text, j) {
+		return false
+	}
+	words := q.words()
+	return words < minMovedWords || (away || q.units[j].kind == row) && words < minFarStrayWords
+}
