@@ -33,6 +33,8 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 		return found && text != "" && readsAs(d, result.Range, text, source)
 	case a.Element != nil && found:
 		return readsAs(d, result.Range, text, source)
+	case result.State == Exact && (text == "" || !source && !strings.Contains(squeeze(text), squeeze(was.text))):
+		return false // The old text is still there, however well the new would fit between edited neighbours.
 	}
 	place := result.Range
 	if !found {

@@ -40,6 +40,11 @@ func TestApplied(t *testing.T) {
 			not:  []string{"One.\n\nSomething else.\n\nThree.\n", "Three.\n\nThe old paragraph.\n\nOne.\n", "One.\n\nThree.\n\nThe old paragraph.\n", ""},
 		},
 		{
+			marked: "# List\n\nOne.\n\n«Two.»\n\nLast para.\n", text: "",
+			done: []string{"# List\n\nOne.\n\nLast para.\n"},
+			not:  []string{"# List\n\nun\n\nTwo.\n\nLast para.\n", "# List\n\nTwo.\n\nLast para.\n"},
+		},
+		{
 			marked: "It is «very» good.\n", text: "",
 			done: []string{"It is good.\n"},
 			not:  []string{"It is quite good.\n", "It is very good indeed.\n", "Other words.\n"},

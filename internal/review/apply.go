@@ -181,16 +181,17 @@ func (w *Workspace) applyInBuffer(ctx context.Context, editor Editor, by queue.A
 	}
 	p := v.plan(by, ids)
 	// They are marked first, since the editor reports the change before it answers.
+	applications := v.applications(by, p)
 	s.mu.Lock()
-	for _, t := range p.threads {
-		s.applied[t.ID] = by
-	}
+	maps.Copy(s.applied, applications)
 	s.mu.Unlock()
 	if len(p.edits) > 0 {
 		if err = editor.ApplyEdits(ctx, v, p.edits); err != nil {
 			s.mu.Lock()
-			for _, t := range p.threads {
-				delete(s.applied, t.ID)
+			for id := range applications {
+				if delete(s.applied, id); v.applied[id] != nil {
+					s.applied[id] = v.applied[id]
+				}
 			}
 			s.mu.Unlock()
 		}
@@ -217,9 +218,9 @@ func (w *Workspace) resolveSaved(file string) {
 	if err != nil {
 		return
 	}
-	for id, by := range applied {
+	for id, a := range applied {
 		t, ok := v.Thread(id)
-		if ok && !t.Resolved && (!v.stands(t) || w.state.Locked(func() error { return w.resolveAll(by, []Thread{t}) }) != nil) {
+		if ok && !t.Resolved && (!a.standsIn(v, t) || w.state.Locked(func() error { return w.resolveAll(a.by, []Thread{t}) }) != nil) {
 			continue
 		}
 		s.mu.Lock()

@@ -50,7 +50,7 @@ func (v *View) applicable(t Thread) (done bool, err error) {
 		return false, errors.New("the comment has no source address")
 	case v.Problem != nil:
 		return false, v.Problem
-	case v.stands(t):
+	case t.Applied || v.stands(t):
 		return true, nil
 	case t.Place.State == anchor.Ambiguous:
 		return false, errors.New("the comment is ambiguous: its text could be in several places")
@@ -96,6 +96,7 @@ type plan struct {
 	threads []Thread
 	refused []Refusal
 	edits   []document.Edit
+	steps   []step
 	result  string
 }
 
@@ -146,6 +147,7 @@ func (v *View) plan(by queue.Author, ids []string) *plan {
 		if p.threads = append(p.threads, t); len(edits) == 0 {
 			continue
 		}
+		p.steps = append(p.steps, step{t.ID, edits})
 		end := edits[len(edits)-1].Range.End
 		untouched = min(untouched, len(p.result)-end)
 		p.result = document.Apply(p.result, edits)

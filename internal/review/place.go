@@ -62,8 +62,7 @@ func (v *View) place(earlier []*View) {
 	})
 	v.Threads = make([]Thread, len(threads))
 	for i, t := range threads {
-		_, applied := v.applied[t.ID]
-		t.Applied = applied && v.stands(*t)
+		t.Applied = v.applied[t.ID].standsIn(v, *t)
 		v.Threads[i] = *t
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
-	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 const (
@@ -37,7 +36,7 @@ type source struct {
 	problem error
 	emptied time.Time // when the file was first seen missing or empty, during saveGrace
 	buffer  *buffer
-	applied map[string]queue.Author // suggestions put in the buffer, and by whom
+	applied map[string]*application // by thread
 	history []string
 	views   []*View // of the disk's and the buffer's text, newest first
 }
@@ -52,7 +51,7 @@ func (w *Workspace) source(file string) (*source, error) {
 	w.mu.Lock()
 	s := w.sources[file]
 	if s == nil {
-		s = &source{w: w, file: file, applied: map[string]queue.Author{}}
+		s = &source{w: w, file: file, applied: map[string]*application{}}
 		s.resolver = anchor.NewResolver(s.snapshot)
 		w.sources[file] = s
 	}

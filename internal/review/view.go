@@ -59,7 +59,7 @@ type View struct {
 	state       *state.Dir
 	resolver    *anchor.Resolver
 	beside, app *queue.Contents
-	applied     map[string]queue.Author
+	applied     map[string]*application
 }
 
 // Thread returns the view's thread with this whole id.

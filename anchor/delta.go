@@ -1,0 +1,95 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+)
+
+// A Delta is how one source differs from another, word by word. It never changes.
+type Delta struct{ differences []difference }
+
+// A difference is a stretch of the old source that gave way to one of the new.
+type difference struct {
+	document.Range
+	now document.Range
+	// reach holds every place where it could equally stand: one "go" less in "go go go" is any of them.
+	reach document.Range
+}
+
+// NewDelta compares two sources.
+func NewDelta(before, after string) Delta {
+	var d Delta
+	lines := func(text string) []string { return slices.Collect(strings.Lines(text)) }
+	differing(lines(before), lines(after), 0, 0, func(old, now document.Range) {
+		a, b := diff.Split(before[old.Start:old.End]), diff.Split(after[now.Start:now.End])
+		differing(a, b, old.Start, now.Start, func(old, now document.Range) {
+			h := difference{old, now, old}
+			switch {
+			case now.Start == now.End:
+				h.reach = slide(before, old, old)
+			case old.Start == old.End:
+				h.reach = slide(after, now, old)
+			}
+			d.differences = append(d.differences, h)
+		})
+	})
+	return d
+}
+
+// differing visits the stretches in which two lists differ, as bytes of texts where they start at i and j.
+func differing(a, b []string, i, j int, visit func(old, now document.Range)) {
+	old, next := document.Range{Start: i, End: i}, 0
+	flush := func(upTo int) {
+		now := document.Range{Start: j, End: j}
+		for _, piece := range b[next:upTo] {
+			now.End += len(piece)
+		}
+		if j = now.End; old.Start < old.End || now.Start < now.End {
+			visit(old, now)
+		}
+	}
+	for index, partner := range diff.Match(a, b) {
+		if partner == none {
+			old.End += len(a[index])
+			continue
+		}
+		flush(int(partner))
+		end := old.End + len(a[index])
+		old, j, next = document.Range{Start: end, End: end}, j+len(a[index]), int(partner)+1
+	}
+	flush(len(b))
+}
+
+// slide widens reach by as far as r can shift in text, either way, and leave the same text around it.
+func slide(text string, r, reach document.Range) document.Range {
+	reach.Start -= commonSuffix(text[:r.Start], text[:r.End])
+	reach.End += commonPrefix(text[r.Start:], text[r.End:])
+	return reach
+}
+
+// Carry returns where a range of the old source is in the new one, unless something was changed in
+// it or right beside it. An empty range, the gap that a removal left, lasts until text is put there.
+func (d Delta) Carry(r document.Range) (document.Range, bool) {
+	shift := 0
+	for _, h := range d.differences {
+		touches := h.reach.Start <= r.End && r.Start <= h.reach.End
+		if r.Start == r.End && h.Start < h.End {
+			touches = h.Start < r.Start && r.End < h.End
+		}
+		if touches {
+			return document.Range{}, false
+		}
+		if h.End <= r.Start {
+			shift = h.now.End - h.End
+		}
+	}
+	return document.Range{Start: r.Start + shift, End: r.End + shift}, true
+}
+
+// Adds reports whether a range of the new source holds text that the old one did not have.
+func (d Delta) Adds(r document.Range) bool {
+	return slices.ContainsFunc(d.differences, func(h difference) bool { return max(h.now.Start, r.Start) < min(h.now.End, r.End) })
+}

@@ -1,0 +1,142 @@
+package review
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// maxImprints is how many of the buffer's texts an application remembers. More would know it
+// after a longer run of undos, for a copy of the file each.
+const maxImprints = 16
+
+// An application is a suggestion that was put in a buffer and is not saved yet. It never changes.
+//
+// An anchor knows its result by the text around it, which a neighbouring suggestion may have changed
+// too. So an application also remembers the texts in which it is known to stand.
+type application struct {
+	by       queue.Author
+	thread   Thread     // as it was then
+	imprints []*imprint // newest first
+}
+
+// An imprint is a buffer's text just after an edit, with the place of each suggestion that stood in it.
+type imprint struct {
+	text  string
+	sites map[string]document.Range
+
+	mu       sync.Mutex
+	compared string // the revision that delta leads to
+	delta    anchor.Delta
+}
+
+func (m *imprint) deltaTo(doc *document.Document) anchor.Delta {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.compared != doc.Revision() {
+		m.compared, m.delta = doc.Revision(), anchor.NewDelta(m.text, doc.Source())
+	}
+	return m.delta
+}
+
+// standsIn reports whether a view has the result. A nil application stands nowhere.
+func (a *application) standsIn(v *View, t Thread) bool {
+	if a == nil {
+		return false
+	}
+	isText := func(m *imprint) bool { return sameText(m.text, v.Doc.Source()) }
+	if v.Problem == nil && a.isFor(t) && slices.ContainsFunc(a.imprints, isText) || v.stands(t) {
+		return true
+	}
+	_, ok := a.siteIn(v, t)
+	return ok
+}
+
+// siteIn returns where the edit is in a view, if nothing has touched it since it was made.
+func (a *application) siteIn(v *View, t Thread) (document.Range, bool) {
+	if a == nil || v.Problem != nil || !a.isFor(t) {
+		return document.Range{}, false
+	}
+	for _, m := range a.imprints {
+		delta := m.deltaTo(v.Doc)
+		// If the anchor finds text that has come since, that is its old text, brought back.
+		isBack := t.Placed() && delta.Adds(t.Place.Range) || slices.ContainsFunc(t.Place.Candidates, delta.Adds)
+		if site, ok := delta.Carry(m.sites[t.ID]); ok && !isBack {
+			return site, true
+		}
+	}
+	return document.Range{}, false
+}
+
+// isFor reports whether a thread still asks for what was applied.
+func (a *application) isFor(t Thread) bool {
+	return t.HasEdit() && wordingOf(t) == wordingOf(a.thread) && slices.Equal(t.RawAnchor, a.thread.RawAnchor)
+}
+
+func wordingOf(t Thread) string {
+	if t.Proposal != nil {
+		return t.Proposal.Source
+	}
+	return t.After
+}
+
+// applications returns what will stand in the buffer once a plan is carried out: its own threads,
+// and those that stand there now.
+func (v *View) applications(by queue.Author, p *plan) map[string]*application {
+	next := &imprint{text: p.result, sites: map[string]document.Range{}}
+	all := map[string]*application{}
+	for _, t := range v.Threads {
+		old := v.applied[t.ID]
+		if !t.Applied && !slices.ContainsFunc(p.threads, func(planned Thread) bool { return planned.ID == t.ID }) {
+			continue
+		}
+		site, ok := old.siteIn(v, t)
+		if !ok {
+			if site = t.Place.Range; !t.Placed() {
+				site = document.Range{Start: t.Place.Near, End: t.Place.Near}
+			}
+		}
+		a := &application{by: by, thread: t}
+		if t.Applied {
+			a.by = old.by
+		}
+		if old != nil && old.isFor(t) {
+			a.imprints = old.imprints
+		}
+		if len(p.steps) > 0 {
+			for _, step := range p.steps {
+				site = step.carry(site, step.id == t.ID)
+			}
+			next.sites[t.ID] = site
+			a.imprints = append([]*imprint{next}, a.imprints[:min(len(a.imprints), maxImprints-1)]...)
+		}
+		all[t.ID] = a
+	}
+	return all
+}
+
+// A step is one thread's edits, in the text that the steps before it left.
+type step struct {
+	id    string
+	edits []document.Edit
+}
+
+// carry returns what a range becomes. The thread's own range takes in all of its edits.
+func (s step) carry(r document.Range, own bool) document.Range {
+	if own {
+		r.Start, r.End = min(r.Start, s.edits[0].Range.Start), max(r.End, s.edits[len(s.edits)-1].Range.End)
+	}
+	for _, e := range slices.Backward(s.edits) {
+		growth := len(e.Text) - (e.Range.End - e.Range.Start)
+		switch {
+		case own || e.Range.Start < r.End && r.Start < e.Range.End:
+			r.Start, r.End = min(r.Start, e.Range.Start), max(r.End, e.Range.End)+growth
+		case e.Range.End <= r.Start:
+			r.Start, r.End = r.Start+growth, r.End+growth
+		}
+	}
+	return r
+}
