@@ -27,6 +27,8 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 	}
 	found := result.State == Exact || result.State == Changed
 	switch {
+	case text == "" && result.State == Ambiguous:
+		return false // One of its twins may be the one that went.
 	case squeeze(text) == "" && (o.vacated || a.BlockType == "tableCell" && found && a.Quote != "" && squeeze(d.Text(result.Range)) == ""):
 		return true
 	case squeeze(text) == squeeze(was.text):

@@ -93,3 +93,11 @@ func (d Delta) Carry(r document.Range) (document.Range, bool) {
 func (d Delta) Adds(r document.Range) bool {
 	return slices.ContainsFunc(d.differences, func(h difference) bool { return max(h.now.Start, r.Start) < min(h.now.End, r.End) })
 }
+
+// Size is how many bytes were taken out or put in.
+func (d Delta) Size() (bytes int) {
+	for _, h := range d.differences {
+		bytes += h.End - h.Start + h.now.End - h.now.Start
+	}
+	return bytes
+}

@@ -16,14 +16,14 @@ const maxImprints = 16
 // An application is a suggestion that was put in a buffer and is not saved yet. It never changes.
 //
 // An anchor knows its result by the text around it, which a neighbouring suggestion may have changed
-// too. So an application also remembers the texts in which it is known to stand.
+// too. So an application also remembers the texts in which it is known to stand, or not to.
 type application struct {
 	by       queue.Author
 	thread   Thread     // as it was then
 	imprints []*imprint // newest first
 }
 
-// An imprint is a buffer's text just after an edit, with the place of each suggestion that stood in it.
+// An imprint is a buffer's text just before or after an edit, with the place of each suggestion that stood in it.
 type imprint struct {
 	text  string
 	sites map[string]document.Range
@@ -44,36 +44,45 @@ func (m *imprint) deltaTo(doc *document.Document) anchor.Delta {
 
 // standsIn reports whether a view has the result. A nil application stands nowhere.
 func (a *application) standsIn(v *View, t Thread) bool {
-	if a == nil {
+	if a == nil || v.Problem != nil {
 		return false
 	}
-	isText := func(m *imprint) bool { return sameText(m.text, v.Doc.Source()) }
-	if v.Problem == nil && a.isFor(t) && slices.ContainsFunc(a.imprints, isText) || v.stands(t) {
+	for _, m := range a.imprintsFor(t) {
+		if sameText(m.text, v.Doc.Source()) {
+			_, stood := m.sites[t.ID]
+			return stood
+		}
+	}
+	if v.stands(t) {
 		return true
 	}
 	_, ok := a.siteIn(v, t)
 	return ok
 }
 
-// siteIn returns where the edit is in a view, if nothing has touched it since it was made.
+// siteIn returns where the edit is in a view, if it stood in the most similar imprint and has not
+// been touched since.
 func (a *application) siteIn(v *View, t Thread) (document.Range, bool) {
-	if a == nil || v.Problem != nil || !a.isFor(t) {
+	imprints := a.imprintsFor(t)
+	if len(imprints) == 0 {
 		return document.Range{}, false
 	}
-	for _, m := range a.imprints {
-		delta := m.deltaTo(v.Doc)
-		// If the anchor finds text that has come since, that is its old text, brought back.
-		isBack := t.Placed() && delta.Adds(t.Place.Range) || slices.ContainsFunc(t.Place.Candidates, delta.Adds)
-		if site, ok := delta.Carry(m.sites[t.ID]); ok && !isBack {
-			return site, true
-		}
+	nearest := slices.MinFunc(imprints, func(x, y *imprint) int { return x.deltaTo(v.Doc).Size() - y.deltaTo(v.Doc).Size() })
+	delta := nearest.deltaTo(v.Doc)
+	site, stood := nearest.sites[t.ID]
+	// If the anchor finds text that has come since, that is its old text, brought back.
+	if !stood || t.Placed() && delta.Adds(t.Place.Range) || slices.ContainsFunc(t.Place.Candidates, delta.Adds) {
+		return document.Range{}, false
 	}
-	return document.Range{}, false
+	return delta.Carry(site)
 }
 
-// isFor reports whether a thread still asks for what was applied.
-func (a *application) isFor(t Thread) bool {
-	return t.HasEdit() && wordingOf(t) == wordingOf(a.thread) && slices.Equal(t.RawAnchor, a.thread.RawAnchor)
+// imprintsFor returns none if the thread no longer asks for what was applied.
+func (a *application) imprintsFor(t Thread) []*imprint {
+	if a == nil || !t.HasEdit() || wordingOf(t) != wordingOf(a.thread) || !slices.Equal(t.RawAnchor, a.thread.RawAnchor) {
+		return nil
+	}
+	return a.imprints
 }
 
 func wordingOf(t Thread) string {
@@ -86,6 +95,7 @@ func wordingOf(t Thread) string {
 // applications returns what will stand in the buffer once a plan is carried out: its own threads,
 // and those that stand there now.
 func (v *View) applications(by queue.Author, p *plan) map[string]*application {
+	without := &imprint{text: v.Doc.Source()}
 	next := &imprint{text: p.result, sites: map[string]document.Range{}}
 	all := map[string]*application{}
 	for _, t := range v.Threads {
@@ -99,19 +109,21 @@ func (v *View) applications(by queue.Author, p *plan) map[string]*application {
 				site = document.Range{Start: t.Place.Near, End: t.Place.Near}
 			}
 		}
-		a := &application{by: by, thread: t}
+		a := &application{by: by, thread: t, imprints: old.imprintsFor(t)}
 		if t.Applied {
 			a.by = old.by
 		}
-		if old != nil && old.isFor(t) {
-			a.imprints = old.imprints
+		if slices.ContainsFunc(p.steps, func(s step) bool { return s.id == t.ID }) {
+			a.imprints = append([]*imprint{without}, a.imprints...)
 		}
 		if len(p.steps) > 0 {
 			for _, step := range p.steps {
 				site = step.carry(site, step.id == t.ID)
 			}
 			next.sites[t.ID] = site
-			a.imprints = append([]*imprint{next}, a.imprints[:min(len(a.imprints), maxImprints-1)]...)
+			if a.imprints = append([]*imprint{next}, a.imprints...); len(a.imprints) > maxImprints {
+				a.imprints = slices.Delete(a.imprints, maxImprints-1, len(a.imprints)-1) // The oldest is the one without it.
+			}
 		}
 		all[t.ID] = a
 	}

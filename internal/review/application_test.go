@@ -142,6 +142,27 @@ func TestAnUndoneSuggestionStaysOpenWhateverIsTypedNext(t *testing.T) {
 	}
 }
 
+func TestARemovalAmongTwinsIsNotResolvedBeforeItIsSaved(t *testing.T) {
+	const text = "# List\n\n- one\n- same\n- same\n- two\n\nLast para.\n"
+	s := newEditing(t, text, request{line: 4}, request{line: 3, after: "un"}, request{line: 6})
+	for _, id := range s.ids {
+		s.accept(id)
+	}
+	s.expect("apply", "aaa")
+	s.ChangeBuffer("plan.md", text+"\nTyped.\n")
+	s.expect("undo", "ooo")
+}
+
+func TestRemovingOneTwinDoesNotPassForRemovingTheOther(t *testing.T) {
+	s := newEditing(t, "# List\n\n- one\n- same\n- same\n- two\n", request{line: 4}, request{line: 5})
+	s.accept(s.ids[1])
+	if err := must(s.Accept(t.Context(), ada, s.ids[0])).Err(); err == nil || !strings.Contains(err.Error(), "ambiguous") {
+		t.Errorf("got %v", err)
+	}
+	s.save()
+	s.expect("save", "or")
+}
+
 func TestARemovalStandsWhenItsNeighbourIsEditedByHand(t *testing.T) {
 	for _, text := range []string{"# List\n\n- one\n- two\n\nLast para.\n", "# List\n\none\n\ntwo\n\nLast para.\n"} {
 		s := newEditing(t, text, request{line: 3})
