@@ -71,6 +71,57 @@ for (const program of NEOVIMS) {
       assert.equal(await nvim.text(), typed);
     });
 
+    test('resolves a removal and the suggestion beside it on saving, unless they were undone', async (t) => {
+      const { workspace, nvim, underlines } = await edit(t);
+      const list = '# List\n\n- one\n- two\n\nLast para.\n';
+      workspace.write('a.md', list);
+      await workspace.sidenote('add', 'a.md', '--line', '3', '--remove');
+      await workspace.sidenote('add', 'a.md', '--line', '4', '--suggest', 'deux');
+      await nvim.keys(':edit a.md<CR>');
+      await underlines('one', 'two');
+      await nvim.keys(':Sidenote apply all<CR>');
+      await underlines();
+      await nvim.keys('u');
+      await underlines('one', 'two');
+      await nvim.keys('<C-r>:write<CR>');
+      await eventually(async () => assert.deepEqual(await workspace.list(), []));
+      assert.equal(workspace.read('a.md'), list.replace('one\n- two', 'deux'));
+    });
+
+    for (const command of ['saveas', 'file']) {
+      test(`:${command} leaves the comments with the old file`, async (t) => {
+        const { workspace, nvim, underlines } = await edit(t);
+        await workspace.sidenote('add', 'plan.md', '--quote', 'another', '-m', 'Old');
+        await underlines('another');
+        await nvim.keys(`:${command} z.md<CR>`);
+        await underlines();
+        await nvim.keys(':write<CR>gg:Sidenote comment New<CR>');
+        await underlines('The plan');
+        await nvim.keys(':split plan.md<CR>');
+        await underlines('another');
+
+        // Reloading the renamed buffer must not end the server's view of the old file's new buffer.
+        workspace.write('z.md', `Preface.\n\n${PLAN}`);
+        await waitFor('the reload', () => nvim.lua("return vim.fn.getbufline('z.md', 1)[1] == 'Preface.'"));
+        await nvim.keys('ggOMine.<CR><Esc>Gk:Sidenote comment Typed<CR>');
+        await underlines('one item', 'another');
+      });
+    }
+
+    test(':saveas over a file with comments takes those, and gives none to the old name', async (t) => {
+      const { workspace, nvim, underlines } = await edit(t);
+      workspace.write('z.md', PLAN);
+      await workspace.sidenote('add', 'z.md', '--quote', 'another', '-m', 'Hm');
+      const files = () =>
+        nvim.lua(
+          'return vim.tbl_map(function(d) return vim.fs.basename(vim.fn.bufname(d.bufnr)) end, vim.diagnostic.get())',
+        );
+      await eventually(async () => assert.deepEqual(await files(), ['z.md']));
+      await nvim.keys(':saveas! z.md<CR>');
+      await underlines('another');
+      assert.deepEqual(await files(), ['z.md']);
+    });
+
     test('refuses an edit that was built before the latest keystroke', async (t) => {
       const { workspace, nvim, underlines } = await edit(t);
       const id = await workspace.sidenote('add', 'plan.md', '--quote', 'another', '--suggest', 'a second');

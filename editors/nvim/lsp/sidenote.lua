@@ -9,6 +9,9 @@ return {
       start(client.root(bufnr))
     end
   end,
+  on_init = function()
+    require('sidenote.rename').watch()
+  end,
   on_attach = function(client, bufnr)
     require('sidenote.buffer').attach(client, bufnr)
   end,
