@@ -20,19 +20,13 @@ type Change struct {
 }
 
 // Changes returns the blocks that differ, in the order of the new revision.
-// Blocks that only moved or were wrapped differently are left out.
+// Blocks that were only wrapped differently are left out, as are those that only moved: see [Moves].
 func Changes(before, after *document.Document) []Change {
-	a := align(newLayout(before), layoutOf(after), new(tally))
-	a.pairTheRest()
-	c := comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
-	olds, news := blocksOf(a.old), blocksOf(a.now)
-	c.pairBlocks(olds)
-	c.pairEqual(olds, news)
-	c.pairRewritten(olds)
+	c, olds, news := newComparison(before, after)
 	var removed []Change
 	sources := make(map[int]string, len(olds))
 	for _, b := range olds {
-		sources[b.element] = a.old.source[b.Start:b.End]
+		sources[b.element] = c.old.source[b.Start:b.End]
 		if _, ok := c.partners[b.element]; !ok {
 			for _, id := range cellsOf(before, b.element) {
 				removed = append(removed, Change{id, none, c.whereRemoved(b)})
@@ -41,7 +35,7 @@ func Changes(before, after *document.Document) []Change {
 	}
 	for _, b := range news {
 		if old, ok := c.origins[b.element]; ok {
-			c.compare(cellsOf(before, old), cellsOf(after, b.element), sources[old], a.now.source[b.Start:b.End])
+			c.compare(cellsOf(before, old), cellsOf(after, b.element), sources[old], c.now.source[b.Start:b.End])
 		} else {
 			c.compare(nil, cellsOf(after, b.element), "", "")
 		}
@@ -49,6 +43,44 @@ func Changes(before, after *document.Document) []Change {
 	changes := slices.Concat(removed, c.changes)
 	slices.SortStableFunc(changes, func(x, y Change) int { return cmp.Compare(x.At, y.At) })
 	return changes
+}
+
+// Moves returns the runs of blocks that changed places, edited or not, in the order of the new
+// revision. Of two runs that passed each other, the one with fewer blocks is said to have moved.
+func Moves(before, after *document.Document) [][]Change {
+	c, olds, news := newComparison(before, after)
+	// Blocks are compared by their old text, so that twins which were paired crosswise have not moved.
+	texts, ranks := map[int]string{}, map[int]int{}
+	var was, is []string
+	for _, b := range olds {
+		texts[b.element] = essence(c.old.source[b.Start:b.End])
+		was = append(was, texts[b.element])
+		if _, ok := c.partners[b.element]; ok {
+			ranks[b.element] = len(ranks)
+		}
+	}
+	news = slices.DeleteFunc(news, func(b blockUnits) bool { _, ok := c.origins[b.element]; return !ok })
+	for _, b := range news {
+		is = append(is, texts[c.origins[b.element]])
+	}
+	var moves [][]Change
+	stayed := diff.Match(is, was)
+	for i, b := range news {
+		if stayed[i] != none {
+			continue
+		}
+		old := c.origins[b.element]
+		if i == 0 || stayed[i-1] != none || ranks[c.origins[news[i-1].element]]+1 != ranks[old] {
+			moves = append(moves, nil)
+		}
+		from := cellsOf(before, old)
+		for n, id := range cellsOf(after, b.element) {
+			if e, _ := after.Element(id); n < len(from) {
+				moves[len(moves)-1] = append(moves[len(moves)-1], Change{from[n], id, e.Content.Start})
+			}
+		}
+	}
+	return moves
 }
 
 // A blockUnits is an element with the units [first, end) that it is made of.
@@ -74,6 +106,18 @@ type comparison struct {
 	before, after     *document.Document
 	partners, origins map[int]int // element ids, both ways
 	changes           []Change
+}
+
+// newComparison pairs the blocks of two revisions, and returns those of each.
+func newComparison(before, after *document.Document) (c *comparison, olds, news []blockUnits) {
+	a := align(newLayout(before), layoutOf(after), new(tally))
+	a.pairTheRest()
+	c = &comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
+	olds, news = blocksOf(a.old), blocksOf(a.now)
+	c.pairBlocks(olds)
+	c.pairEqual(olds, news)
+	c.pairRewritten(olds)
+	return c, olds, news
 }
 
 func (c *comparison) pair(old, now int) {

@@ -3,6 +3,7 @@ package anchor_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -32,6 +33,35 @@ func TestChanges(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestMoves(t *testing.T) {
+	const a, b = "## A\n\nOne.\n\nTwo.\n\nThree.\n\n", "## B\n\nSow the beans in May.\n\n"
+	for _, c := range []struct {
+		name, before, after string
+		want                string // the runs, as "[TEXT TEXT]"
+	}{
+		{"a section", a + b, b + a, "[[B Sow the beans in May.]]"},
+		{"moved and edited", a + b, strings.Replace(b, "May", "June", 1) + a, "[[B Sow the beans in June.]]"},
+		{"an item", "1. a\n2. b\n3. c\n", "1. c\n2. a\n3. b\n", "[[c]]"},
+		{"a row", "|h|i|\n|-|-|\n|a|1|\n|b|2|\n|c|3|\n", "|h|i|\n|-|-|\n|b|2|\n|c|3|\n|a|1|\n", "[[a 1]]"},
+		{"two apart", "X.\n\n" + a + "Y.\n", "Y.\n\n" + a + "X.\n", "[[Y.] [X.]]"},
+		{"only shifted", a + b, "New.\n\n" + strings.Replace(a, "Two.\n\n", "", 1) + b, "[]"},
+		{"one of two twins removed", "Same.\n\nMid.\n\nSame.\n", "New.\n\nMid.\n\nMore.\n\nSame.\n", "[]"},
+	} {
+		before, after := parse(t, document.Markdown, c.before), parse(t, document.Markdown, c.after)
+		var got [][]string
+		for _, move := range anchor.Moves(before, after) {
+			var texts []string
+			for _, block := range move {
+				texts = append(texts, after.ElementText(block.New))
+			}
+			got = append(got, texts)
+		}
+		if fmt.Sprint(got) != c.want {
+			t.Errorf("%s: got %v, want %s", c.name, got, c.want)
 		}
 	}
 }

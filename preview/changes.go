@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"html"
@@ -13,16 +14,27 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review"
 )
 
-// A change is one row of "what changed": a chunk with the blocks in it that differ, or blocks that are gone. The page
-// works out the words. See web/threads/changes.js.
+// A change is one row of "what changed": a chunk with the blocks in it that differ or moved, or blocks that are gone.
+// The page works out the words. See web/threads/changes.js.
 type change struct {
 	Section string   `json:"section"`
 	HTML    string   `json:"html"`
 	Edits   []edit   `json:"edits"`
 	Removed []string `json:"removed"`
 	Threads []string `json:"threads"`
+	Moved   []int    `json:"moved"` // elements, counted as in Edits
+	Moves   []move   `json:"moves"` // those that start in this row
+	// Continues is set if the row holds more of the move in the row before.
+	Continues bool `json:"continues"`
 
 	old, new []document.Range // what it covers before and after the round
+	path     [2]int           // where a moved block in it started, before and after
+}
+
+// A move is the first line of a run of blocks, before and after the round.
+type move struct {
+	From int `json:"from"`
+	To   int `json:"to"`
 }
 
 type edit struct {
@@ -66,6 +78,7 @@ func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
 	rowOf, claimed := make([]*change, len(ids)), map[*change]bool{}
 	for i, id := range ids {
 		if rowOf[i] = rowFor(rows, was[i], is[i], after); done[id] {
+			rowOf[i] = cmp.Or(rowOf[i], rowThatPassed(rows, was[i], is[i]))
 			claimed[rowOf[i]] = true
 		}
 	}
@@ -81,19 +94,56 @@ func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
 	return map[string]any{"round": round.Number, "changes": rows, "unanswered": unanswered}, nil
 }
 
+// A touch is a block that differs or, if run is not 0, one in that run of moved blocks.
+type touch struct {
+	anchor.Change
+	run int
+}
+
+func touches(before, after *document.Document) []touch {
+	var all []touch
+	for _, c := range anchor.Changes(before, after) {
+		all = append(all, touch{c, 0})
+	}
+	for i, run := range anchor.Moves(before, after) {
+		for _, c := range run {
+			all = append(all, touch{c, i + 1})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b touch) int { return a.At - b.At })
+	return all
+}
+
 func changeRows(before, after *document.Document, render func(document.Chunk) string) []*change {
 	rows := []*change{}
 	addRow := func(offset int, rendered string) *change {
-		section := strings.Join(after.Headings(offset), " › ")
-		rows = append(rows, &change{Section: section, HTML: rendered, Edits: []edit{}, Removed: []string{}, Threads: []string{}})
+		rows = append(rows, &change{
+			Section: strings.Join(after.Headings(offset), " › "), HTML: rendered,
+			Edits: []edit{}, Removed: []string{}, Threads: []string{}, Moved: []int{}, Moves: []move{},
+		})
 		return rows[len(rows)-1]
 	}
 	chunks := after.Chunks()
-	byChunk := map[int]*change{}
-	for _, c := range anchor.Changes(before, after) {
+	byFirst := map[int]*change{}
+	// rowOf returns the row that shows an element, and the element's number in it.
+	rowOf := func(c touch) (*change, int) {
+		// An HTML file is a program, so only its text comes into the page.
+		first, content := c.New, func() string { return `<p data-sn="0">` + html.EscapeString(after.ElementText(c.New)) + `</p>` }
+		if after.Format() != document.HTML {
+			chunk := chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > c.New })]
+			first, content = chunk.First, func() string { return render(chunk) }
+		}
+		if byFirst[first] == nil {
+			byFirst[first] = addRow(c.At, content())
+		}
+		return byFirst[first], c.New - first
+	}
+	latest := map[int]*change{} // of each run
+	for _, c := range touches(before, after) {
 		old, hadOld := before.Element(c.Old)
 		now, hasNew := after.Element(c.New)
 		var row *change
+		var element int
 		switch {
 		case !hasNew:
 			// Blocks that were removed together, such as the cells of a row, make one row here.
@@ -103,17 +153,20 @@ func changeRows(before, after *document.Document, render func(document.Chunk) st
 				row = addRow(c.At, "")
 			}
 			row.Removed, now.Range = append(row.Removed, before.ElementText(c.Old)), document.Range{Start: c.At, End: c.At}
-		case after.Format() == document.HTML:
-			// An HTML file is a program, so only its text comes into the page.
-			row = addRow(c.At, `<p data-sn="0">`+html.EscapeString(after.ElementText(c.New))+`</p>`)
-			row.Edits = append(row.Edits, edit{0, before.ElementText(c.Old)})
+		case c.run == 0:
+			row, element = rowOf(c)
+			row.Edits = append(row.Edits, edit{element, before.ElementText(c.Old)})
 		default:
-			i := sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > c.New })
-			if byChunk[i] == nil {
-				byChunk[i] = addRow(c.At, render(chunks[i]))
+			row, element = rowOf(c)
+			switch {
+			case latest[c.run] == row:
+			case len(rows) > 1 && latest[c.run] == rows[len(rows)-2]:
+				row.Continues = true
+			default:
+				row.Moves = append(row.Moves, move{before.Position(old.Range.Start).Line, after.Position(now.Range.Start).Line})
 			}
-			row = byChunk[i]
-			row.Edits = append(row.Edits, edit{c.New - chunks[i].First, before.ElementText(c.Old)})
+			row.Moved, latest[c.run] = append(row.Moved, element), row
+			row.path = [2]int{old.Range.Start, now.Range.Start}
 		}
 		if row.new = append(row.new, now.Range); hadOld {
 			row.old = append(row.old, old.Range)
@@ -122,9 +175,20 @@ func changeRows(before, after *document.Document, render func(document.Chunk) st
 	return rows
 }
 
+func isPlaced(r anchor.Result) bool { return r.State == anchor.Exact || r.State == anchor.Changed }
+
+// rowThatPassed returns a move that took other blocks past a comment's text: to move the text is the same thing.
+func rowThatPassed(rows []*change, was, is anchor.Result) *change {
+	for _, row := range rows {
+		if len(row.Moved) > 0 && isPlaced(was) && isPlaced(is) && (row.path[0] < was.Range.Start) != (row.path[1] < is.Range.Start) {
+			return row
+		}
+	}
+	return nil
+}
+
 // rowFor returns the change that a comment asked for: one to its own text, else a new block right beside it.
 func rowFor(rows []*change, was, is anchor.Result, after *document.Document) *change {
-	isPlaced := func(r anchor.Result) bool { return r.State == anchor.Exact || r.State == anchor.Changed }
 	for _, row := range rows {
 		if isPlaced(was) && slices.ContainsFunc(row.old, func(r document.Range) bool { return r.Start <= was.Range.End && was.Range.Start <= r.End }) {
 			return row

@@ -15,6 +15,9 @@ import { commentView, replyViews } from './view.js';
  * @property {{ element: number, before: string }[]} edits Elements of `html`, and their text before the round.
  * @property {string[]} removed The text of blocks that are gone.
  * @property {string[]} threads
+ * @property {number[]} moved Elements of `html` that came from elsewhere.
+ * @property {{ from: number, to: number }[]} moves The first lines of the runs of them that start here.
+ * @property {boolean} continues It holds more of the move in the change before.
  */
 
 const dialog = find('#changes', document, HTMLDialogElement);
@@ -64,16 +67,19 @@ function asked(ids) {
 }
 
 /** @param {Change} change */
-function row({ section, html, edits, removed, threads }) {
+function row({ section, html, edits, removed, threads, moved, moves, continues }) {
   const text = Object.assign(element('div', 'document'), { innerHTML: html });
   for (const edit of edits) {
     const block = text.querySelector(`[data-sn="${edit.element}"]`);
     if (block) markUp(block, edit.before);
   }
+  for (const id of moved) text.querySelector(`[data-sn="${id}"]`)?.classList.add('moved');
   for (const details of text.querySelectorAll('details')) details.open = true;
   for (const link of text.querySelectorAll('a')) link.removeAttribute('href');
   text.append(...removed.map((gone) => element('p', '', element('del', 'diff', gone))));
-  return element('div', 'change', element('p', 'section', section), text, asked(threads));
+  const labels = moves.map(({ from, to }) => element('span', 'move', `Moved from line ${from} to line ${to}`));
+  const heading = continues && !labels.length ? [] : [element('p', 'section', section, ...labels)];
+  return element('div', heading.length ? 'change' : 'change continued', ...heading, text, asked(threads));
 }
 
 /** @param {number} [wanted] Counted from 1; the latest if not given. */
@@ -83,7 +89,8 @@ export async function showChanges(wanted = state.status.rounds) {
   if (!answer) return;
   round = wanted;
   find('h2', dialog).textContent = `What changed in round ${answer.round}`;
-  say(find('.summary', dialog), counted(answer.changes.length, 'place'));
+  const places = answer.changes.filter(({ continues, moves }) => !continues || moves.length);
+  say(find('.summary', dialog), counted(places.length, 'place'));
   find('[data-action=earlier]', dialog, HTMLButtonElement).disabled = round <= 1;
   find('[data-action=later]', dialog, HTMLButtonElement).disabled = round >= state.status.rounds;
   const rows = answer.changes.map(row);
