@@ -216,3 +216,19 @@ test('a draft whose text is deleted says so, and goes to the next pick', async (
   const [thread] = await r.ws.list();
   assert.deepEqual([thread.comment, sourceOf(r.ws, thread)], ['which key?', 'matters']);
 });
+
+test('the mark on a list item takes in its checkbox, bullet or number', async (t) => {
+  const lists = ['- [x] task', '- [ ] loose\n\n- [ ] other', '- bullet', '1. number', '1000. wide'];
+  const comments = [1, 5, 11, 15, 19].map((line) => ({ line, comment: 'Hm' }));
+  const r = await review(t, { 'a.md': `${lists.join('\n\n---\n\n')}\n` }, { comments });
+  const boxes = r.page.locator('sidenote-overlay .box');
+  await eventually(async () => assert.equal(await boxes.count(), lists.length));
+  for (const [i, text] of ['task', 'loose', 'bullet', 'number', 'wide'].entries()) {
+    const item = r.main.getByRole('listitem').filter({ hasText: text });
+    // A marker has no box to ask for, so these are the least widths of its characters.
+    const marker = { bullet: 17, number: 17, wide: 42 }[text];
+    const start = marker ? (await item.boundingBox()).x - marker : (await item.getByRole('checkbox').boundingBox()).x;
+    const { x } = await boxes.nth(i).boundingBox();
+    assert.ok(x < start && x > start - 20, `the mark on "${text}" starts at ${x}, and its marker at ${start}`);
+  }
+});
