@@ -141,6 +141,18 @@ func TestAttachDetachedComment(t *testing.T) {
 	e.shows(u, "3 [whatever happens] Ada: Abrupt")
 }
 
+func TestAReplyReopensAResolvedThread(t *testing.T) {
+	p, u := planProject(t)
+	e := p.edit(session{}, "docs/plan.md")
+	var added struct{ ID string }
+	e.run(&added, "sidenote.comment", u, map[string]any{"range": e.find(u, "Monday"), "comment": "Sure?"})
+	e.shows(u, "3 [Monday] Me: Sure?")
+	e.run(nil, "sidenote.resolve", u, map[string]any{"id": added.ID})
+	e.shows(u)
+	e.run(nil, "sidenote.reply", u, map[string]any{"id": added.ID, "comment": "Not yet."})
+	e.shows(u, "3 [Monday] Me: Sure?\nMe: Not yet.")
+}
+
 func TestCommentCommands(t *testing.T) {
 	p, u := planProject(t)
 	e := p.edit(session{}, "docs/plan.md")

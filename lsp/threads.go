@@ -51,7 +51,7 @@ func (c *call) edit() error {
 	return c.workspace.Edit(c.user(), c.ID, review.Revise{Comment: &c.Comment, After: c.Suggest})
 }
 
-func (c *call) reply() error   { return c.workspace.Reply(c.user(), c.ID, c.Comment) }
+func (c *call) reply() error   { return c.workspace.ReplyAndReopen(c.user(), c.ID, c.Comment) }
 func (c *call) resolve() error { return c.workspace.Resolve(c.user(), c.ID, false) }
 func (c *call) reopen() error  { return c.workspace.Reopen(c.user(), c.ID) }
 func (c *call) reject() error  { return c.workspace.Reject(c.user(), c.ID) }

@@ -71,7 +71,7 @@ func (s *Server) move(c call, r addRequest) (any, error) {
 }
 
 func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {
-	return nil, s.workspace.Reply(c.by.Author, r.ID, r.Comment)
+	return nil, s.workspace.ReplyAndReopen(c.by.Author, r.ID, r.Comment)
 }
 
 type editRequest struct {

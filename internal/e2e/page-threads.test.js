@@ -164,6 +164,25 @@ test('what changed does not credit a deferred comment with the edit beside it', 
   assert.equal(await rows.filter({ hasText: 'How heavy?' }).locator('.diff').count(), 0);
 });
 
+test('what changed lists a moved section once, and shows the end of a long line', async (t) => {
+  const code = (end) => `\`\`\`\nmake install ${'--with-a-flag '.repeat(12)}${end}\n\`\`\`\n\n`;
+  const [first, second] = ['## First\n\nOne.\n\nTwo.\n\nThree.\n\n', '## Second\n\nFour.\n\n- five\n\n'];
+  const comments = [{ quote: 'Second', comment: 'Put this first' }];
+  const r = await review(t, { 'a.md': code('old') + first + second }, { comments });
+  await r.ws.sidenote('send');
+  await r.ws.sidenote('pull');
+  r.ws.write('a.md', code('new') + second + first);
+  await r.ws.sidenote('progress', r.ids[0]);
+  await r.ws.sidenote('done');
+  await press(r.page, 'What changed');
+  const dialog = r.page.getByRole('dialog');
+  const [added, block] = [await dialog.locator('ins').boundingBox(), await dialog.locator('pre').boundingBox()];
+  assert.ok(added.x + added.width <= block.x + block.width, 'the new word is inside its block');
+  await dialog.getByText('2 places').waitFor();
+  await dialog.locator('.change', { hasText: /Moved from line 13 to line 5.*Put this first/s }).waitFor();
+  assert.deepEqual(await dialog.locator('.moved').allInnerTexts(), ['Second', 'Four.', 'five']);
+});
+
 test('cards stay in order as threads come and go at either end and between', async (t) => {
   const r = await review(t, { 'a.md': 'One.\n\nTwo.\n\nThree.\n' }, { comments: [{ line: 3, comment: 'b' }] });
   const add = (line, text) => r.ws.sidenote('add', 'a.md', '--line', String(line), '-m', text);
@@ -212,5 +231,33 @@ test('a reply being typed outlasts the thread being resolved', async (t) => {
   await r.card('Resolved by').waitFor();
   await r.page.keyboard.type('also this');
   await r.page.keyboard.press('Control+Enter');
-  await eventually(async () => assert.equal((await r.ws.list('--all'))[0].replies[0].comment, 'And also this'));
+  await eventually(async () => assert.equal((await r.ws.list())[0].replies[0].comment, 'And also this'));
+});
+
+test('a reply to a resolved thread says that it reopens it, and goes with the next Send', async (t) => {
+  const r = await review(t, { 'a.md': 'We ship soon.\n' }, { comments: [{ quote: 'soon', comment: 'Say when' }] });
+  await r.ws.sidenote('send');
+  await r.ws.sidenote('pull');
+  await r.ws.sidenote('progress', r.ids[0]);
+  await r.ws.sidenote('done');
+  await r.page.getByRole('radio', { name: 'Resolved' }).check();
+  await r.cards.getByText('Say when').click();
+  await r.cards.getByPlaceholder('Reply and reopen').fill('No, wrong date; try again');
+  await press(r.cards, 'Reply and reopen');
+  await r.card(/try again.*For the agent/s).waitFor();
+  await r.cards.getByPlaceholder('Reply', { exact: true }).waitFor();
+  await r.send.and(r.page.getByTitle('1 comment')).click();
+  await r.page.getByText('Waiting for the agent').waitFor();
+  assert.match(await r.ws.sidenote('pull'), /No, wrong date; try again/);
+});
+
+test('Reject and Accept stay side by side, however much the card says', async (t) => {
+  const comments = [{ quote: 'plans', suggest: 'prices' }];
+  const r = await review(t, { 'a.html': '<p>Our plans</p>\n' }, { comments });
+  await r.ws.sidenote('send');
+  await r.ws.sidenote('pull');
+  await r.page.locator('#count').click();
+  await r.card('Seen by the agent').waitFor();
+  const top = async (name) => (await r.cards.getByRole('button', { name }).boundingBox()).y;
+  assert.equal(await top('Reject'), await top('Accept'));
 });

@@ -96,6 +96,19 @@ test('VS Code', async (t) => {
     assert.deepEqual(await workspace.list(), []);
   });
 
+  await t.test('reopens a resolved thread with a reply', async () => {
+    await code.command('Comments: Expand All Comments');
+    const resolved = widget.filter({ hasText: 'I will.' });
+    await resolved.locator('.review-thread-reply-button').click();
+    await page.keyboard.type('Not yet.');
+    await resolved.getByRole('button', { name: 'Reply and Reopen', exact: true }).click();
+    await code.counts(1);
+    assert.equal((await workspace.list())[0].replies.at(-1).comment, 'Not yet.');
+    await resolved.getByRole('button', { name: 'Resolve', exact: true }).click();
+    await code.counts(0);
+    await code.command('Comments: Collapse All Comments');
+  });
+
   await t.test('starts a thread on a selection, and suggests a wording', async () => {
     await code.goTo(9, 3);
     await page.keyboard.press('Control+Shift+ArrowRight');

@@ -127,14 +127,26 @@ func mayResolve(by queue.Author, t *queue.Thread) error {
 // Reopen opens a resolved thread again.
 func (w *Workspace) Reopen(by queue.Author, id string) error {
 	return w.change(by, id, false, func(t stored) ([]queue.Record, error) {
-		switch {
-		case !t.Resolved:
-			return nil, nil
-		case t.Foreign: // comment-review needs an entry that is newer than the marker.
-			return []queue.Record{{Kind: queue.KindReopen}, restoration(t)}, nil
-		}
-		return []queue.Record{{Kind: queue.KindReopen}}, nil
+		return reopening(t), nil
 	})
+}
+
+// ReplyAndReopen answers in a thread and, if it is resolved, opens it again so that the answer is read.
+func (w *Workspace) ReplyAndReopen(by queue.Author, id, text string) error {
+	return w.change(by, id, false, func(t stored) ([]queue.Record, error) {
+		record, err := reply(text)
+		return append(reopening(t), record), err
+	})
+}
+
+func reopening(t stored) []queue.Record {
+	switch {
+	case !t.Resolved:
+		return nil
+	case t.Foreign: // comment-review needs an entry that is newer than the marker.
+		return []queue.Record{{Kind: queue.KindReopen}, restoration(t)}
+	}
+	return []queue.Record{{Kind: queue.KindReopen}}
 }
 
 // Delete removes a thread. Its records stay in the queue.

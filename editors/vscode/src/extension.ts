@@ -16,6 +16,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = sidenote;
 
   const active = () => vscode.window.activeTextEditor?.document.uri;
+  const answer = (reply: vscode.CommentReply) => threads.run('reply', reply.thread, { comment: reply.text });
   const onThread = (command: string) => (thread: vscode.CommentThread) => threads.run(command, thread);
   // The language client registers the server's own commands, such as `sidenote.send`, so these have other names.
   const commands: Record<string, (argument: never) => unknown> = {
@@ -28,7 +29,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     'review.menu': showMenu,
     'server.restart': () => sidenote.restart(),
     'thread.create': async (reply: vscode.CommentReply) => threads.create(reply, await drafts.target(reply)),
-    'thread.reply': (reply: vscode.CommentReply) => threads.run('reply', reply.thread, { comment: reply.text }),
+    'thread.reply': answer,
+    'thread.replyAndReopen': answer,
     'thread.apply': onThread('apply'),
     'thread.resolve': onThread('resolve'),
     'thread.reopen': onThread('reopen'),

@@ -110,6 +110,9 @@ export class ThreadCard {
     }
     const { resolved, for: party } = this.#thread;
     find('[data-action=hand]', this.node).textContent = party === 'agent' ? 'Hand to a person' : 'Hand to the agent';
+    const replying = resolved ? 'Reply and reopen' : 'Reply';
+    find('.answer textarea', this.node, HTMLTextAreaElement).placeholder = replying;
+    find('.answer button', this.node).textContent = replying;
     this.#offer({ hand: !resolved, reveal: Boolean(state.welcome?.editor) });
   }
 
@@ -122,6 +125,8 @@ export class ThreadCard {
     onSubmit(form, async () => {
       const text = field.value;
       if (!text.trim()) return;
+      // Reopening must not take the card away from under the Resolved filter.
+      update({ typingIn: id });
       await request('reply', { id, comment: text.trim() });
       if (field.value !== text) return;
       field.value = '';
