@@ -54,18 +54,18 @@ func (s editing) save() {
 // expect takes a letter for each thread: open, applied or resolved.
 func (s editing) expect(step, want string) {
 	s.t.Helper()
-	got := ""
+	var got []byte
 	for _, id := range s.ids {
 		switch t := s.thread(id); {
 		case t.Resolved:
-			got += "r"
+			got = append(got, 'r')
 		case t.Applied:
-			got += "a"
+			got = append(got, 'a')
 		default:
-			got += "o"
+			got = append(got, 'o')
 		}
 	}
-	if got != want {
+	if string(got) != want {
 		s.t.Errorf("%s: got %s, want %s, in %q", step, got, want, s.text())
 	}
 }
