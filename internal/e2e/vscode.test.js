@@ -101,7 +101,7 @@ test('VS Code', async (t) => {
     const resolved = widget.filter({ hasText: 'I will.' });
     await resolved.locator('.review-thread-reply-button').click();
     await page.keyboard.type('Not yet.');
-    await resolved.getByRole('button', { name: 'Reply and Reopen', exact: true }).click();
+    await submit('Reply and Reopen');
     await code.counts(1);
     assert.equal((await workspace.list())[0].replies.at(-1).comment, 'Not yet.');
     await resolved.getByRole('button', { name: 'Resolve', exact: true }).click();
