@@ -13,7 +13,7 @@ func newRootCommand(a *app) *cobra.Command {
 		Long: `Comment on Markdown, HTML or a running app in the browser. Each comment becomes a
 diagnostic on its exact source range in your editor, and a task for your coding agent.
 
-Paths are relative to the current folder. An ID may be any unique prefix.`,
+Paths are relative to the current folder. An ID may be any unique prefix, or a mark's ref.`,
 		Example: `  sidenote demo
   sidenote open README.md
   sidenote list`,

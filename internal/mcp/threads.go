@@ -16,7 +16,7 @@ type listInput struct {
 }
 
 type threadID struct {
-	ID string `json:"id" jsonschema:"a thread's id, or a unique prefix"`
+	ID string `json:"id" jsonschema:"a thread's id, a unique prefix of it, or a mark's ref"`
 }
 
 type replyInput struct {
@@ -30,7 +30,7 @@ type proposeInput struct {
 }
 
 type applyInput struct {
-	IDs    []string `json:"ids,omitempty"`
+	IDs    []string `json:"ids,omitempty" jsonschema:"threads' ids, unique prefixes of them, or marks' refs"`
 	All    bool     `json:"all,omitempty" jsonschema:"every open suggestion and proposal; those that overlap are skipped"`
 	DryRun bool     `json:"dryRun,omitempty" jsonschema:"return a unified diff and change nothing"`
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -30,7 +29,7 @@ func (w *Workspace) marked(m *Mark) (stored, bool) {
 	if !ok {
 		// Its folder may have been renamed, queue and all.
 		var err error
-		t, err = w.findLive(m.Thread)
+		t, err = w.threadOf(m, false)
 		ok = err == nil
 	}
 	if !ok || t.Deleted {
@@ -65,16 +64,8 @@ func (w *Workspace) reconcile(run *Run) {
 	}
 }
 
-func refOf(number int) string { return fmt.Sprintf("%02d", number) }
-
-// asRef reads a ref, with or without leading zeros. A short number is only ever a ref: as an id's
-// prefix it could name the wrong mark.
-func asRef(text string) (string, bool) {
-	number, err := strconv.Atoi(text)
-	return refOf(number), err == nil && len(text) < 6
-}
-
-// mark finds a mark by its ref or its thread's id.
+// mark finds a mark by its ref or its thread's id. A short number is only ever a ref here: as an id's
+// prefix, a mistyped one could report the wrong mark.
 func (r *Run) mark(refOrID string) (*Mark, error) {
 	ref, isRef := asRef(refOrID)
 	var found []*Mark
@@ -106,9 +97,18 @@ func (m *Mark) retraction() error {
 // Show returns a mark of the run in progress and renews the lease. Given a thread's id and no lease,
 // it also finds a thread that is in no run; the mark then has no ref.
 func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
+	named, err := w.markNamed(refOrID)
+	if err != nil {
+		return Mark{}, err
+	}
+	if _, isNumber := asRef(refOrID); isNumber && named == nil {
+		if t, err := w.findLive(refOrID); err == nil {
+			refOrID = t.ID
+		}
+	}
 	var shown Mark
 	inRun := false
-	err := w.inRun(lease, func(_ *ledger, run *Run) error {
+	err = w.inRun(lease, func(_ *ledger, run *Run) error {
 		m, err := run.mark(refOrID)
 		if err != nil {
 			return err
@@ -119,7 +119,7 @@ func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
 	if inRun {
 		return shown, errors.Join(err, shown.retraction())
 	}
-	if _, isRef := asRef(refOrID); lease != "" || isRef {
+	if lease != "" || named != nil {
 		return Mark{}, err
 	}
 	t, err := w.findLive(refOrID)

@@ -2,13 +2,10 @@ package review
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -21,11 +18,6 @@ const (
 	appDocument = "app"
 	appHome     = appFolder + "/" + appDocument
 )
-
-// ErrUnknownID is the answer for an id that names no thread.
-var ErrUnknownID = errors.New("no comment has the id")
-
-func unknownID(id string) error { return fmt.Errorf("%w %q", ErrUnknownID, id) }
 
 // A stored is a thread and the document whose queue holds it.
 type stored struct {
@@ -144,57 +136,6 @@ func (w *Workspace) lookup(home, id string) (stored, bool) {
 		return stored{}, false
 	}
 	return stored{&threads[i], home}, true
-}
-
-func (w *Workspace) findLive(idPrefix string) (stored, error) { return w.find(idPrefix, false) }
-
-// find returns the live, or else the deleted, thread with an id or a unique prefix of one. A whole
-// id in a known folder needs no walk.
-func (w *Workspace) find(idPrefix string, deleted bool) (stored, error) {
-	if idPrefix == "" {
-		return stored{}, unknownID(idPrefix)
-	}
-	matches := w.match(w.knownFolders(), idPrefix, deleted)
-	if _, whole := matches[idPrefix]; !whole {
-		dirs, err := w.queueFolders()
-		if err != nil {
-			return stored{}, err
-		}
-		matches = w.match(dirs, idPrefix, deleted)
-	}
-	if t, whole := matches[idPrefix]; whole {
-		return t, nil
-	}
-	switch ids := slices.Sorted(maps.Keys(matches)); len(ids) {
-	case 0:
-		return stored{}, unknownID(idPrefix)
-	case 1:
-		return matches[ids[0]], nil
-	default:
-		return stored{}, fmt.Errorf("%d comments have an id that starts with %q, such as %s and %s", len(ids), idPrefix, ids[0], ids[1])
-	}
-}
-
-func (w *Workspace) match(dirs []string, idPrefix string, deleted bool) map[string]stored {
-	matches := map[string]stored{}
-	w.eachQueue(dirs, func(dir string, c *queue.Contents) {
-		for name, threads := range c.Threads {
-			for i := range threads {
-				t := &threads[i]
-				if t.Deleted != deleted || t.MovedTo != "" || !strings.HasPrefix(t.ID, idPrefix) {
-					continue
-				}
-				// A copied queue has one id in two places. Take the one that is open, then the newer.
-				found := stored{t, path.Join(dir, name)}
-				other, twice := matches[t.ID]
-				if !twice || other.Resolved && !t.Resolved ||
-					other.Resolved == t.Resolved && cmp.Or(t.Newest.Compare(other.Newest), cmp.Compare(other.home, found.home)) > 0 {
-					matches[t.ID] = found
-				}
-			}
-		}
-	})
-	return matches
 }
 
 func (w *Workspace) hasThreads(file string) bool {

@@ -148,10 +148,10 @@ func emptyDocument(file string) *document.Document {
 	return doc
 }
 
-// Thread finds a thread by its id or a unique prefix, and places it. A comment on a running app
-// with no source address comes with a view of no file.
-func (w *Workspace) Thread(idPrefix string) (*View, Thread, error) {
-	found, err := w.findLive(idPrefix)
+// Thread finds a thread by its id, a unique prefix or a ref, and places it. A comment on a running
+// app with no source address comes with a view of no file.
+func (w *Workspace) Thread(name string) (*View, Thread, error) {
+	found, err := w.findLive(name)
 	if err != nil {
 		return nil, Thread{}, err
 	}
