@@ -69,6 +69,27 @@ test('an agent works a review with every tool', async (t) => {
   assert.equal((await agent.call('status')).state, 'idle');
 });
 
+test('a ref names its mark in every tool, and a reply made during the run must be read', async (t) => {
+  const ws = createWorkspace(t, FILES);
+  const agent = await connectAgent(ws);
+  const id = await ws.sidenote('add', file, '--quote', 'spring', '--suggest', 'March');
+  await agent.call('send');
+  await agent.call('pull');
+  await ws.sidenote('reply', id, 'Also mention the beta');
+  assert.match(await agent.refusal('progress', { refs: ['01'] }), /Also mention the beta/);
+  assert.match(await agent.refusal('defer', { ref: '01', reason: 'Why?' }), /Also mention the beta/);
+  assert.match(await agent.refusal('apply', { ids: ['01'] }), /Also mention the beta/);
+  assert.equal(ws.read(file), FILES[file]);
+
+  assert.equal((await agent.call('show', { ref: '01' })).target.threads[0].replies[0].comment, 'Also mention the beta');
+  assert.equal((await agent.call('crop', { id: '01' })).id, id);
+  await agent.call('reply', { id: '01', text: 'Done.' });
+  await agent.call('propose', { id: '01', source: 'March, after the beta' });
+  assert.deepEqual((await agent.call('apply', { ids: ['01'] })).applied, [id]);
+  assert.match(ws.read(file), /We ship in March, after the beta\./);
+  assert.match((await agent.call('done')).message, /1 applied$/);
+});
+
 test('a wait that times out is a normal result, and one that is cancelled or killed takes nothing', async (t) => {
   const ws = createWorkspace(t, FILES);
   await ws.open(file);

@@ -66,7 +66,7 @@ func (s *server) addRunTools() {
 			}
 			return *shown, nil
 		})
-	addTool(s, "progress", records, "Report marks as done, each as it lands. That resolves their threads.",
+	addTool(s, "progress", records, "Report marks as done, each as it lands. That resolves their threads. It refuses a mark with a new reply until you show it.",
 		func(in progressInput) (handoff.Report, error) { return reported(s.ws.Progress(in.Lease, in.Refs...)) })
 	addTool(s, "defer", records, "Answer a mark that you will not do now, and leave it open. Do this rather than guess.",
 		func(in deferInput) (handoff.Report, error) { return reported(s.ws.Defer(in.Lease, in.Ref, in.Reason)) })

@@ -110,10 +110,10 @@ func (w *Workspace) Resolve(by queue.Author, id string, force bool) error {
 		if t.Resolved {
 			return nil, nil
 		}
-		if force {
-			return resolution(t), nil
+		if err := mayResolve(by, t.Thread); err != nil && !force {
+			return nil, err
 		}
-		return resolution(t), mayResolve(by, t.Thread)
+		return resolution(t), closeGuard(w.state, by)(t.Thread)
 	})
 }
 

@@ -109,6 +109,7 @@ func (p *plan) refuse(t Thread, err error) {
 func (v *View) plan(by queue.Author, ids []string) *plan {
 	p := &plan{result: v.Doc.Source()}
 	var todo []Thread
+	mayClose := closeGuard(v.state, by)
 	for _, id := range ids {
 		t, ok := v.Thread(id)
 		if !ok {
@@ -116,7 +117,7 @@ func (v *View) plan(by queue.Author, ids []string) *plan {
 			continue
 		}
 		done, err := v.applicable(t)
-		switch err = cmp.Or(err, mayResolve(by, &t.Thread)); {
+		switch err = cmp.Or(err, mayResolve(by, &t.Thread), mayClose(&t.Thread)); {
 		case err != nil:
 			p.refuse(t, err)
 		case done:

@@ -68,6 +68,7 @@ func (w *Workspace) Pull(resume bool, prepare func(Run) error) error {
 		for i := range run.Marks {
 			if t, ok := w.marked(&run.Marks[i]); ok && run.Marks[i].State == MarkPending {
 				run.Marks[i].Body = t.Updated
+				run.Marks[i].give(t.Thread)
 				if t.ConsumedAt.IsZero() {
 					read := queue.Record{Kind: queue.KindConsumed, Through: queue.Time{Time: t.Updated}}
 					records[t.home] = append(records[t.home], w.sign(Agent, t, read)...)
@@ -131,6 +132,9 @@ func (w *Workspace) closeRun(l *ledger, run *Run, state, reason string) error {
 	if wasLeased {
 		w.dropBatchImages()
 		if err := w.catchUpAll(l); err != nil {
+			return err
+		}
+		if err := w.reopenUnread(run); err != nil {
 			return err
 		}
 	}

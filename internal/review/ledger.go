@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
 )
 
 const (
@@ -26,17 +28,19 @@ type ledger struct {
 	damaged bool
 }
 
-// loadLedger reads the runs. A damaged file counts as none: it holds no comment, and all that is
+func (w *Workspace) loadLedger() (*ledger, error) { return readLedger(w.state) }
+
+// readLedger reads the runs. A damaged file counts as none: it holds no comment, and all that is
 // open can be sent again.
-func (w *Workspace) loadLedger() (*ledger, error) {
+func readLedger(dir *state.Dir) (*ledger, error) {
 	l := &ledger{}
-	data, err := w.state.Read(ledgerFile)
+	data, err := dir.Read(ledgerFile)
 	var format struct{ V int }
 	if err == nil && json.Unmarshal(data, &format) == nil && format.V > ledgerVersion {
 		return nil, fmt.Errorf(".sidenote/%s was written by a newer Sidenote; upgrade this one", ledgerFile)
 	}
 	if err != nil || json.Unmarshal(data, l) != nil || slices.Contains(l.Runs, nil) {
-		l = &ledger{damaged: w.state.Exists() && !errors.Is(err, fs.ErrNotExist)}
+		l = &ledger{damaged: dir.Exists() && !errors.Is(err, fs.ErrNotExist)}
 	}
 	l.V, l.read = ledgerVersion, string(data)
 	files := map[string]*history{}

@@ -16,6 +16,8 @@ const maxMoves = 32
 // applied or resolved the thread itself, under the user's name.
 const resolvedMeanwhile = "resolved"
 
+const editedMeanwhile = "edited"
+
 // marked returns a mark's live thread, following it to another file.
 func (w *Workspace) marked(m *Mark) (stored, bool) {
 	home := m.File
@@ -49,8 +51,8 @@ func (w *Workspace) reconcile(run *Run) {
 		switch t, ok := w.marked(m); {
 		case !ok:
 			m.Reason = "deleted"
-		case !m.Body.IsZero() && t.Updated.After(m.Body):
-			m.Reason = "edited"
+		case m.wasPulled() && t.Updated.After(m.Body):
+			m.Reason = editedMeanwhile
 		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
 			m.State = MarkApplied
 		case t.Resolved:
@@ -86,7 +88,7 @@ func (m *Mark) retraction() error {
 	}
 	advice := "leave it, and undo any edit made for it"
 	switch m.Reason {
-	case "edited":
+	case editedMeanwhile:
 		advice = "leave it: the new wording comes with the next Send"
 	case resolvedMeanwhile:
 		advice = "it needs no more work"
@@ -94,8 +96,8 @@ func (m *Mark) retraction() error {
 	return fmt.Errorf("mark %s was %s by the reviewer; %s", m.Ref, m.Reason, advice)
 }
 
-// Show returns a mark of the run in progress and renews the lease. Given a thread's id and no lease,
-// it also finds a thread that is in no run; the mark then has no ref.
+// Show returns a mark of the run in progress, counts its replies as read, and renews the lease. Given a
+// thread's id and no lease, it also finds a thread that is in no run; the mark then has no ref.
 func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
 	named, err := w.markNamed(refOrID)
 	if err != nil {
@@ -112,6 +114,9 @@ func (w *Workspace) Show(lease, refOrID string) (Mark, error) {
 		m, err := run.mark(refOrID)
 		if err != nil {
 			return err
+		}
+		if t, ok := w.marked(m); ok && m.State != MarkRetracted {
+			m.give(t.Thread)
 		}
 		shown, inRun = *m, true
 		return w.renew(run)
@@ -181,6 +186,8 @@ func (w *Workspace) report(lease string, refs []string, settle func(*Mark, store
 				refused = append(refused, m.retraction())
 			case !ok || t.Updated.After(m.Body) || t.For != queue.Agent:
 				refused = append(refused, fmt.Errorf("mark %s was changed or deleted by the reviewer since it was reported", m.Ref))
+			case !t.Resolved && len(m.unread(t.Thread)) > 0:
+				refused = append(refused, m.checkRead(t.Thread))
 			default:
 				written, err := settle(m, t)
 				if refused = append(refused, err); len(written) > 0 {

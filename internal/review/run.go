@@ -49,6 +49,11 @@ type Mark struct {
 	// Body is the time of the comment that the agent pulled. Answered is the time of its deferral.
 	Body     time.Time `json:"body,omitzero"`
 	Answered time.Time `json:"answered,omitzero"`
+	// Given has the time of each person's reply that a pull or a show gave the agent. It is a list since a
+	// merge can bring in a reply that is older than those.
+	Given []time.Time `json:"given,omitempty"`
+	// Reopened is true when the run's end opened the thread again, for a reply that was not given.
+	Reopened bool `json:"reopened,omitempty"`
 }
 
 // A Round is one file's part in a run.
@@ -98,6 +103,15 @@ func (r Run) Line() string {
 		if len(named) > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s (%s)", len(named), state, strings.Join(named, "; ")))
 		}
+	}
+	var reopened []string
+	for _, m := range r.Marks {
+		if m.Reopened {
+			reopened = append(reopened, m.Ref)
+		}
+	}
+	if len(reopened) > 0 {
+		parts = append(parts, fmt.Sprintf("%d reopened for an unread reply (%s)", len(reopened), strings.Join(reopened, "; ")))
 	}
 	return line + ": " + strings.Join(parts, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 func (f fixture) setClock(offset time.Duration) {
@@ -112,5 +113,49 @@ func TestSnapshotsThatNothingNeedsAreCollected(t *testing.T) {
 	f.setClock(retention + time.Hour)
 	if diff := cmp.Diff([]string{document.Revision(sample)}, snapshots()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAReplyIsUnreadWhateverItsTime(t *testing.T) {
+	f := newFixture(t)
+	id := f.comment("plan.md", "budget")
+	f.setClock(time.Hour)
+	f.ok(f.Reply(ada, id, "given"))
+	must(f.Send(Scope{}))
+	f.pull()
+	merged := queue.Record{
+		Kind: queue.KindReply, Thread: id, Author: &ada, Comment: new("from another clone"),
+		Timestamp: queue.Time{Time: time.Now().Add(time.Minute)},
+	}
+	f.ok(f.folder(".").Append("plan.md", merged))
+	if _, err := f.Progress("", "01"); err == nil || !strings.Contains(err.Error(), `(Ada: "from another clone")`) {
+		t.Fatalf("progress: %v", err)
+	}
+	must(f.Show("", "01"))
+	must(f.another().Progress("", "01"))
+}
+
+func TestAnUnreadReplyOutlastsEveryEndOfARun(t *testing.T) {
+	for name, end := range map[string]func(fixture){
+		"fail":   func(f fixture) { must(f.Finish("", RunFailed, "tired")) },
+		"cancel": func(f fixture) { f.ok(f.Cancel()) },
+		"the next pull": func(f fixture) {
+			f.comment("plan.md", "spring")
+			must(f.Send(Scope{}))
+			f.setClock(time.Hour)
+			f.pull()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			id := f.comment("plan.md", "budget")
+			must(f.Send(Scope{}))
+			must(f.Progress(f.pull().Lease, "01"))
+			f.ok(f.Reply(ada, id, "One more thing"))
+			end(f)
+			if diff := cmp.Diff([]string{id}, must(f.Status()).Unsent); diff != "" {
+				t.Error(diff)
+			}
+		})
 	}
 }
