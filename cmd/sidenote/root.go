@@ -24,9 +24,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 	}
 	root.PersistentFlags().StringVar(&a.root, "root", "", "start from this `folder` to find the workspace")
 	root.PersistentFlags().Var(&a.as, "as", "write as `agent` or as human (the default)")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(flagError)
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

@@ -63,15 +63,13 @@ func newWaitCommand(a *app) *cobra.Command {
 		Long:    "Block until a batch is ready, without taking it.\n\n" + gateCodes + "\nExit 3: the time-out passed.",
 		Example: "  sidenote wait && sidenote pull\n  sidenote wait --timeout 600",
 	}
-	seconds := cmd.Flags().Float64("timeout", 0, "give up after this many `SECONDS` (default: never)")
+	var timeout *time.Duration
+	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
 	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (review.Status, error) {
 		ctx := interrupted
-		if cmd.Flags().Changed("timeout") {
-			if !(*seconds >= 0) { // NaN too.
-				return review.Status{}, errors.New("--timeout must be zero or more seconds")
-			}
+		if timeout != nil {
 			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, time.Duration(min(*seconds, 1e9)*float64(time.Second)))
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
 			defer cancel()
 		}
 		status, err := ws.Wait(ctx)
