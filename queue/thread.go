@@ -56,6 +56,9 @@ type Mention struct {
 
 var mention = regexp.MustCompile(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+)\)`)
 
+// PlainMentions returns a text with each mention as a person reads it: @label.
+func PlainMentions(text string) string { return mention.ReplaceAllString(text, "@$1") }
+
 // Mentions returns the people named in the comment and its replies, each once.
 func (t Thread) Mentions() []Mention {
 	var found []Mention

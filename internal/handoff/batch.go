@@ -48,6 +48,7 @@ type Mark struct {
 	Address   *string    `json:"address"`
 	Selector  string     `json:"selector"`
 	Element   string     `json:"element"`
+	Text      string     `json:"text,omitempty" jsonschema:"of an element in an app or made by a script; like its selector, as it was when the comment was made"`
 	Comment   string     `json:"comment"`
 	Before    *string    `json:"before,omitempty"`
 	After     *string    `json:"after,omitempty"`
@@ -102,6 +103,18 @@ type Thread struct {
 	ResolvedAt       *string         `json:"resolvedAt,omitempty"`
 	AddressKind      string          `json:"addressKind,omitempty"`
 	Visual           *queue.Visual   `json:"visual,omitempty"`
+	// Page is set only without a Ref: a mark has the same fields.
+	Page *Page `json:"page,omitempty"`
+
+	page *Page // with or without a Ref
+}
+
+// A Page is an element in an app, or one that a script made, as it was when the comment was made.
+type Page struct {
+	Route    string `json:"route,omitempty"`
+	Selector string `json:"selector"`
+	Element  string `json:"element"`
+	Text     string `json:"text"`
 }
 
 // A Reply is an answer in a thread.

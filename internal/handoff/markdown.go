@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -122,13 +123,16 @@ func (p *prose) thread(t Thread) {
 	} else {
 		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, flat(t.ID), flat(t.Author))
 	}
-	if t.Anchor == nil {
+	switch {
+	case t.Anchor == nil:
 		p.line("On the same text as %s.", flat(t.SameAnchorAs))
-	} else {
-		p.anchor(t.Anchor)
+	case t.page != nil:
+		p.element(t)
+	default:
+		p.anchor("On", t.Anchor)
 	}
-	if t.AddressKind != "" || mark.Address == nil && mark.Selector != "" {
-		p.line("Element %s on %s; address from: %s.", quoted(mark.Selector), quoted(mark.Route), quoted(t.AddressKind))
+	if t.page == nil && mark.Address == nil && mark.Selector != "" {
+		p.line("When the comment was made, its selector was %s.", quoted(mark.Selector))
 	}
 	if v := t.Visual; v != nil {
 		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
@@ -155,9 +159,35 @@ func (p *prose) thread(t Thread) {
 	}
 }
 
-func (p *prose) anchor(a *Anchor) {
-	text := "On " + quoted(a.Quote)
-	if a.Line > 0 {
+// element describes an element that only a browser has, and then the source that stands for it.
+func (p *prose) element(t Thread) {
+	page := t.page
+	text := "On the " + cmp.Or(flat(page.Element), "element")
+	if page.Text != "" {
+		text += " " + quoted(page.Text)
+	}
+	if page.Route != "" {
+		text += ", on the route " + quoted(page.Route)
+	}
+	p.line("%s. When the comment was made, its selector was %s.", text, quoted(page.Selector))
+	switch a := t.Anchor; {
+	case t.AddressKind != "":
+		p.anchor("Its source (address from: "+flat(t.AddressKind)+") is", a)
+	case a.Line > 0:
+		p.line("A script made it. Its nearest ancestor in the file is at %d:%d.", a.Line, a.Column)
+	default:
+		p.candidates(a)
+	}
+}
+
+func (p *prose) anchor(lead string, a *Anchor) {
+	text := lead + " " + quoted(a.Quote)
+	switch {
+	case a.Quote == "" && a.Line > 0:
+		text = fmt.Sprintf("At %d:%d", a.Line, a.Column)
+	case a.Quote == "":
+		text = "At a place with no text"
+	case a.Line > 0:
 		text += fmt.Sprintf(" at %d:%d", a.Line, a.Column)
 	}
 	if a.ContextBefore != "" {
@@ -167,9 +197,15 @@ func (p *prose) anchor(a *Anchor) {
 		text += ", before " + quoted(a.ContextAfter)
 	}
 	p.line("%s.", text)
-	if a.State == anchor.Changed {
+	if a.State == anchor.Changed && a.CurrentQuote != "" {
 		p.line("That now reads %s.", quoted(a.CurrentQuote))
+	} else if a.State == anchor.Changed {
+		p.line("The source here was edited.")
 	}
+	p.candidates(a)
+}
+
+func (p *prose) candidates(a *Anchor) {
 	for _, candidate := range a.Candidates {
 		p.line("Candidate: %d:%d.", candidate.Line, candidate.Column)
 	}

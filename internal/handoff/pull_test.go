@@ -12,25 +12,37 @@ import (
 // pullAfter comments on a quote of one text, changes the file to another, and pulls the batch.
 func pullAfter(t *testing.T, before, after string, request Request) *Batch {
 	t.Helper()
-	check := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	w, err := review.Open(t.TempDir())
-	check(err)
-	defer w.Close()
-	check(os.WriteFile(w.Abs("a.md"), []byte(before), 0o644))
+	w := workspaceWith(t, "a.md", before)
 	draft, err := request.Draft(w, "a.md")
-	check(err)
+	check(t, err)
 	_, err = w.Add(w.User(), draft)
-	check(err)
-	check(os.WriteFile(w.Abs("a.md"), []byte(after), 0o644))
-	_, err = Send(w, nil)
-	check(err)
+	check(t, err)
+	check(t, os.WriteFile(w.Abs("a.md"), []byte(after), 0o644))
+	return sendAndPull(t, w)
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func workspaceWith(t *testing.T, file, text string) *review.Workspace {
+	t.Helper()
+	w, err := review.Open(t.TempDir())
+	check(t, err)
+	t.Cleanup(func() { check(t, w.Close()) })
+	check(t, os.WriteFile(w.Abs(file), []byte(text), 0o644))
+	return w
+}
+
+func sendAndPull(t *testing.T, w *review.Workspace) *Batch {
+	t.Helper()
+	_, err := Send(w, nil)
+	check(t, err)
 	batch, err := Pull(w, false)
-	check(err)
+	check(t, err)
 	return batch
 }
 

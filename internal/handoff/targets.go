@@ -22,6 +22,10 @@ const (
 	maxExcerpt = 600
 )
 
+// pageNote goes with an element that only a browser has, so that nothing here can follow it through an edit.
+const pageNote = "The element's selector and text are from when the comment was made: " +
+	"the selector may now match another, so go by the text."
+
 // targets groups threads and edits by block.
 type targets struct {
 	list  []*Target
@@ -41,12 +45,7 @@ func (ts *targets) at(key string, target Target) *Target {
 
 // block returns the target for the blocks that hold a range.
 func (ts *targets) block(v *review.View, r document.Range) *Target {
-	whole := r
-	for _, part := range []document.Range{r, {Start: max(r.Start, r.End-1), End: r.End}} {
-		if block, ok := v.Doc.BlockAt(part); ok {
-			whole = document.Range{Start: min(whole.Start, block.Range.Start), End: max(whole.End, block.Range.End)}
-		}
-	}
+	whole, _ := extentOf(v.Doc, r)
 	// Of a long block, each comment far from the others gets its own part. What is about all of the
 	// block goes with the first.
 	first, isKnown := ts.index[fmt.Sprint(v.File, whole)]
@@ -113,8 +112,14 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 	if ref == "" {
 		thread.After = public.After // A mark has its own.
 	}
-	if t.Page != nil {
-		thread.AddressKind = t.Page.AddressKind
+	if p := t.Page; p != nil {
+		thread.AddressKind, thread.page = p.AddressKind, &Page{p.Route, p.Selector, p.Element, cut(p.Text, 0)}
+		if ref == "" {
+			thread.Page = thread.page
+		}
+		if !strings.Contains(target.Note, pageNote) {
+			target.Note = strings.TrimSpace(target.Note + " " + pageNote)
+		}
 	}
 	if t.File == "" && !target.Orphaned {
 		thread.Anchor.State = anchor.Exact
@@ -123,7 +128,7 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 		thread.Replies = append(thread.Replies, Reply{nameOf(reply.Author), reply.Comment})
 	}
 	for _, earlier := range target.Threads {
-		if earlier.Anchor != nil && reflect.DeepEqual(earlier.Anchor, thread.Anchor) {
+		if earlier.Anchor != nil && reflect.DeepEqual(earlier.Anchor, thread.Anchor) && reflect.DeepEqual(earlier.page, thread.page) {
 			thread.Anchor, thread.SameAnchorAs = nil, earlier.ID
 		}
 	}
@@ -160,11 +165,10 @@ func markOf(v *review.View, t review.Thread, ref string) Mark {
 	}
 	if t.Placed() {
 		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
-		block, _ := v.Doc.BlockAt(t.Place.Range)
-		mark.Element = block.Tag
+		_, mark.Element = extentOf(v.Doc, t.Place.Range)
 	}
 	if t.Page != nil {
-		mark.Selector, mark.Element = t.Page.Selector, t.Page.Element
+		mark.Selector, mark.Element, mark.Text = t.Page.Selector, t.Page.Element, cut(t.Page.Text, 0)
 	}
 	if t.Visual != nil {
 		mark.X, mark.Y = &t.Visual.X, &t.Visual.Y

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // Totals sums up a review.
@@ -69,7 +70,7 @@ func (t Totals) String() string {
 		fmt.Fprintf(&out, "Still open (%d):\n", len(t.Open))
 	}
 	for _, open := range t.Open {
-		fmt.Fprintf(&out, "  %s: %s [%s]\n", open.Where, open.Comment, ShortID(open.ID))
+		fmt.Fprintf(&out, "  %s: %s [%s]\n", open.Where, queue.PlainMentions(open.Comment), ShortID(open.ID))
 	}
 	return out.String()
 }
