@@ -59,6 +59,7 @@ func newListCommand(a *app) *cobra.Command {
 // printThread writes one line that an editor can jump from. All else is indented, so that no
 // comment can pass for another thread's line.
 func printThread(out io.Writer, path string, t review.ThreadJSON) {
+	t.Comment = queue.PlainMentions(t.Comment)
 	first, rest, _ := strings.Cut(strings.TrimSpace(handoff.Gist(t)), "\n")
 	terminal.Print(out, terminal.Bold, strings.ReplaceAll(handoff.Location(path, t), "\n", `\n`)+":")
 	if t.Anchor.State != anchor.Exact && t.File != "" {
@@ -80,12 +81,7 @@ func printThread(out io.Writer, path string, t review.ThreadJSON) {
 		}
 	}
 	detail("", rest)
-	if t.Anchor.Quote != "" {
-		detail("on ", excerpt(t.Anchor.Quote))
-	}
-	if t.Anchor.State == anchor.Changed {
-		detail("now ", excerpt(t.Anchor.CurrentQuote))
-	}
+	printSubject(t, detail)
 	for _, candidate := range t.Anchor.Candidates {
 		detail("perhaps at ", fmt.Sprintf("%d:%d", candidate.Line, candidate.Column))
 	}
@@ -97,7 +93,30 @@ func printThread(out io.Writer, path string, t review.ThreadJSON) {
 		detail("proposal: ", strconv.QuoteToGraphic(*t.Proposal))
 	}
 	for _, reply := range t.Replies {
-		detail(cmp.Or(reply.Author.Name, string(reply.Author.Kind))+": ", reply.Comment)
+		detail(cmp.Or(reply.Author.Name, string(reply.Author.Kind))+": ", queue.PlainMentions(reply.Comment))
+	}
+}
+
+// printSubject says what a thread is on, and what has become of that.
+func printSubject(t review.ThreadJSON, detail func(label, text string)) {
+	quote := t.Anchor.Quote
+	if t.Page != nil { // The anchor is only the nearest source.
+		quote = t.Page.Text
+	}
+	if quote != "" {
+		detail("on ", excerpt(quote))
+	}
+	if t.Page != nil {
+		detail("selector when commented: ", strconv.QuoteToGraphic(t.Page.Selector))
+	}
+	switch {
+	case t.Anchor.State != anchor.Changed:
+	case t.Anchor.CurrentQuote == "":
+		detail("", "the source here was edited")
+	case t.Page != nil:
+		detail("its source now ", excerpt(t.Anchor.CurrentQuote))
+	default:
+		detail("now ", excerpt(t.Anchor.CurrentQuote))
 	}
 }
 

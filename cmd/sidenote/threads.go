@@ -27,7 +27,7 @@ func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.
 	if ws, err := a.workspace(); err == nil && (len(given) == 0 || cmd.Name() == "apply") {
 		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen"})
 		for _, t := range listing.Threads {
-			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(handoff.Gist(t))))
+			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(queue.PlainMentions(handoff.Gist(t)))))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
