@@ -3,6 +3,8 @@ package lsp
 import (
 	"regexp"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A markup builds Markdown, or plain text for an editor that shows no Markdown. Whatever it is given stays text: a
@@ -40,7 +42,7 @@ func (m *markup) speech(who, when, text string) {
 		who = "**" + who + "**"
 	}
 	m.add(who + " · " + when)
-	m.text(spoken(text))
+	m.text(queue.PlainMentions(text))
 }
 
 func (m *markup) diff(before, after string) {

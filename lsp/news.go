@@ -47,7 +47,7 @@ func (w *workspace) noteThreads(snap *snapshot) {
 		note := func(n int, by queue.Author, text string) {
 			if w.mentionsUser(by, text) && w.news.first(fmt.Sprint(t.ID, " ", n)) {
 				w.news.mentions = append(w.news.mentions, fmt.Sprintf("%s mentioned you at %s:%d: %s",
-					name(by), snap.File, snap.line(place(t).Start)+1, shorten(spoken(text), 2*quoteWidth)))
+					name(by), snap.File, snap.line(place(t).Start)+1, shorten(queue.PlainMentions(text), 2*quoteWidth)))
 			}
 		}
 		note(0, t.Author, t.Comment)

@@ -36,7 +36,7 @@ func message(t *review.Thread) string {
 		b.WriteString(" wants something here")
 	}
 	if t.Comment != "" {
-		b.WriteString(": " + spoken(t.Comment))
+		b.WriteString(": " + queue.PlainMentions(t.Comment))
 	}
 	if t.Place.State == anchor.Changed {
 		b.WriteString(" (the text has changed)")
@@ -48,7 +48,7 @@ func message(t *review.Thread) string {
 		if n > 1 {
 			b.WriteString("\n(" + count(n-1, "earlier reply", "earlier replies") + ")")
 		}
-		b.WriteString("\n" + name(t.Replies[n-1].Author) + ": " + spoken(t.Replies[n-1].Comment))
+		b.WriteString("\n" + name(t.Replies[n-1].Author) + ": " + queue.PlainMentions(t.Replies[n-1].Comment))
 	}
 	if t.Proposal != nil {
 		b.WriteString("\n" + name(t.Proposal.Author) + " proposes " + quoted(t.Proposal.Source, quoteWidth))
@@ -66,7 +66,7 @@ func gist(t *review.Thread) string {
 	case t.Type == queue.Remove:
 		return "remove " + quoted(t.Anchor.Quote, labelWidth)
 	}
-	return quoted(spoken(t.Comment), labelWidth)
+	return quoted(queue.PlainMentions(t.Comment), labelWidth)
 }
 
 // editName is the product's word for a thread's edit.
@@ -75,17 +75,6 @@ func editName(t *review.Thread) string {
 		return "proposal"
 	}
 	return "suggestion"
-}
-
-// spoken shows a comment's mentions by their labels alone.
-func spoken(comment string) string {
-	if !strings.Contains(comment, "@[") {
-		return comment
-	}
-	for _, m := range (queue.Thread{Comment: comment}).Mentions() {
-		comment = strings.ReplaceAll(comment, "@["+m.Label+"](mailto:"+m.Email+")", "@"+m.Label)
-	}
-	return comment
 }
 
 func name(a queue.Author) string {
