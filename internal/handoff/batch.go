@@ -82,6 +82,8 @@ type Target struct {
 type HumanEdit struct {
 	BeforeExcerpt string `json:"beforeExcerpt"`
 	AfterExcerpt  string `json:"afterExcerpt"`
+	// MovedFromLine is where the text began, if the edit was to move it here.
+	MovedFromLine int `json:"movedFromLine,omitempty"`
 }
 
 // A Thread is a conversation in a target. One with no Ref is context only.

@@ -18,7 +18,7 @@ func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.
 			warnings = append(warnings, v.File+": the reviewer also edited this file, but the snapshots that show how are gone")
 			continue
 		}
-		changes := anchor.Changes(from, to)
+		changes, edits := editsBetween(from, to)
 		anchors := make([]anchor.Anchor, len(changes))
 		for i, change := range changes {
 			r := document.Range{Start: change.At, End: change.At}
@@ -41,15 +41,35 @@ func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.
 					Path: v.File, NearLine: v.Doc.Position(place.Near).Line, Section: section(to.Headings(change.At)), offset: place.Near,
 				})
 			}
-			target.HumanEdits = append(target.HumanEdits, excerpts(sourceOf(from, change.Old), sourceOf(to, change.New)))
+			target.HumanEdits = append(target.HumanEdits, edits[i])
 		}
 	}
 	return warnings
 }
 
-func sourceOf(doc *document.Document, id int) string {
-	block, _ := doc.Element(id) // No block has the empty range.
-	return doc.Source()[block.Range.Start:block.Range.End]
+// editsBetween returns the blocks that differ, and the first of each run that moved, each with its edit.
+func editsBetween(from, to *document.Document) (changes []anchor.Change, edits []HumanEdit) {
+	changes = anchor.Changes(from, to)
+	for _, change := range changes {
+		edits = append(edits, excerpts(sourceOf(from, change.Old, change.Old), sourceOf(to, change.New, change.New)))
+	}
+	for _, run := range anchor.Moves(from, to) {
+		if len(run) == 0 {
+			continue
+		}
+		first, last := run[0], run[len(run)-1]
+		edit := excerpts(sourceOf(from, first.Old, last.Old), sourceOf(to, first.New, last.New))
+		block, _ := from.Element(first.Old)
+		edit.MovedFromLine = from.Position(block.Range.Start).Line
+		changes, edits = append(changes, first), append(edits, edit)
+	}
+	return changes, edits
+}
+
+func sourceOf(doc *document.Document, first, last int) string {
+	a, _ := doc.Element(first) // No block has the empty range.
+	b, _ := doc.Element(last)
+	return doc.Source()[a.Range.Start:max(a.Range.End, b.Range.End)]
 }
 
 // excerpts shows both sides of an edit, from shortly before their first difference.
@@ -60,7 +80,7 @@ func excerpts(before, after string) HumanEdit {
 		same++
 	}
 	from := max(0, same-maxExcerpt/4)
-	return HumanEdit{cut(before, from), cut(after, from)}
+	return HumanEdit{BeforeExcerpt: cut(before, from), AfterExcerpt: cut(after, from)}
 }
 
 // cut returns at most maxExcerpt characters of a text, from a character on if not all of it fits.

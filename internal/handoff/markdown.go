@@ -106,7 +106,11 @@ func (p *prose) target(t Target) {
 		p.fence(t.Source)
 	}
 	for _, edit := range t.HumanEdits {
-		p.line("The reviewer changed %s to %s.\n", quoted(edit.BeforeExcerpt), quoted(edit.AfterExcerpt))
+		if edit.MovedFromLine > 0 {
+			p.line("The reviewer moved %s here from line %d.\n", quoted(edit.AfterExcerpt), edit.MovedFromLine)
+		} else {
+			p.line("The reviewer changed %s to %s.\n", quoted(edit.BeforeExcerpt), quoted(edit.AfterExcerpt))
+		}
 	}
 	for _, thread := range t.Threads {
 		p.thread(thread)
