@@ -99,6 +99,7 @@ func (t *Thread) enter(r *Record) {
 		t.ID, t.Author, t.Created = r.ID, r.author(Human), r.Timestamp.Time
 	}
 	t.Deleted, t.MovedTo = r.Kind == KindDelete, r.MovedTo
+	t.HasMoved = t.HasMoved || r.MovedTo != "" || r.MovedFrom != ""
 	if t.Deleted {
 		return
 	}
@@ -107,9 +108,11 @@ func (t *Thread) enter(r *Record) {
 	if first || r.Kind != KindRestore {
 		t.Updated = r.Timestamp.Time
 	}
-	if r.Generated {
+	switch {
+	case r.Kind == KindRestore && !first: // It only repeats a body, and another clone may have had a newer one.
+	case r.Generated:
 		t.Comment = ""
-	} else if r.Comment != nil {
+	case r.Comment != nil:
 		t.Comment = *r.Comment
 	}
 	t.reword(r)

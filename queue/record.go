@@ -126,7 +126,8 @@ type Record struct {
 	Proposal  *Proposal `json:"proposal,omitempty"`
 	Withdrawn bool      `json:"withdrawn,omitempty"`
 	Deleted   bool      `json:"deleted,omitempty"`
-	MovedTo   string    `json:"movedTo,omitempty"` // on a tombstone: the file that has the thread now
+	MovedTo   string    `json:"movedTo,omitempty"`   // on a tombstone: the file that has the thread now
+	MovedFrom string    `json:"movedFrom,omitempty"` // on the restore that follows it: the file that had it
 	// Through is the time of the body that a resolve or a read saw.
 	Through         Time `json:"through,omitzero"`
 	Consumed        bool `json:"consumed,omitempty"`

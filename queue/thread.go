@@ -31,6 +31,7 @@ type Thread struct {
 	ConsumedAt time.Time // when the agent read this body; zero if it has not
 	Deleted    bool
 	MovedTo    string // with Deleted: the file that has the thread now
+	HasMoved   bool   // to or from another file, whose queue may have more of its records
 
 	RawAnchor json.RawMessage // empty for a comment that has only Entry's evidence
 	Source    string

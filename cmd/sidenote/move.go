@@ -77,15 +77,8 @@ func threadsOn(ws *review.Workspace, path string) (ids []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	v, err := ws.View(file)
-	if err != nil {
-		return nil, err
+	if ids, err = ws.IDs(file); err == nil && len(ids) == 0 {
+		err = fmt.Errorf("%s has no comments", path)
 	}
-	for _, t := range v.Threads {
-		ids = append(ids, t.ID)
-	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("%s has no comments", path)
-	}
-	return ids, nil
+	return ids, err
 }

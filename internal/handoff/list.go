@@ -54,7 +54,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		}
 		listing.Warnings = append(listing.Warnings, v.Warnings...)
 		if v.Problem != nil && len(listing.Threads) > before {
-			listing.Warnings = append(listing.Warnings, v.Problem.Error()+"; its comments are detached. If it was renamed, run `sidenote move --from OLD --file NEW`")
+			listing.Warnings = append(listing.Warnings, v.Problem.Error()+"; its comments are detached. "+review.RenameHint)
 		}
 	}
 	seen := map[string]bool{}

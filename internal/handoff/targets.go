@@ -99,7 +99,7 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 	default:
 		lost.Orphaned, lost.Note = true, "The quoted text is gone. Unless the request is clear without it, defer and ask."
 		if v.Problem != nil {
-			lost.Note = "The file cannot be read: " + v.Problem.Error()
+			lost.Note = "The file cannot be read: " + v.Problem.Error() + ". " + review.RenameHint
 		}
 		target = ts.at(t.ID, lost)
 	}

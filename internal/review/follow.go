@@ -95,6 +95,9 @@ func (w *Workspace) changed(paths []string) {
 			dirty[dir] = true
 		}
 	}
+	for _, dir := range w.joinedTo(dirty) {
+		dirty[dir] = true
+	}
 	for file := range followed {
 		if below(file) || dirty[path.Dir(file)] || dirty[appFolder] && w.hasSource(file) {
 			change.Files = append(change.Files, file)

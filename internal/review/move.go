@@ -9,6 +9,9 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
+// RenameHint says what to do about the threads of a file that is gone.
+const RenameHint = "If it was renamed, run `sidenote move --from OLD --file NEW`."
+
 // Move puts a thread on other text, in any file. A suggestion then replaces that text.
 func (w *Workspace) Move(by queue.Author, id string, to Target, page *queue.Page) error {
 	t, err := w.findLive(id)
@@ -41,6 +44,22 @@ func (w *Workspace) Move(by queue.Author, id string, to Target, page *queue.Page
 	})
 }
 
+// IDs returns those of a file's threads, resolved ones too.
+func (w *Workspace) IDs(file string) (ids []string, err error) {
+	for _, dir := range [...]string{path.Dir(file), appFolder} {
+		c, err := w.contents(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range storedIn(dir, c) {
+			if t.file() == file {
+				ids = append(ids, t.ID)
+			}
+		}
+	}
+	return ids, nil
+}
+
 // Carry puts threads on a renamed file. They keep their anchors, so each is found there as after
 // any edit, or is detached.
 func (w *Workspace) Carry(by queue.Author, file string, ids ...string) error {
@@ -62,10 +81,13 @@ func (w *Workspace) Carry(by queue.Author, file string, ids ...string) error {
 			if !ok || t.Deleted {
 				return unknownID(id)
 			}
+			again := restoration(t)
 			if t.home != appHome {
-				return w.rehome(by, t, file, restoration(t))
+				return w.rehome(by, t, file, again)
 			}
-			return w.rehome(by, t, appHome, queue.Record{Kind: queue.KindMove, Source: file, Anchor: t.RawAnchor, Page: t.Page, Visual: t.Visual})
+			// Not a move record, which would put its picture out of date.
+			again.Source, again.Anchor, again.Page, again.Visual = file, t.RawAnchor, t.Page, t.Visual
+			return w.rehome(by, t, appHome, again)
 		})
 		if err != nil {
 			return err
@@ -74,7 +96,8 @@ func (w *Workspace) Carry(by queue.Author, file string, ids ...string) error {
 	return nil
 }
 
-// rehome appends records to a thread in the queue of home, and takes its history there. The caller holds the lock.
+// rehome appends records to a thread in the queue of home. If that is a new one, the history goes
+// there too, and the last record must be a restoration. The caller holds the lock.
 func (w *Workspace) rehome(by queue.Author, t stored, home string, records ...queue.Record) error {
 	if home == t.home {
 		return w.commit(map[string][]queue.Record{home: w.sign(by, t, records...)})
@@ -82,6 +105,7 @@ func (w *Workspace) rehome(by queue.Author, t stored, home string, records ...qu
 	history := slices.DeleteFunc(w.folder(path.Dir(t.home)).Records(path.Base(t.home)), func(r queue.Record) bool {
 		return r.ThreadID() != t.ID
 	})
+	records[len(records)-1].MovedFrom = t.home
 	// The tombstone is stamped first but written last: a crash between leaves two, never none.
 	records = w.sign(by, t, slices.Insert(records, 0, tombstone(t, home))...)
 	if err := w.commit(map[string][]queue.Record{home: append(history, records[1:]...)}); err != nil {

@@ -56,7 +56,11 @@ func (w *Workspace) contents(dir string) (*queue.Contents, error) {
 	if dir == appFolder && !w.state.Exists() {
 		return noThreads, nil
 	}
-	return w.folder(dir).Read()
+	own, err := w.folder(dir).Read()
+	if err != nil {
+		return nil, err
+	}
+	return w.join(dir, own), nil
 }
 
 // storedIn returns a folder's threads that are not deleted, by document and id.

@@ -30,6 +30,7 @@ type Workspace struct {
 	mu       sync.Mutex
 	sources  map[string]*source
 	folders  map[string]*queue.Folder
+	joined   map[string]*joined
 	unsaved  map[string]bool
 	servers  []string
 	editor   Editor
@@ -55,6 +56,7 @@ func Open(root string) (*Workspace, error) {
 		root: resolved, fs: dir, state: state.New(dir), now: time.Now,
 		sources: map[string]*source{}, folders: map[string]*queue.Folder{}, unsaved: map[string]bool{},
 		followed: map[string]bool{}, subs: map[*Subscription]bool{}, timers: map[string]*time.Timer{},
+		joined: map[string]*joined{},
 	}
 	w.presence = w.state.Presence()
 	w.user = sync.OnceValue(w.findUser)
