@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"io/fs"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -115,6 +116,9 @@ func (s *snapshot) diagnostics(u documentURI, threads []*review.Thread) []protoc
 			Code:     protocol.String(t.ID),
 			Source:   protocol.NewOptional("sidenote"),
 			Message:  protocol.String(message(t)),
+		}
+		if errors.Is(s.Problem, fs.ErrNotExist) {
+			d.Message = protocol.String(message(t) + "\nThe file is gone. " + review.RenameHint)
 		}
 		if !t.Placed() {
 			d.Severity = protocol.DiagnosticSeverityWarning

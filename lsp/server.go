@@ -103,7 +103,7 @@ func (s *server) Initialize(_ context.Context, p *protocol.InitializeParams) (*p
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 			Supported:           new(true),
 			ChangeNotifications: protocol.Boolean(true),
-		}},
+		}, FileOperations: &protocol.FileOperationOptions{DidRename: renamesOfFiles}},
 	}
 	if s.settings.CodeLens {
 		capabilities.CodeLensProvider = &protocol.CodeLensOptions{}

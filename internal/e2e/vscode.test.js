@@ -169,4 +169,16 @@ test('VS Code', async (t) => {
     await page.keyboard.press('Control+Enter');
     await code.counts(4);
   });
+
+  await t.test('takes the comments along when a file is renamed', async () => {
+    await page.locator('.view-line', { hasText: 'A web page' }).click(); // The panel has the keyboard.
+    await code.command('File: Focus on Files Explorer');
+    await page.locator('.explorer-folders-view').getByText('plan.md', { exact: true }).click();
+    await page.keyboard.press('F2');
+    await page.locator('.explorer-folders-view input').fill('roadmap.md');
+    await page.keyboard.press('Enter');
+    await waitFor('the threads to move', async () => (await workspace.list('roadmap.md').catch(() => [])).length === 3);
+    const places = (await workspace.list()).map(({ file, anchor }) => `${file} ${anchor.state}`);
+    assert.deepEqual(places, ['page.html exact', ...Array(3).fill('roadmap.md exact')]);
+  });
 });
