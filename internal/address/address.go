@@ -3,13 +3,14 @@
 // The app's script gives clues: what its framework knows of the element, and of the components around it. They may be
 // stale, or made up. So a clue counts only if it names a source file in the workspace (files.go), and its position is
 // checked against the markup there (markup.go). With no such clue, the element's text is looked for in the workspace.
+// Its text is traced to a literal only through what the markup displays (shown.go, expression.go).
 package address
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -23,6 +24,8 @@ type Element struct {
 	Phrase string `json:"phrase,omitempty"` // the part that was selected, if any
 	Clues  []Clue `json:"clues"`            // nearest first
 }
+
+func (e Element) picked() string { return cmp.Or(e.Phrase, e.Text) }
 
 // A Clue says where an element, or one around it, was written.
 type Clue struct {
@@ -38,6 +41,8 @@ type Clue struct {
 	Text  string `json:"text,omitempty"`
 	// Component says that Tag is a component's name, which the file may know by another.
 	Component bool `json:"component,omitempty"`
+	// Computed says that the element's own text has code in it.
+	Computed bool `json:"computed,omitempty"`
 }
 
 // The kinds that this package gives a meaning. Any other is only a label.
@@ -70,6 +75,7 @@ const maxClues = 12
 func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (element, text *Place) {
 	files := listFiles(w)
 	maps := sourceMaps{fetch: fetch}
+	trail := newTrail()
 	for _, clue := range e.Clues[:min(len(e.Clues), maxClues)] {
 		if clue.Script != "" {
 			clue = maps.original(ctx, clue)
@@ -85,7 +91,7 @@ func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (e
 			}
 			element = found.place(found.extent(), kind)
 		}
-		if r, ok := found.literal(e, clue.Component); ok {
+		if r, ok := trail.literal(found, e, clue.Component); ok {
 			return element, found.place(r, clue.Kind)
 		}
 	}
@@ -103,6 +109,7 @@ type site struct {
 	// Without a tag: what stands for the element, and where its text may be.
 	mark, scope document.Range
 	wholeFile   bool
+	candidates  []*tag // those that it could be
 }
 
 func (s site) place(r document.Range, kind string) *Place {
@@ -125,31 +132,9 @@ func (s site) extent() document.Range {
 	return s.tag.open
 }
 
-// literal returns the one place here at which the picked text is written out. A component may take it as an attribute.
-func (s site) literal(e Element, component bool) (document.Range, bool) {
-	source := s.doc.Source()
-	if s.tag == nil {
-		return phraseIn(source, wholeTexts(source, s.scope, e.Text), e)
-	}
-	code := s.tag.code
-	if component {
-		code = append(slices.Clone(code), s.tag.open)
-	}
-	var quoted []document.Range
-	for _, r := range code {
-		quoted = append(quoted, wholeTexts(source, r, e.Text)...)
-	}
-	// Text that the element does not show is not the picked text, even if it holds the same words.
-	shown := slices.DeleteFunc(slices.Clone(s.tag.texts), func(r document.Range) bool { return !shows(e.Text, source[r.Start:r.End]) })
-	return phraseIn(source, append(shown, quoted...), e)
-}
-
 // phraseIn finds the picked text in some stretches of source. It must be there once, and once in the element.
 func phraseIn(source string, stretches []document.Range, e Element) (document.Range, bool) {
-	picked := e.Phrase
-	if picked == "" {
-		picked = e.Text
-	}
+	picked := e.picked()
 	var found []document.Range
 	for _, r := range stretches {
 		found = append(found, occurrences(source, r, picked)...)
@@ -213,10 +198,17 @@ func tagNear(source string, line document.Range, offset int, clue Clue) *tag {
 // siteIn looks for a clue's element anywhere in its file. Unless one tag fits best, the address is the file's template.
 func siteIn(file string, doc *document.Document, clue Clue) site {
 	source := doc.Source()
-	found := site{file: file, doc: doc, scope: document.Range{End: len(source)}, wholeFile: true}
+	found := site{file: file, doc: doc, wholeFile: true}
 	best := -1
-	for _, t := range tagsNamed(source, clue.Tag) {
+	tags := tagsNamed(source, clue.Tag)
+	if clue.Component && len(tags) == 0 {
+		tags = tagsNamed(source, kebabCase(clue.Tag))
+	}
+	for _, t := range tags {
 		likeness := 2 * t.likeness(source, clue)
+		if likeness >= 0 {
+			found.candidates = append(found.candidates, t)
+		}
 		// A plugin that adds lines before React 18 counts them leaves the columns right.
 		if clue.Script == "" && clue.Line > 0 && doc.Position(t.open.Start).Column == clue.Column && likeness >= 0 {
 			likeness++

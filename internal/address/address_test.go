@@ -107,8 +107,8 @@ func TestFind(t *testing.T) {
 		{"a line past the end", "Bread", "", []Clue{at("attribute", "src/App.jsx", 99, 5, "h1")}, heading, "web/src/App.jsx:3:45 Bread"},
 		{"a source map", "Bread", "", []Clue{{Kind: "react", Script: "http://x/src/App.jsx?t=1", Line: 1, Column: 1, Tag: "h1"}}, heading, "web/src/App.jsx:3:45 Bread"},
 		{
-			"a string in code", "Wait", "", []Clue{at("attribute", "src/App.jsx", 4, 5, "p")},
-			`web/src/App.jsx:4:5 <p>{busy ? "Wait" : label} and <b>more</b></p>`, "web/src/App.jsx:4:17 Wait",
+			"a string that a variable could equal", "Wait", "", []Clue{at("attribute", "src/App.jsx", 4, 5, "p")},
+			`web/src/App.jsx:4:5 <p>{busy ? "Wait" : label} and <b>more</b></p>`, "",
 		},
 		{
 			"a variable is not its value", "label and more", "label", []Clue{at("react", "src/App.jsx", 4, 5, "p")},
@@ -199,7 +199,7 @@ func FuzzSite(f *testing.F) {
 			if found.doc == nil {
 				continue
 			}
-			literal, _ := found.literal(Element{Text: text}, true)
+			literal, _ := (&trail{[]output{{property: children}, {property: "title"}}}).literal(found, Element{Text: text}, true)
 			for _, r := range []document.Range{found.extent(), literal} {
 				if r.Start < 0 || r.Start > r.End || r.End > len(source) {
 					t.Errorf("%v is not in the file", r)

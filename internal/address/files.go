@@ -128,7 +128,7 @@ func (f files) search(e Element) (element, text *Place) {
 	if len(matches) != 1 {
 		return nil, nil
 	}
-	if r, ok := phraseIn(doc.Source(), matches, e); ok {
+	if r, ok := phraseIn(doc.Source(), displayed(only, doc.Source(), matches), e); ok {
 		text = found.place(r, kindText)
 	}
 	return found.place(matches[0], kindText), text

@@ -16,15 +16,16 @@ type tag struct {
 	name  string
 	open  document.Range
 	end   int
-	texts []document.Range // at any depth
-	own   []document.Range // those that are its direct children
-	code  []document.Range // in braces
+	parts []document.Range // its texts, code in braces and start tags, at any depth
+	own   []document.Range // the texts that are its direct children
+	coded bool             // it holds code
 }
 
 var (
 	tagStart = regexp.MustCompile(`^<([A-Za-z][\w.:-]*)[\s/>]`)
 	// fixedClass matches a class attribute that has no code in it.
 	fixedClass = regexp.MustCompile(`\sclass(?:Name)?=["']([^"'{}<]*)["']`)
+	wordStart  = regexp.MustCompile(`([a-z\d])([A-Z])`)
 	voidTags   = strings.Fields("area base br col embed hr img input link meta source track wbr")
 )
 
@@ -34,6 +35,9 @@ const maxElement = 32 << 10
 func isComponent(name string) bool {
 	return name != strings.ToLower(name) || strings.Contains(name, ".")
 }
+
+// kebabCase gives the other name that Vue knows a component by.
+func kebabCase(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2")) }
 
 // tagAt reads the element that starts at an offset, or returns nil.
 func tagAt(source string, start int) *tag {
@@ -49,15 +53,15 @@ func tagAt(source string, start int) *tag {
 			break
 		}
 		if text := (document.Range{Start: at, End: at + length}); strings.TrimSpace(source[at:text.End]) != "" {
-			if t.texts = append(t.texts, text); depth == 0 {
+			if t.parts = append(t.parts, text); depth == 0 {
 				t.own = append(t.own, text)
 			}
 		}
 		at += length
 		switch rest := source[at:]; {
 		case rest[0] == '{':
-			t.code = append(t.code, document.Range{Start: at, End: afterBraces(source, at)})
-			at = t.code[len(t.code)-1].End
+			code := document.Range{Start: at, End: afterBraces(source, at)}
+			t.parts, t.coded, at = append(t.parts, code), true, code.End
 		case strings.HasPrefix(rest, "<!--"):
 			at = after(source, at, "-->")
 		case strings.HasPrefix(rest, "<>"):
@@ -69,6 +73,9 @@ func tagAt(source string, start int) *tag {
 			}
 		default:
 			inner, innerEnd, innerEmpty := startTag(source, at)
+			if inner != "" {
+				t.parts = append(t.parts, document.Range{Start: at, End: innerEnd})
+			}
 			if at = max(at+1, innerEnd); inner != "" && !innerEmpty {
 				depth++
 			}
@@ -135,6 +142,9 @@ func tagsNamed(source, name string) []*tag {
 func (t *tag) likeness(source string, clue Clue) (bytes int) {
 	if clue.Component {
 		return 0 // What it does with its children and attributes is up to it.
+	}
+	if clue.Computed && !t.coded {
+		return -1
 	}
 	for _, r := range t.own {
 		if !shows(clue.Text, source[r.Start:r.End]) {
