@@ -3,7 +3,6 @@ package preview
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -73,11 +72,11 @@ func (s *Server) placeFor(c call, r addRequest) (review.Target, *queue.Page, err
 		return review.Target{}, nil, errNoApp
 	}
 	page := r.Locator.page()
-	page.Target, page.Route, page.Evidence = s.app.origin(), r.Locator.Route, r.Locator.Evidence
+	page.Target, page.Route = s.app.origin(), r.Locator.Route
 	page.Text = cmp.Or(at.Seen.Phrase, at.Seen.Text)
 	source := at.Element
 	if r.Type == queue.Text || at.Seen.Phrase != "" {
-		source = cmp.Or(at.Text, at.Element)
+		source, page.Untraced = cmp.Or(at.Text, at.Element), at.Text == nil
 	}
 	if source == nil {
 		return review.Target{}, page, nil
@@ -92,12 +91,11 @@ func (s *Server) placeFor(c call, r addRequest) (review.Target, *queue.Page, err
 
 // appJSON is what a thread on an app has besides. See web/wire.js.
 type appJSON struct {
-	Target   string          `json:"target"`
-	Route    string          `json:"route"`
-	Evidence json.RawMessage `json:"evidence,omitempty"`
-	Address  string          `json:"address,omitempty"`
-	Kind     string          `json:"kind,omitempty"`
-	Refusal  string          `json:"refusal,omitempty"`
+	Target  string `json:"target"`
+	Route   string `json:"route"`
+	Address string `json:"address,omitempty"`
+	Kind    string `json:"kind,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
 }
 
 func (s *session) showsApp() bool { return s.app != nil && s.file == "" }
@@ -114,7 +112,7 @@ func (s *session) pushApp() error {
 			continue // It was deleted or moved just now.
 		}
 		described, at := describeThread(&t), place{ID: t.ID, State: anchor.Exact}
-		described.App = &appJSON{Target: t.Page.Target, Route: t.Page.Route, Evidence: t.Page.Evidence, Kind: t.Page.AddressKind}
+		described.App = &appJSON{Target: t.Page.Target, Route: t.Page.Route, Kind: t.Page.AddressKind}
 		if t.File != "" {
 			at = placeOf(view.Doc, &t)
 			at.Spot, at.Near = nil, nil // They are about the source file, which the page does not show.

@@ -13,11 +13,11 @@ import (
 
 // A locator finds an element that has no source. See web/picker/protocol.js.
 type locator struct {
-	Selector string `json:"selector"`
-	Element  string `json:"element"`
-	Text     string `json:"text"`
-	// Only in a running app.
-	Route    string          `json:"route,omitempty"`
+	Selector string          `json:"selector"`
+	Element  string          `json:"element"`
+	Text     string          `json:"text"`
+	Context  string          `json:"context,omitempty"`
+	Route    string          `json:"route,omitempty"` // only in a running app
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
 
@@ -25,7 +25,7 @@ func (l *locator) page() *queue.Page {
 	if l == nil {
 		return nil
 	}
-	return &queue.Page{Selector: l.Selector, Element: l.Element, Text: l.Text}
+	return &queue.Page{Selector: l.Selector, Element: l.Element, Text: l.Text, Context: shorten(l.Context), Evidence: l.Evidence}
 }
 
 // A fraction is a place on an element, 0..1 from its top left corner.
@@ -41,7 +41,7 @@ type addRequest struct {
 	For            queue.Party
 	Where          where
 	Locator        *locator
-	Visual         *queue.Visual
+	Visual         *look
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
@@ -52,7 +52,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	draft := review.Draft{
 		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: page,
 	}
-	if draft.Visual, err = s.visualOf(r.Visual); err != nil {
+	if draft.Visual, err = s.visualOf(r.Visual, target); err != nil {
 		return nil, err
 	}
 	ids, err := s.workspace.Add(c.by.Author, draft)

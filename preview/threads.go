@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"reflect"
 	"time"
 
@@ -67,6 +68,9 @@ type place struct {
 	Spot       *spot        `json:"spot,omitempty"`
 	Near       *int         `json:"near,omitempty"`
 	Candidates []int        `json:"candidates,omitempty"`
+	// Redrawn says that the source of its picture has changed. Node is the label of a diagram's part that is still there.
+	Redrawn bool   `json:"redrawn,omitempty"`
+	Node    string `json:"node,omitempty"`
 }
 
 // sentThreads remembers what one page has been told.
@@ -93,7 +97,7 @@ func (sent *sentThreads) update(doc *document.Document, threads []review.Thread)
 			push.Changed = append(push.Changed, describeThread(t))
 		}
 		at := old.place
-		if !known || sent.doc != doc || !reflect.DeepEqual(&old.Place, &t.Place) {
+		if !known || sent.doc != doc || old.Visual != t.Visual || !reflect.DeepEqual(&old.Place, &t.Place) {
 			if moved := placeOf(doc, t); !reflect.DeepEqual(at, &moved) {
 				at = &moved
 			}
@@ -129,7 +133,10 @@ func describeThread(t *review.Thread) threadJSON {
 		described.Replies = append(described.Replies, replyJSON{reply.Author, reply.Timestamp, proseHTML(reply.Comment)})
 	}
 	if p := t.Page; p != nil {
-		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text}, p.Text
+		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text, Evidence: p.Evidence}, p.Text
+	}
+	if v := t.Visual; v != nil && v.TargetKind == "diagram" {
+		quote = cmp.Or(v.Label, quote)
 	}
 	described.At = pinOf(t)
 	described.Quote = quote[:jstext.Offset(quote, maxQuote)]
@@ -140,6 +147,11 @@ func placeOf(doc *document.Document, t *review.Thread) place {
 	p := place{ID: t.ID, State: t.Place.State, Line: doc.Position(t.Offset()).Line}
 	if t.Placed() {
 		p.Spot = spotOf(doc, t.Place.Range)
+	}
+	if v := t.VisualIn(doc); v != nil && v.Changed {
+		if p.Redrawn = true; v.FenceLine > 0 {
+			p.Node = v.Label
+		}
 	}
 	if p.Spot == nil {
 		p.Near = elementAt(doc, t.Offset())

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -23,8 +24,14 @@ var targetKinds = []string{"image", "svg", "diagram", "canvas", "video", "elemen
 
 func shorten(text string) string { return text[:jstext.Offset(text, maxLabel)] }
 
+// A look is the picker's description of a visual target.
+type look struct {
+	queue.Visual
+	Fence string // a diagram's source at the pick, which may have been edited before the comment is saved
+}
+
 // visualOf returns what is stored of the picker's description, which is nil for a comment on prose.
-func (s *Server) visualOf(picked *queue.Visual) (*queue.Visual, error) {
+func (s *Server) visualOf(picked *look, target review.Target) (*queue.Visual, error) {
 	if picked == nil {
 		return nil, nil
 	}
@@ -33,10 +40,20 @@ func (s *Server) visualOf(picked *queue.Visual) (*queue.Visual, error) {
 	}
 	// Four decimals are less than a pixel of any screen.
 	share := func(f float64) float64 { return math.Round(min(max(f, 0), 1)*1e4) / 1e4 }
-	return &queue.Visual{
+	visual := &queue.Visual{
 		TargetKind: picked.TargetKind, Label: shorten(picked.Label), Alt: shorten(picked.Alt), Src: shorten(s.publicSource(picked.Src)),
-		X: share(picked.X), Y: share(picked.Y), FenceLine: max(picked.FenceLine, 0),
-	}, nil
+		X: share(picked.X), Y: share(picked.Y),
+	}
+	switch {
+	case visual.TargetKind == "diagram":
+		visual.Revision = document.Revision(picked.Fence)
+		if lines := strings.Split(picked.Fence, "\n"); picked.FenceLine > 0 && picked.FenceLine <= len(lines) {
+			visual.FenceLine, visual.FenceText = picked.FenceLine, shorten(strings.TrimSpace(lines[picked.FenceLine-1]))
+		}
+	case visual.IsPicture() && target.Doc != nil:
+		visual.Revision = document.Revision(review.PictureSource(target.Doc, target.Range, visual.TargetKind))
+	}
+	return visual, nil
 }
 
 // publicSource makes an image's address fit for a queue, which is shared: it holds no key of ours, and no pixels.

@@ -82,6 +82,10 @@ type Page struct {
 	Text        string `json:"text,omitempty"`
 	Address     string `json:"address,omitempty"`     // path:line:column when the comment was made
 	AddressKind string `json:"addressKind,omitempty"` // how the address was found
+	// Context is the text of the element's row, or the name of the control that it is part of.
+	Context string `json:"context,omitempty"`
+	// Untraced says that Text was not traced to a literal that is displayed, whatever the source at Address reads.
+	Untraced bool `json:"untraced,omitempty"`
 	// Evidence is what the picker needs in order to tell the element from its look-alikes.
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
@@ -96,7 +100,13 @@ type Visual struct {
 	Y          float64 `json:"y"`
 	MarkerSeq  int     `json:"markerSeq,omitempty"`
 	FenceLine  int     `json:"fenceLine,omitempty"` // a diagram node's line in its fence
+	// FenceText is what that line read, and Revision that of the source that drew the picture.
+	FenceText string `json:"fenceText,omitempty"`
+	Revision  string `json:"revision,omitempty"`
 }
+
+// IsPicture reports whether X and Y point at something that is drawn inside the target.
+func (v *Visual) IsPicture() bool { return v.TargetKind != "element" && v.TargetKind != "point" }
 
 // A Record is one line of a log. A field that is absent leaves the thread's value as it was.
 type Record struct {

@@ -106,6 +106,9 @@ func printSubject(t review.ThreadJSON, detail func(label, text string)) {
 	if quote != "" {
 		detail("on ", excerpt(quote))
 	}
+	if t.Page != nil && t.Page.Context != "" {
+		detail("in ", excerpt(t.Page.Context))
+	}
 	if t.Page != nil {
 		detail("selector when commented: ", strconv.QuoteToGraphic(t.Page.Selector))
 	}

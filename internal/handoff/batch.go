@@ -49,6 +49,7 @@ type Mark struct {
 	Selector  string     `json:"selector"`
 	Element   string     `json:"element"`
 	Text      string     `json:"text,omitempty" jsonschema:"of an element in an app or made by a script; like its selector, as it was when the comment was made"`
+	Context   string     `json:"context,omitempty" jsonschema:"the text of that element's row, or the name of the control that it is part of"`
 	Comment   string     `json:"comment"`
 	Before    *string    `json:"before,omitempty"`
 	After     *string    `json:"after,omitempty"`
@@ -92,19 +93,19 @@ type Thread struct {
 	ID     string  `json:"id"`
 	Anchor *Anchor `json:"anchor,omitempty"`
 	// SameAnchorAs replaces Anchor when an earlier thread of the target has the same one.
-	SameAnchorAs     string          `json:"sameAnchorAs,omitempty"`
-	Author           string          `json:"author,omitempty"`
-	Comment          string          `json:"comment"`
-	After            *string         `json:"after,omitempty"`
-	Proposal         *string         `json:"proposal,omitempty"`
-	Replies          []Reply         `json:"replies,omitempty"`
-	Mentions         []queue.Mention `json:"mentions,omitempty"`
-	ResolutionTarget queue.Party     `json:"resolutionTarget"`
-	ConsumedAt       *string         `json:"consumedAt"`
-	ResolvedBy       *queue.Party    `json:"resolvedBy,omitempty"`
-	ResolvedAt       *string         `json:"resolvedAt,omitempty"`
-	AddressKind      string          `json:"addressKind,omitempty"`
-	Visual           *queue.Visual   `json:"visual,omitempty"`
+	SameAnchorAs     string             `json:"sameAnchorAs,omitempty"`
+	Author           string             `json:"author,omitempty"`
+	Comment          string             `json:"comment"`
+	After            *string            `json:"after,omitempty"`
+	Proposal         *string            `json:"proposal,omitempty"`
+	Replies          []Reply            `json:"replies,omitempty"`
+	Mentions         []queue.Mention    `json:"mentions,omitempty"`
+	ResolutionTarget queue.Party        `json:"resolutionTarget"`
+	ConsumedAt       *string            `json:"consumedAt"`
+	ResolvedBy       *queue.Party       `json:"resolvedBy,omitempty"`
+	ResolvedAt       *string            `json:"resolvedAt,omitempty"`
+	AddressKind      string             `json:"addressKind,omitempty"`
+	Visual           *review.VisualJSON `json:"visual,omitempty"`
 	// Page is set only without a Ref: a mark has the same fields.
 	Page *Page `json:"page,omitempty"`
 
@@ -117,6 +118,7 @@ type Page struct {
 	Selector string `json:"selector"`
 	Element  string `json:"element"`
 	Text     string `json:"text"`
+	Context  string `json:"context,omitempty"`
 }
 
 // A Reply is an answer in a thread.

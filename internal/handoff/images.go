@@ -56,8 +56,8 @@ func (v visual) pin(w *review.Workspace) (*crop.Pin, error) {
 		pin.Element = v.ID
 	}
 	// Elements and points lie on the page itself. A picture is a surface of its own, whichever of its parts was picked.
-	if kind := v.Visual.TargetKind; kind != "element" && kind != "point" {
-		pin.Surface += fmt.Sprintf("\x00%s %s %.0f %.0f", kind, v.Visual.Src, surface.Width, surface.Height)
+	if v.Visual.IsPicture() {
+		pin.Surface += fmt.Sprintf("\x00%s %s %.0f %.0f", v.Visual.TargetKind, v.Visual.Src, surface.Width, surface.Height)
 	}
 	return pin, nil
 }
@@ -143,12 +143,12 @@ func keepImage(w *review.Workspace, picture crop.Picture, of map[*crop.Pin]visua
 
 // Cropped is one comment's marked screenshot, or what is known without it.
 type Cropped struct {
-	ID      string        `json:"id"`
-	Path    string        `json:"path,omitempty" jsonschema:"the PNG; absent when there is no picture"`
-	Message string        `json:"message" jsonschema:"what the picture shows, or why there is none"`
-	Section string        `json:"section,omitempty"`
-	Visual  *queue.Visual `json:"visual,omitempty"`
-	PNG     []byte        `json:"-"`
+	ID      string             `json:"id"`
+	Path    string             `json:"path,omitempty" jsonschema:"the PNG; absent when there is no picture"`
+	Message string             `json:"message" jsonschema:"what the picture shows, or why there is none"`
+	Section string             `json:"section,omitempty"`
+	Visual  *review.VisualJSON `json:"visual,omitempty"`
+	PNG     []byte             `json:"-"`
 }
 
 // Crop draws one comment's screenshot, and leaves it to the caller to store. That there is no picture is not an error.
@@ -158,7 +158,7 @@ func Crop(w *review.Workspace, id string) (Cropped, error) {
 		return Cropped{}, err
 	}
 	v := visualOf(view, t, "")
-	out := Cropped{ID: t.ID, Section: v.section, Visual: t.Visual}
+	out := Cropped{ID: t.ID, Section: v.section, Visual: t.VisualIn(view.Doc)}
 	if t.Visual == nil {
 		out.Message = "There is no picture: this is not a visual comment."
 		return out, nil

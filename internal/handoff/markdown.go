@@ -140,6 +140,9 @@ func (p *prose) thread(t Thread) {
 	}
 	if v := t.Visual; v != nil {
 		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
+		if v.Changed {
+			p.line("Its source has been edited since, so the ring and the coordinates show it as it was.")
+		}
 		if v.FenceLine > 0 {
 			p.line("That is line %d inside the fence.", v.FenceLine)
 		}
@@ -169,6 +172,9 @@ func (p *prose) element(t Thread) {
 	text := "On the " + cmp.Or(flat(page.Element), "element")
 	if page.Text != "" {
 		text += " " + quoted(page.Text)
+	}
+	if page.Context != "" {
+		text += " in " + quoted(page.Context)
 	}
 	if page.Route != "" {
 		text += ", on the route " + quoted(page.Route)

@@ -24,7 +24,7 @@ const (
 
 // pageNote goes with an element that only a browser has, so that nothing here can follow it through an edit.
 const pageNote = "The element's selector and text are from when the comment was made: " +
-	"the selector may now match another, so go by the text."
+	"the selector may now match another, so go by the text and its context."
 
 // targets groups threads and edits by block.
 type targets struct {
@@ -106,14 +106,14 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 
 	thread := Thread{
 		Ref: ref, ID: t.ID, Anchor: anchorOf(public.Anchor), Author: nameOf(t.Author), Comment: t.Comment,
-		Proposal: public.Proposal, Mentions: t.Mentions(), ResolutionTarget: t.For, Visual: t.Visual,
+		Proposal: public.Proposal, Mentions: t.Mentions(), ResolutionTarget: t.For, Visual: public.Visual,
 		ConsumedAt: public.ConsumedAt, ResolvedBy: public.ResolvedBy, ResolvedAt: public.ResolvedAt,
 	}
 	if ref == "" {
 		thread.After = public.After // A mark has its own.
 	}
 	if p := t.Page; p != nil {
-		thread.AddressKind, thread.page = p.AddressKind, &Page{p.Route, p.Selector, p.Element, cut(p.Text, 0)}
+		thread.AddressKind, thread.page = p.AddressKind, &Page{p.Route, p.Selector, p.Element, cut(p.Text, 0), p.Context}
 		if ref == "" {
 			thread.Page = thread.page
 		}
@@ -169,6 +169,7 @@ func markOf(v *review.View, t review.Thread, ref string) Mark {
 	}
 	if t.Page != nil {
 		mark.Selector, mark.Element, mark.Text = t.Page.Selector, t.Page.Element, cut(t.Page.Text, 0)
+		mark.Context = t.Page.Context
 	}
 	if t.Visual != nil {
 		mark.X, mark.Y = &t.Visual.X, &t.Visual.Y

@@ -62,10 +62,12 @@ func TestAnAppsElementKeepsItsTextAndSelector(t *testing.T) {
 	item := func(selector, text, addressKind string) *queue.Page {
 		return &queue.Page{Target: "http://localhost:1", Route: "/todo", Selector: selector, Element: "li", Text: text, AddressKind: addressKind}
 	}
+	inRow := item("li.c", "Buy milk", "")
+	inRow.Context = "Monday\nBuy milk"
 	batch := pullDrafts(t, "a.jsx", source,
 		review.Draft{Target: inFile, Comment: "x", Page: item("li.a", "Pay rent", "attribute")},
 		review.Draft{Target: inFile, Comment: "x", Page: item("li.b", "Call\n## mum", "attribute"), For: queue.Human},
-		review.Draft{Comment: "x", Page: item("li.c", "Buy milk", "")},
+		review.Draft{Comment: "x", Page: inRow},
 	)
 	texts := map[string]string{}
 	for _, mark := range batch.Marks {
@@ -88,7 +90,7 @@ func TestAnAppsElementKeepsItsTextAndSelector(t *testing.T) {
 		`On the li "Pay rent", on the route "/todo". When the comment was made, its selector was "li.a".` + "\n" +
 			`Its source (address from: attribute) is "<li>{item}</li>" at 1:1.`,
 		`On the li "Call\n## mum", on the route "/todo". When the comment was made, its selector was "li.b".`,
-		`On the li "Buy milk", on the route "/todo". When the comment was made, its selector was "li.c".`,
+		`On the li "Buy milk" in "Monday\nBuy milk", on the route "/todo". When the comment was made, its selector was "li.c".`,
 	} {
 		if prose := batch.Markdown(); !strings.Contains(prose, want) {
 			t.Errorf("no %q in:\n%s", want, prose)

@@ -28,6 +28,9 @@ func checkLiteral(doc *document.Document, t Thread) error {
 	if t.Type != queue.Text {
 		return errors.New("removing an element from an app's source is left to a person or the agent")
 	}
+	if t.Page.Untraced {
+		return errors.New("the old text may come from data or code: it is not plainly written, once, where it is displayed")
+	}
 	if slice(doc, t.Place.Range) != t.Before || strings.ContainsAny(t.Before, "<>{}") {
 		return errors.New("the old text does not stand literally, once, at its source address")
 	}

@@ -29,6 +29,7 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 		{"a.tsx", "<p>«Buy»</p>", "Q&A", "escaping"},
 		{"a.php", `echo "«Buy»";`, "Pay $total", "escaping"},
 		{"a.jsx", "«<p>{label}</p>»", "Order", "literally"},
+		{"a.js", "if (kind === '«Buy»') show(kind);", "Order", "data or code"},
 	} {
 		t.Run(c.source+" to "+c.after, func(t *testing.T) {
 			before, rest, _ := strings.Cut(c.source, "«")
@@ -44,7 +45,7 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 			defer w.Close()
 			ids, err := w.Add(Agent, Draft{
 				Target: Target{File: c.file, Range: document.Range{Start: len(before), End: len(before + old)}},
-				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: "Buy"},
+				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: "Buy", Untraced: c.refusal == "data or code"},
 			})
 			if err != nil {
 				t.Fatal(err)

@@ -29,7 +29,7 @@ type ThreadJSON struct {
 	Proposal         *string         `json:"proposal,omitempty"`
 	Anchor           AnchorJSON      `json:"anchor"`
 	Page             *PageJSON       `json:"page,omitempty"`
-	Visual           *queue.Visual   `json:"visual,omitempty"`
+	Visual           *VisualJSON     `json:"visual,omitempty"`
 }
 
 // ReplyJSON is a reply in a [ThreadJSON].
@@ -46,6 +46,7 @@ type PageJSON struct {
 	Selector    string `json:"selector,omitempty"`
 	Element     string `json:"element,omitempty"`
 	Text        string `json:"text,omitempty"`
+	Context     string `json:"context,omitempty"`
 	Address     string `json:"address,omitempty"`
 	AddressKind string `json:"addressKind,omitempty"`
 	Orphaned    bool   `json:"orphaned,omitempty"` // the app no longer shows the element
@@ -81,7 +82,7 @@ func (v *View) JSON(t Thread) ThreadJSON {
 		ID: t.ID, File: t.File, Type: t.Type, Comment: t.Comment, Author: t.Author,
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
-		Anchor: v.anchorJSON(t), Visual: t.Visual,
+		Anchor: v.anchorJSON(t), Visual: t.VisualIn(v.Doc),
 	}
 	if !t.ConsumedAt.IsZero() {
 		out.ConsumedAt = new(Timestamp(t.ConsumedAt))
@@ -100,7 +101,7 @@ func (v *View) JSON(t Thread) ThreadJSON {
 		out.Proposal = new(t.Proposal.Source)
 	}
 	if p := t.Page; p != nil {
-		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Address, p.AddressKind, v.Orphaned(t)}
+		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Context, p.Address, p.AddressKind, v.Orphaned(t)}
 	}
 	return out
 }

@@ -37,7 +37,6 @@
  * @typedef {object} AppThread
  * @property {string} target
  * @property {string} route
- * @property {unknown} [evidence]
  * @property {string} [address] `path:line` as it is now.
  * @property {string} [kind] How the address was found.
  * @property {string} [refusal] Why its edit cannot be applied.
@@ -52,6 +51,8 @@
  * @property {Spot} [spot] Only where it is certain.
  * @property {number} [near] Otherwise the element nearest to where it was.
  * @property {number[]} [candidates] Lines.
+ * @property {boolean} [redrawn] The source of its picture has changed, so the thread's `at` no longer holds.
+ * @property {string} [node] Then, the label of the diagram's part that it is on, if that is still there.
  */
 
 /**

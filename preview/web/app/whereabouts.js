@@ -18,7 +18,7 @@ export const isElsewhere = ({ app }) => Boolean(app && app.route !== state.route
  */
 export function locatorFor({ locator, app }, place) {
   if (!locator || !app) return locator;
-  return { ...locator, route: app.route, evidence: app.evidence, edited: place.state === 'changed' };
+  return { ...locator, route: app.route, edited: place.state === 'changed' };
 }
 
 /** @type {(address: string, kind?: string) => string} */

@@ -1,5 +1,7 @@
 // Describes an element that has no source, and finds it again. When in doubt it finds nothing.
 
+import { describeAgain, findAgain } from './app/finder.js';
+
 /** @import { Locator } from './protocol.js' */
 
 // Enough text to tell list entries apart, and little enough to store with every comment.
@@ -37,6 +39,8 @@ function selectorOf(element) {
  * @returns {Locator}
  */
 export function locatorOf(element) {
+  // Without text, it takes all that an app's element has to tell it from its look-alikes.
+  if (!textOf(element)) return describeAgain(element);
   return { selector: selectorOf(element), element: element.localName, text: textOf(element) };
 }
 
@@ -62,7 +66,9 @@ function select(selector) {
  * the one sibling that has the text is taken to have moved.
  * @param {Locator} locator
  */
-export function locate({ selector, element, text }) {
+export function locate(locator) {
+  if (locator.evidence) return findAgain(locator, () => {});
+  const { selector, element, text } = locator;
   const found = select(selector).filter((candidate) => candidate.localName === element);
   if (found.length === 1 && (textOf(found[0]) === text || /^#\S+$/.test(selector))) return found[0];
   if (!text) return undefined;

@@ -1,11 +1,11 @@
 // Draws marks on their targets, and tells which one is under the pointer.
 
 import { locate } from './locator.js';
-import { contains, frameOf, padded, visiblePart } from './overlay.js';
+import { contains, frameOf, isCrowded, padded, visiblePart } from './overlay.js';
 import { DRAFT } from './protocol.js';
 import { elementOf, isInline } from './targets.js';
 import { contentsOf, parentOf, piecesOf, positionIn, rangeOf, trimmed } from './text.js';
-import { surfaceOf } from './visual/look.js';
+import { pinOn } from './visual/pin.js';
 import { diffWords } from './word-diff.js';
 
 /** @import { Overlay } from './overlay.js' */
@@ -135,21 +135,22 @@ export class Marks {
       if (!box) return;
       const { left, top, height } = box;
       const sized = { box: frameOf(box, owner), caret: { left, top, height } }[shape];
-      shapes.push({ className: `${shape} ${mark.type} ${state}`, box: sized ?? { left, top }, text });
+      const crowded = shape === 'box' && owner && isCrowded(owner) ? ' crowded' : '';
+      shapes.push({ className: `${shape} ${mark.type} ${state}${crowded}`, box: sized ?? { left, top }, text });
     };
 
     if (target instanceof Range && target.collapsed) {
       add('caret', boxOf(target));
       return () => [padded(boxOf(target), 6)];
     }
-    if (mark.at) {
-      const { x, y } = mark.at;
-      const pin = () => {
-        const { left, top, width, height } = boxOf(owner ? surfaceOf(owner) : target);
-        return { left: left + x * width, top: top + y * height, width: 1, height: 1 };
-      };
-      add('pin', pin());
-      return () => [padded(pin(), 10)];
+    const pin = () => {
+      const point = owner && pinOn(owner, mark, boxOf);
+      return point ? [{ left: point.x, top: point.y, width: 1, height: 1 }] : [];
+    };
+    const [pinned] = mark.at || mark.node ? pin() : [];
+    if (pinned) {
+      add('pin', pinned);
+      return () => pin().map((box) => padded(box, 10));
     }
 
     const text = target instanceof Range ? target : trimmed(contentsOf(target), this.#source.root);

@@ -16,6 +16,7 @@ div, span { position: absolute; box-sizing: border-box; }
 .remove { --ink: 225 70 70; }
 .point, .draft { --ink: 80 110 240; }
 .box { background: rgb(var(--ink) / .08); box-shadow: -2px 0 0 rgb(var(--ink) / .85); border-radius: 0 4px 4px 0; }
+.box.crowded { box-shadow: 0 2px 0 rgb(var(--ink) / .85); border-radius: 4px 4px 0 0; }
 .box.active, .box.draft { background: rgb(var(--ink) / .09); box-shadow: 0 0 0 1.5px rgb(var(--ink)); border-radius: 4px; }
 .outline { outline: 1px solid rgb(110 130 220 / .45); }
 .outline.keyboard { outline: 2px solid rgb(80 110 240); }
@@ -124,6 +125,16 @@ function overhangOf(element) {
 }
 
 /**
+ * Whether an element stands in a line with others, so that there is no room at its sides.
+ * @param {Element} element
+ */
+export function isCrowded(element) {
+  if (getComputedStyle(element).display.startsWith('inline')) return true;
+  const around = getComputedStyle(parentOf(element) ?? element);
+  return around.display.endsWith('flex') && around.flexDirection.startsWith('row');
+}
+
+/**
  * The box to draw around an element: clear of its text and its list marker, but inside a cell, whose neighbours touch it.
  * @param {Box} box
  * @param {Element | null | undefined} element
@@ -131,6 +142,7 @@ function overhangOf(element) {
  */
 export function frameOf(box, element) {
   if (element?.matches('td, th, tr, body')) return padded(box, -1);
+  if (element && isCrowded(element)) return padded(box, 1);
   const { left = 0, right = 0 } = element ? overhangOf(element) : {};
   return { left: box.left - left - 6, top: box.top - 2, width: box.width + left + right + 12, height: box.height + 4 };
 }

@@ -18,12 +18,13 @@
 /** @typedef {{ from: Point, to: Point, whole?: boolean }} Spot A stretch of text, or with `whole` the element `from`. */
 
 /**
- * Finds an element that has no source. The optional parts are for a running app.
+ * Finds an element that has no source.
  * @typedef {object} Locator
  * @property {string} selector
  * @property {string} element
  * @property {string} text
- * @property {string} [route]
+ * @property {string} [context] The text of its row, or the name of the control that it is part of.
+ * @property {string} [route] Only in a running app.
  * @property {unknown} [evidence] See app/finder.js.
  * @property {boolean} [edited] Its source has changed, so its text may have.
  */
@@ -31,7 +32,7 @@
 /**
  * Where an app's element, or a component around it, says it was written. See internal/address.
  * @typedef {{ kind: string, file?: string, script?: string, line?: number, column?: number, tag: string,
- *   class?: string, text?: string, component?: boolean }} Clue
+ *   class?: string, text?: string, component?: boolean, computed?: boolean }} Clue
  */
 
 /** @typedef {{ text: string, phrase?: string, clues: Clue[] }} Seen What an app's source is found by. */
@@ -50,6 +51,7 @@
  * @property {string} [alt]
  * @property {string} [src]
  * @property {number} [fenceLine] A diagram node's line in its fence, from 1.
+ * @property {string} [fence] A diagram's source.
  */
 
 /**
@@ -92,6 +94,7 @@
  * @property {Spot} [spot]
  * @property {Locator} [locator] Wins over `spot`.
  * @property {Fraction} [at] Draws a pin there.
+ * @property {string} [node] Draws a pin on the one part of a diagram that has this label.
  * @property {string} [after] The suggested wording, drawn as tracked changes. Never sent to a frame.
  */
 

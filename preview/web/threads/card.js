@@ -26,6 +26,7 @@ function explain(thread, place) {
   if (placed === 'detached') return `Detached: this text is no longer in the document. It was near line ${line}.`;
   if (placed === 'ambiguous') return `Ambiguous: this text could be at line ${candidates.join(' or ')}.`;
   if (state.missing.has(thread.id)) return 'Detached: the page does not show this element now.';
+  if (place.redrawn) return 'The picture has changed since this was written.';
   return placed === 'changed' && !thread.locator ? 'The text has changed since this was written.' : '';
 }
 

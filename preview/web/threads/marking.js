@@ -39,7 +39,8 @@ function sendMarks() {
     const stands = placed === 'exact' && !thread.resolved && !thread.applied;
     const type = stands || thread.type === 'point' ? thread.type : 'comment';
     const after = type === 'text' && kind === 'markdown' ? thread.after : undefined;
-    return { key: keyOf(thread.id), type, spot, locator: locatorFor(thread, place), at: thread.at, after };
+    const pin = thread.at && (place.redrawn ? { node: place.node } : { at: thread.at });
+    return { key: keyOf(thread.id), type, spot, locator: locatorFor(thread, place), ...pin, after };
   });
   surface.tell({ type: 'marks', marks });
   light(state.active);

@@ -8,6 +8,8 @@ import { textOf } from './finder.js';
 
 // How many components around an element are asked. Its text is often written where one of them is used.
 const OWNERS = 5;
+// The flag that Vue's compiler sets on an element whose text has code in it.
+const VUE_DYNAMIC_TEXT = 1;
 
 /** Attributes that hold `path:line:column`, which may be followed by the tag's name. */
 const ADDRESS_ATTRIBUTES = [
@@ -68,7 +70,8 @@ function fromVue({ __vnode: node, __vueParentComponent: parent }) {
   const leads = parse('attribute', node?.props?.__v_inspector);
   // Slot content is mounted by one component and written in another, its context.
   let instance = node?.ctx ?? parent;
-  if (instance?.type.__file) leads.push({ kind: 'vue', file: instance.type.__file });
+  const computed = node?.patchFlag > 0 && Boolean(node.patchFlag & VUE_DYNAMIC_TEXT);
+  if (instance?.type.__file) leads.push({ kind: 'vue', file: instance.type.__file, computed });
   for (; instance?.vnode.ctx && leads.length <= OWNERS; instance = instance.vnode.ctx) {
     const tag = instance.type.__name ?? instance.type.name ?? /(\w+)\.vue$/.exec(instance.type.__file)?.[1] ?? '';
     leads.push({ kind: 'vue', file: instance.vnode.ctx.type.__file, tag, component: true });

@@ -2,6 +2,7 @@
 // Apps are full of those: every row has the same button. When in doubt it finds nothing.
 
 import { checksum, contentsOf, parentOf, piecesOf, positionIn } from '../text.js';
+import { drawingOf, keyOf, ownerOf, shapeOf } from './traits.js';
 
 /** @import { Locator } from '../protocol.js' */
 
@@ -15,6 +16,16 @@ import { checksum, contentsOf, parentOf, piecesOf, positionIn } from '../text.js
  * @property {number} others A checksum of the other peers' texts.
  * @property {boolean} distinct No other element on the page has its long text.
  * @property {{ text: string, nth: number }} [phrase]
+ * @property {string} [owner] The name of what it is part of, where its text does not tell.
+ * @property {Traits} [traits] For one without text.
+ */
+
+/**
+ * @typedef {object} Traits
+ * @property {string} [key] Its key in a list, if that is a word and no twin has it.
+ * @property {number} shape How it is drawn.
+ * @property {number} twins How its twins are.
+ * @property {number} peers How all its peers are.
  */
 
 const INTO_SHADOW = ' >>> ';
@@ -28,6 +39,8 @@ const KEPT_TEXT = 200;
 const HALF_CHARACTER = /\p{Surrogate}/gu;
 // A shorter text, such as "Save changes", is often another element's by chance.
 const DISTINCT_TEXT = 20;
+// Enough of a row for a reader to know which one it is.
+const TOLD_CONTEXT = 120;
 
 /** @param {Element | Range} target */
 export const textOf = (target) =>
@@ -109,9 +122,12 @@ function ancestor(element, up) {
 /** @type {(element: Element, known: Pick<Evidence, 'context'>) => boolean} */
 const inContext = (element, { context }) => !context || keptText(ancestor(element, context.up)) === context.text;
 
-/** @type {(element: Element, known: Pick<Evidence, 'text' | 'look' | 'context'>) => boolean} */
+/** @type {(element: Element, known: Pick<Evidence, 'text' | 'look' | 'owner' | 'context'>) => boolean} */
 const agrees = (element, known) =>
-  keptText(element) === known.text && lookOf(element) === known.look && inContext(element, known);
+  keptText(element) === known.text &&
+  lookOf(element) === known.look &&
+  (known.owner === undefined || ownerOf(element) === known.owner) &&
+  inContext(element, known);
 
 /** @type {(peers: Element[], element: Element) => number} */
 const othersOf = (peers, element) =>
@@ -137,6 +153,37 @@ function contextOf(element, twins) {
 }
 
 /**
+ * @param {Element} element
+ * @param {Element[]} twins
+ * @param {Element[]} peers
+ * @returns {Traits}
+ */
+function traitsOf(element, twins, peers) {
+  const key = keyOf(element);
+  // A key with a digit in it may be a position, which the next entry takes over.
+  const names = /^\D+$/.test(key) && !twins.some((twin) => twin !== element && keyOf(twin) === key);
+  return {
+    key: names ? key : undefined,
+    shape: shapeOf(element),
+    twins: drawingOf(twins, element),
+    peers: drawingOf(peers, element),
+  };
+}
+
+/**
+ * What sets an element apart, for a reader.
+ * @param {Element} element
+ * @param {Evidence} evidence
+ */
+function toldContext(element, { context, owner, traits }) {
+  const row = context ? ancestor(element, context.up) : element.parentElement?.closest(ROWS);
+  // biome-ignore lint/performance/useDomNodeTextContent: it keeps the gaps between cells.
+  const words = row instanceof HTMLElement ? row.innerText : row?.textContent;
+  const told = [traits?.key, owner, words].filter((part) => part?.trim()).join(' · ');
+  return told.replace(/\s+/g, ' ').trim().slice(0, TOLD_CONTEXT).replace(HALF_CHARACTER, '') || undefined;
+}
+
+/**
  * Where a phrase stands in an element, however its white space is written.
  * @param {Element} element
  * @param {string} phrase
@@ -154,17 +201,21 @@ function phrasesIn(element, phrase) {
 export function describeAgain(element, range) {
   const selector = selectorOf(element);
   const peers = select(loosened(selector));
-  const own = { text: keptText(element), look: lookOf(element) };
+  const seen = { text: keptText(element), look: lookOf(element) };
+  const isPlain = seen.text && !peers.some((peer) => agrees(peer, seen) && ownerOf(peer) !== ownerOf(element));
+  const own = { ...seen, owner: isPlain ? undefined : ownerOf(element) };
   const context = contextOf(
     element,
     peers.filter((peer) => agrees(peer, own)),
   );
   const namesakes = select(CSS.escape(element.localName)).filter((other) => keptText(other) === own.text);
+  const twins = peers.filter((peer) => agrees(peer, { ...own, context }));
   /** @type {Evidence} */
   const evidence = {
     ...own,
     context,
-    twins: peers.filter((peer) => agrees(peer, { ...own, context })).length,
+    twins: twins.length,
+    traits: own.text ? undefined : traitsOf(element, twins, peers),
     others: othersOf(peers, element),
     distinct: own.text.length >= DISTINCT_TEXT && namesakes.length === 1 && namesakes[0] === element,
   };
@@ -174,7 +225,7 @@ export function describeAgain(element, range) {
     const [text, start] = [textOf(range), before.toString().length];
     evidence.phrase = { text, nth: phrasesIn(element, text).filter(({ index }) => index < start).length };
   }
-  return { selector, element: element.localName, text: own.text, evidence };
+  return { selector, element: element.localName, text: own.text, context: toldContext(element, evidence), evidence };
 }
 
 /**
@@ -188,6 +239,37 @@ function isRewording(before, now) {
 }
 
 /**
+ * Whether a field's label has changed only in its capitals and hyphens.
+ * @param {Element} field
+ * @param {Evidence} known
+ */
+function isRespelled(field, known) {
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/(?<=\p{L})-(?=\p{L})/gu, '');
+  const label = field.closest('label');
+  if (!label || field.closest(ROWS) || !agrees(field, { ...known, context: undefined })) return false;
+  return letters(keptText(label)) === letters(String(known.context?.text));
+}
+
+/**
+ * Finds an element without text. It is followed only by a name, since a colour or a size can pass to its neighbour.
+ * @param {Evidence} known
+ * @param {Traits} traits
+ * @param {{ peers: Element[], agreeing: Element[], there?: Element, edited?: boolean }} page
+ */
+function findTextless(known, traits, { peers, agreeing, there, edited }) {
+  if (traits.key !== undefined || (known.twins === 1 && agreeing.length)) {
+    const named = agreeing.filter((peer) => traits.key === undefined || keyOf(peer) === traits.key);
+    return named.length === 1 ? named[0] : undefined;
+  }
+  if (!there) return undefined;
+  const unchanged = agreeing.includes(there) && shapeOf(there) === traits.shape;
+  if (unchanged && drawingOf(agreeing, there) === traits.twins) return there;
+  const respelled = peers.filter((peer) => isRespelled(peer, known));
+  if (respelled.length === 1 && respelled[0] === there && othersOf(peers, there) === known.others) return there;
+  return edited && inContext(there, known) && drawingOf(peers, there) === traits.peers ? there : undefined;
+}
+
+/**
  * @param {Locator} locator
  * @param {Evidence} known
  * @param {(root: ShadowRoot) => void} entered
@@ -196,13 +278,15 @@ function findElement({ selector, element, edited }, known, entered) {
   const peers = select(loosened(selector), entered).filter((peer) => peer.localName === element);
   const [there, ...more] = select(selector).filter((found) => peers.includes(found));
   const agreeing = peers.filter((peer) => agrees(peer, known));
+  // It has a name of its own, whatever it says. In a row, the next row's may have taken that name.
+  const named = !more.length && !known.context && /(^| >>> )[#[][^>]*$/.test(selector) ? there : undefined;
+  if (known.traits) return named ?? findTextless(known, known.traits, { peers, agreeing, there, edited });
   // Among twins only the position tells, and only while none has come or gone.
   if (known.twins > 1) return agreeing.length === known.twins && agreeing.includes(there) ? there : undefined;
   if (agreeing.length) return agreeing.length === 1 ? agreeing[0] : undefined;
 
+  if (named) return named;
   if (there && !more.length) {
-    // It has a name of its own, whatever it says. In a row, the next row's may have taken that name.
-    if (!known.context && /(^| >>> )[#[][^>]*$/.test(selector)) return there;
     // Its text has changed where it stands. In a row, that is as likely to be another row's.
     const reworded = lookOf(there) === known.look && isRewording(known.text, keptText(there));
     const plausible = edited || (reworded && !known.context && !there.matches(ROWS));
@@ -229,4 +313,14 @@ export function findAgain(locator, entered) {
   range.setStart(...from);
   range.setEnd(...to);
   return range;
+}
+
+/**
+ * Whether a picture that was found again has another source or other shapes than it had.
+ * @param {Locator} locator
+ * @param {Element} picture
+ */
+export function isRedrawn(locator, picture) {
+  const traits = /** @type {Evidence | undefined} */ (locator.evidence)?.traits;
+  return Boolean(traits && picture.matches('img, svg') && shapeOf(picture) !== traits.shape);
 }

@@ -27,6 +27,30 @@ function lineOfText(lines, text) {
   return numbers.length === 1 ? numbers[0] : 0;
 }
 
+const NODES = 'g.node[data-id], g[data-et=participant][data-id]';
+const PARTS = 'g.node, text, foreignObject';
+
+/** @param {Element | null} element */
+const partAround = (element) => element?.closest(NODES) ?? element?.closest(PARTS);
+
+/** @param {Element} part */
+const labelOf = (part) => part.textContent.replace(/\s+/g, ' ').trim() || idOf(part);
+
+/** @param {Element} part */
+const idOf = (part) => (part.matches(NODES) && part.getAttribute('data-id')) || '';
+
+/**
+ * The only part of a diagram that has a label.
+ * @param {Element} drawing
+ * @param {string} label
+ */
+export function partNamed(drawing, label) {
+  const parts = new Set([...drawing.querySelectorAll(`${NODES}, ${PARTS}`)].flatMap((part) => partAround(part) ?? []));
+  const named = [...parts].filter((part) => labelOf(part) === label);
+  const outermost = named.filter((part) => !named.some((other) => other !== part && other.contains(part)));
+  return outermost.length === 1 ? outermost[0] : undefined;
+}
+
 /**
  * @param {Element} drawing
  * @param {Click} click
@@ -35,11 +59,9 @@ function lineOfText(lines, text) {
  */
 export function nodeAt(drawing, { x, y }, fence) {
   const hit = /** @type {ShadowRoot} */ (drawing.getRootNode()).elementFromPoint(x, y);
-  const node = hit?.closest('g.node[data-id], g[data-et=participant][data-id]');
-  const part = node ?? hit?.closest('g.node, text, foreignObject');
+  const part = partAround(hit);
   if (!part || !drawing.contains(part)) return undefined;
-  const id = node?.getAttribute('data-id') ?? '';
-  const label = part.textContent.replace(/\s+/g, ' ').trim() || id;
+  const [id, label] = [idOf(part), labelOf(part)];
   if (!label) return undefined;
   const lines = fence.split('\n');
   return { label, fenceLine: (id && lineOfNode(lines, id)) || lineOfText(lines, label) || undefined };

@@ -89,7 +89,7 @@ export function lookOf(source, element, click) {
   const surface = surfaceOf(element);
   if (surface === diagramIn(element)) {
     const fence = element.querySelector('code')?.textContent ?? '';
-    return { targetKind: 'diagram', label: labelOf(surface), ...(click && nodeAt(surface, click, fence)) };
+    return { targetKind: 'diagram', label: labelOf(surface), fence, ...(click && nodeAt(surface, click, fence)) };
   }
   const targetKind = PICTURES[surface.localName];
   if (!targetKind) return isSeen(source, element) ? { targetKind: 'element', label: labelOf(element) } : undefined;
