@@ -153,3 +153,39 @@ for (const [name, { plugin, dependencies, main, type, app, action }] of Object.e
     assert.deepEqual([mark.route, mark.address, mark.orphaned], ['/', addressOf(ws, APP, '<p '), false]);
   });
 }
+
+for (const [name, { plugin, dependencies, main, type, app, action }] of Object.entries(FRAMEWORKS)) {
+  test(`${name}: a suggestion never rewrites a comparison or an attribute that is not shown`, async (t) => {
+    const shown = (code) => (name === 'vue' ? `{{ ${code} }}` : `{${code}}`);
+    const source = app
+      .replace(/(import Action.*\n)/, "$1const [status, label, plan] = atob('QWN0aXZlIERlbGV0ZSBHb2xk').split(' ');\n")
+      .replace(
+        '<h1>',
+        `<h2>${shown("status === 'Active' ? status : 'Paused'")}</h2><h3>${shown('plan')}</h3><h3>Gold</h3><h1>`,
+      )
+      .replace('<Action>Order now', `<Action kind="Delete">${shown('label')}`);
+    const [file, entry] = [`web/src/App.${type}`, `src/main.${type === 'jsx' ? 'jsx' : 'js'}`];
+    const ws = createWorkspace(t, {
+      'web/index.html': `<!doctype html><div id="app"></div><script type="module" src="/${entry}"></script>`,
+      [`web/${entry}`]: main,
+      [file]: source,
+      [`web/src/Action.${type}`]: action,
+    });
+    const r = await review(t, ws, await startVite(ws, 'web', plugin, dependencies));
+    await r.frame.getByRole('button').waitFor({ timeout: 45_000 });
+    for (const selector of ['h2', 'h3', 'button']) {
+      await r.pick(r.frame.locator(selector).first());
+      await r.page.getByRole('radio', { name: 'Suggest' }).check();
+      await r.page.getByRole('textbox', { name: 'Suggested wording' }).fill('Other');
+      await r.save();
+    }
+    const threads = await ws.list();
+    assert.deepEqual(threads.map(({ before }) => before).sort(), ['Active', 'Delete', 'Gold']);
+    for (const { id, before } of threads) {
+      const { stdout, stderr } = await ws.run(['apply', id]);
+      assert.match(stdout + stderr, /may come from data or code/, before);
+    }
+    assert.equal(ws.read(file), source);
+    assert.equal(await r.page.getByRole('button', { name: 'Accept' }).count(), 0);
+  });
+}
