@@ -19,25 +19,36 @@ type Change struct {
 	At int
 }
 
-// Changes returns the blocks that differ, in the order of the new revision.
-// Blocks that were only wrapped differently are left out, as are those that only moved: see [Moves].
-func Changes(before, after *document.Document) []Change {
-	c, olds, news := newComparison(before, after)
+// Changes returns the blocks that differ other than in their wrapping, and the runs of blocks that
+// changed places, edited or not. Both are in the order of the new revision. Of two runs that passed
+// each other, the one with fewer blocks is said to have moved.
+func Changes(before, after *document.Document) (edited []Change, moved [][]Change) {
+	a := align(newLayout(before), layoutOf(after), new(tally))
+	a.pairTheRest()
+	c := comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
+	olds, news := blocksOf(a.old), blocksOf(a.now)
+	c.pairBlocks(olds)
+	c.pairEqual(olds, news)
+	c.pairRewritten(olds)
+	return c.edited(olds, news), c.moved(olds, news)
+}
+
+func (c *comparison) edited(olds, news []blockUnits) []Change {
 	var removed []Change
 	sources := make(map[int]string, len(olds))
 	for _, b := range olds {
 		sources[b.element] = c.old.source[b.Start:b.End]
 		if _, ok := c.partners[b.element]; !ok {
-			for _, id := range cellsOf(before, b.element) {
+			for _, id := range cellsOf(c.before, b.element) {
 				removed = append(removed, Change{id, none, c.whereRemoved(b)})
 			}
 		}
 	}
 	for _, b := range news {
 		if old, ok := c.origins[b.element]; ok {
-			c.compare(cellsOf(before, old), cellsOf(after, b.element), sources[old], c.now.source[b.Start:b.End])
+			c.compare(cellsOf(c.before, old), cellsOf(c.after, b.element), sources[old], c.now.source[b.Start:b.End])
 		} else {
-			c.compare(nil, cellsOf(after, b.element), "", "")
+			c.compare(nil, cellsOf(c.after, b.element), "", "")
 		}
 	}
 	changes := slices.Concat(removed, c.changes)
@@ -45,10 +56,7 @@ func Changes(before, after *document.Document) []Change {
 	return changes
 }
 
-// Moves returns the runs of blocks that changed places, edited or not, in the order of the new
-// revision. Of two runs that passed each other, the one with fewer blocks is said to have moved.
-func Moves(before, after *document.Document) [][]Change {
-	c, olds, news := newComparison(before, after)
+func (c *comparison) moved(olds, news []blockUnits) [][]Change {
 	// Blocks are compared by their old text, so that twins which were paired crosswise have not moved.
 	texts, ranks := map[int]string{}, map[int]int{}
 	var was, is []string
@@ -59,7 +67,7 @@ func Moves(before, after *document.Document) [][]Change {
 			ranks[b.element] = len(ranks)
 		}
 	}
-	news = slices.DeleteFunc(news, func(b blockUnits) bool { _, ok := c.origins[b.element]; return !ok })
+	news = slices.DeleteFunc(slices.Clone(news), func(b blockUnits) bool { _, ok := c.origins[b.element]; return !ok })
 	for _, b := range news {
 		is = append(is, texts[c.origins[b.element]])
 	}
@@ -73,9 +81,9 @@ func Moves(before, after *document.Document) [][]Change {
 		if i == 0 || stayed[i-1] != none || ranks[c.origins[news[i-1].element]]+1 != ranks[old] {
 			moves = append(moves, nil)
 		}
-		from := cellsOf(before, old)
-		for n, id := range cellsOf(after, b.element) {
-			if e, _ := after.Element(id); n < len(from) {
+		from := cellsOf(c.before, old)
+		for n, id := range cellsOf(c.after, b.element) {
+			if e, _ := c.after.Element(id); n < len(from) {
 				moves[len(moves)-1] = append(moves[len(moves)-1], Change{from[n], id, e.Content.Start})
 			}
 		}
@@ -106,18 +114,6 @@ type comparison struct {
 	before, after     *document.Document
 	partners, origins map[int]int // element ids, both ways
 	changes           []Change
-}
-
-// newComparison pairs the blocks of two revisions, and returns those of each.
-func newComparison(before, after *document.Document) (c *comparison, olds, news []blockUnits) {
-	a := align(newLayout(before), layoutOf(after), new(tally))
-	a.pairTheRest()
-	c = &comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
-	olds, news = blocksOf(a.old), blocksOf(a.now)
-	c.pairBlocks(olds)
-	c.pairEqual(olds, news)
-	c.pairRewritten(olds)
-	return c, olds, news
 }
 
 func (c *comparison) pair(old, now int) {

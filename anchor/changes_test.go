@@ -28,7 +28,8 @@ func TestChanges(t *testing.T) {
 	} {
 		before, after := parse(t, document.Markdown, c.before), parse(t, document.Markdown, c.after)
 		var got []string
-		for _, change := range anchor.Changes(before, after) {
+		edited, _ := anchor.Changes(before, after)
+		for _, change := range edited {
 			got = append(got, fmt.Sprintf("%d: %s > %s", after.Position(change.At).Line, before.ElementText(change.Old), after.ElementText(change.New)))
 		}
 		if !slices.Equal(got, c.want) {
@@ -53,7 +54,8 @@ func TestMoves(t *testing.T) {
 	} {
 		before, after := parse(t, document.Markdown, c.before), parse(t, document.Markdown, c.after)
 		var got [][]string
-		for _, move := range anchor.Moves(before, after) {
+		_, moved := anchor.Changes(before, after)
+		for _, move := range moved {
 			var texts []string
 			for _, block := range move {
 				texts = append(texts, after.ElementText(block.New))

@@ -206,7 +206,8 @@ func TestAnyRangeInAnyMarkup(t *testing.T) {
 			exercise(t, old, now, describe(t, old, r))
 			anchor.DescribeElement(old, r)
 		}
-		for _, c := range anchor.Changes(old, now) {
+		edited, _ := anchor.Changes(old, now)
+		for _, c := range edited {
 			checkResult(t, now, anchor.Result{Near: c.At})
 		}
 	}

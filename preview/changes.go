@@ -102,10 +102,11 @@ type touch struct {
 
 func touches(before, after *document.Document) []touch {
 	var all []touch
-	for _, c := range anchor.Changes(before, after) {
+	edited, moved := anchor.Changes(before, after)
+	for _, c := range edited {
 		all = append(all, touch{c, 0})
 	}
-	for i, run := range anchor.Moves(before, after) {
+	for i, run := range moved {
 		for _, c := range run {
 			all = append(all, touch{c, i + 1})
 		}

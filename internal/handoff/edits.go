@@ -49,11 +49,11 @@ func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.
 
 // editsBetween returns the blocks that differ, and the first of each run that moved, each with its edit.
 func editsBetween(from, to *document.Document) (changes []anchor.Change, edits []HumanEdit) {
-	changes = anchor.Changes(from, to)
+	changes, moved := anchor.Changes(from, to)
 	for _, change := range changes {
 		edits = append(edits, excerpts(sourceOf(from, change.Old, change.Old), sourceOf(to, change.New, change.New)))
 	}
-	for _, run := range anchor.Moves(from, to) {
+	for _, run := range moved {
 		if len(run) == 0 {
 			continue
 		}
