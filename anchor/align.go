@@ -106,7 +106,7 @@ func (a *alignment) closeGaps() {
 func (a *alignment) retouched(i, j int) bool {
 	x, y := a.old.text(i), a.now.text(j)
 	kept := commonEnds(x, y)
-	if _, wasThere := a.old.last[a.now.units[j].key]; wasThere || 5*kept < 4*len(x) || 3*kept < 2*len(y) {
+	if a.old.has(a.now.units[j].key) || 5*kept < 4*len(x) || 3*kept < 2*len(y) {
 		return false
 	}
 	for _, other := range [...]int{i - 1, i + 1} {

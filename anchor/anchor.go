@@ -53,6 +53,9 @@ type Result struct {
 	Near       int              // when Ambiguous or Detached: the offset of the nearest surviving place
 }
 
+// Placed reports whether the text was found, so that a result has a range.
+func (s State) Placed() bool { return s == Exact || s == Changed }
+
 // contextLength is how many characters are kept on each side of the quote.
 const contextLength = 50
 

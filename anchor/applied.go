@@ -25,7 +25,7 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 	if source || strings.TrimSpace(a.Quote) == "" && text == "" {
 		was, source = s.sourceWording(&a, result), true
 	}
-	found := result.State == Exact || result.State == Changed
+	found := result.State.Placed()
 	switch {
 	case text == "" && result.State == Ambiguous:
 		return false // One of its twins may be the one that went.

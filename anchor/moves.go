@@ -86,7 +86,7 @@ func (q *query) leftSection(j int) bool {
 // isLookAlike reports whether unit j, which differs from the sought one, has also
 // changed sides with a neighbour, and says too little to have been both edited and moved.
 func (q *query) isLookAlike(j int, away bool) bool {
-	accompanied := slices.Contains(q.landmarks, landmark{j - 1, -1}) || slices.Contains(q.landmarks, landmark{j + 1, 1})
+	accompanied := q.keeps(j, -1) || q.keeps(j, 1)
 	if !q.crossed(j) || accompanied || q.recognises(q.text, j) {
 		return false
 	}

@@ -231,9 +231,11 @@ func (q *query) standing(c candidate) standing {
 }
 
 // isFlanked reports whether the nearest landmarks on both sides survive, as near as they were.
-func (q *query) isFlanked(j int) bool {
-	at := func(offset int) bool { return slices.Contains(q.landmarks, landmark{j + offset, offset}) }
-	return at(-1) && at(1)
+func (q *query) isFlanked(j int) bool { return q.keeps(j, -1) && q.keeps(j, 1) }
+
+// keeps reports whether the landmark that stood at an offset stands there from unit j.
+func (q *query) keeps(j, offset int) bool {
+	return slices.Contains(q.landmarks, landmark{j + offset, offset})
 }
 
 // findUnit returns the unit that the evidence is about, or none and those it might be.

@@ -176,12 +176,10 @@ func changeRows(before, after *document.Document, render func(document.Chunk) st
 	return rows
 }
 
-func isPlaced(r anchor.Result) bool { return r.State == anchor.Exact || r.State == anchor.Changed }
-
 // rowThatPassed returns a move that took other blocks past a comment's text: to move the text is the same thing.
 func rowThatPassed(rows []*change, was, is anchor.Result) *change {
 	for _, row := range rows {
-		if len(row.Moved) > 0 && isPlaced(was) && isPlaced(is) && (row.path[0] < was.Range.Start) != (row.path[1] < is.Range.Start) {
+		if len(row.Moved) > 0 && was.State.Placed() && is.State.Placed() && (row.path[0] < was.Range.Start) != (row.path[1] < is.Range.Start) {
 			return row
 		}
 	}
@@ -191,12 +189,12 @@ func rowThatPassed(rows []*change, was, is anchor.Result) *change {
 // rowFor returns the change that a comment asked for: one to its own text, else a new block right beside it.
 func rowFor(rows []*change, was, is anchor.Result, after *document.Document) *change {
 	for _, row := range rows {
-		if isPlaced(was) && slices.ContainsFunc(row.old, func(r document.Range) bool { return r.Start <= was.Range.End && was.Range.Start <= r.End }) {
+		if was.State.Placed() && slices.ContainsFunc(row.old, func(r document.Range) bool { return r.Start <= was.Range.End && was.Range.Start <= r.End }) {
 			return row
 		}
 	}
 	block, ok := after.BlockAt(is.Range)
-	if !ok || !isPlaced(is) {
+	if !ok || !is.State.Placed() {
 		return nil
 	}
 	isBeside := func(r document.Range) bool {

@@ -167,7 +167,7 @@ func (s *Server) locate(c call, r struct{ Where where }) (any, error) {
 		at.Revision, at.Spot = view.Doc.Revision(), nil
 	}
 	at.State = found.State
-	if found.State != anchor.Exact && found.State != anchor.Changed {
+	if !found.State.Placed() {
 		return at, nil
 	}
 	if at.Line = view.Doc.Position(found.Range.Start).Line; at.Spot == nil {

@@ -30,7 +30,7 @@ func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.
 		places := anchor.NewResolver(func(string) *document.Document { return to }).Resolve(v.Doc, anchors)
 		for i, change := range changes {
 			var target *Target
-			place, found := places[i], places[i].State == anchor.Exact || places[i].State == anchor.Changed
+			place, found := places[i], places[i].State.Placed()
 			if found {
 				place.Near = place.Range.Start
 			}

@@ -18,16 +18,23 @@ func (w *Workspace) change(by queue.Author, id string, deleted bool, decide func
 	if _, err := decide(t); err != nil {
 		return err
 	}
-	return w.state.Locked(func() error {
-		now, ok := w.lookup(t.home, t.ID)
-		if !ok || now.Deleted != deleted {
-			return unknownID(id)
-		}
+	return w.withThread(t, id, func(now stored) error {
 		records, err := decide(now)
 		if err != nil || len(records) == 0 {
 			return err
 		}
 		return w.commit(map[string][]queue.Record{t.home: w.sign(by, now, records...)})
+	})
+}
+
+// withThread calls f under the lock with a thread as it is then, unless it was deleted or restored meanwhile.
+func (w *Workspace) withThread(t stored, name string, f func(stored) error) error {
+	return w.state.Locked(func() error {
+		now, ok := w.lookup(t.home, t.ID)
+		if !ok || now.Deleted != t.Deleted {
+			return unknownID(name)
+		}
+		return f(now)
 	})
 }
 

@@ -26,11 +26,7 @@ func (w *Workspace) Move(by queue.Author, id string, to Target, page *queue.Page
 	if t.Type == queue.Text || t.Type == queue.Remove {
 		move.Before = new(quoteOf(doc, to.Range, page))
 	}
-	return w.state.Locked(func() error {
-		t, ok := w.lookup(t.home, t.ID)
-		if !ok || t.Deleted {
-			return unknownID(id)
-		}
+	return w.withThread(t, id, func(t stored) error {
 		if doc != nil {
 			if _, err := w.state.Keep(doc.Source()); err != nil {
 				return fmt.Errorf("cannot save: %w", err)
@@ -76,11 +72,7 @@ func (w *Workspace) Carry(by queue.Author, file string, ids ...string) error {
 		case t.file() == "":
 			return errors.New("the comment is in no file, so it needs a place in the new one")
 		}
-		err = w.state.Locked(func() error {
-			t, ok := w.lookup(t.home, t.ID)
-			if !ok || t.Deleted {
-				return unknownID(id)
-			}
+		err = w.withThread(t, id, func(t stored) error {
 			again := restoration(t)
 			if t.home != appHome {
 				return w.rehome(by, t, file, again)

@@ -31,14 +31,14 @@ func (t Thread) HasEdit() bool {
 
 // Placed reports whether the thread's text was found, so that Place.Range holds.
 func (t Thread) Placed() bool {
-	return t.Place.State == anchor.Exact || t.Place.State == anchor.Changed
+	return t.Place.State.Placed()
 }
 
 // Offset returns where the thread starts, or else the nearest place.
 func (t Thread) Offset() int { return offsetOf(&t) }
 
 func offsetOf(t *Thread) int {
-	if t.Place.State == anchor.Exact || t.Place.State == anchor.Changed {
+	if t.Place.State.Placed() {
 		return t.Place.Range.Start
 	}
 	return t.Place.Near

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/browser"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
@@ -65,7 +64,7 @@ func checkQueues(ws *review.Workspace) []Finding {
 		findings = append(findings, Finding{Fault, "queues", problem, "Mend or delete that line, or put a real file in the link's place."})
 	}
 	lost := slices.DeleteFunc(listing.Threads, func(t review.ThreadJSON) bool {
-		return t.File == "" || t.Anchor.State == anchor.Exact || t.Anchor.State == anchor.Changed
+		return t.File == "" || t.Anchor.State.Placed()
 	})
 	if len(lost) > 0 {
 		says := fmt.Sprintf("%d detached or ambiguous, such as %s in %s", len(lost), handoff.ShortID(lost[0].ID), lost[0].File)
