@@ -95,3 +95,21 @@ func TestStrayCapturesAreCollected(t *testing.T) {
 		}
 	}
 }
+
+func TestACaptureOutlastsARenameButNotAMove(t *testing.T) {
+	for name, page := range map[string]*queue.Page{"a document": nil, "an app": {Target: "http://localhost:1"}} {
+		f := newFixture(t)
+		target := must(f.Find("plan.md", Where{Line: new(3)}))
+		id := must(f.Add(ada, Draft{Target: target, Comment: "here", Page: page, Visual: &queue.Visual{TargetKind: "image"}}))[0]
+		f.ok(f.KeepCapture(id, smallCapture, f.smallPNG()))
+		f.rename("plan.md", "road.md")
+		_, _, err := f.Capture(id)
+		if got := f.thread(id); err != nil || got.File != "road.md" || !got.Placed() || got.Visual == nil {
+			t.Errorf("%s, renamed: on %s and %s, with the visual %v; its capture: %v", name, got.File, got.Place.State, got.Visual, err)
+		}
+		f.ok(f.Move(ada, id, must(f.Find("road.md", Where{Line: new(5)})), page))
+		if n := f.captureFiles(); n != 0 {
+			t.Errorf("%s, moved: %d files of its capture are left", name, n)
+		}
+	}
+}
