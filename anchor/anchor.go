@@ -59,18 +59,24 @@ func (s State) Placed() bool { return s == Exact || s == Changed }
 // contextLength is how many characters are kept on each side of the quote.
 const contextLength = 50
 
-// Describe makes an anchor for a range. An empty range is a point.
+// Describe makes an anchor for a range. An empty range is a point. Each call indexes the
+// document, so use [Resolver.Describe] for several ranges.
 func Describe(d *document.Document, r document.Range) (Anchor, error) {
-	if err := d.Check(r); err != nil {
+	return NewResolver(nil).Describe(d, r)
+}
+
+// Describe is like the function [Describe], but indexes a document only once.
+func (r *Resolver) Describe(d *document.Document, at document.Range) (Anchor, error) {
+	if err := d.Check(at); err != nil {
 		return Anchor{}, err
 	}
-	a := Anchor{Start: r.Start, End: r.End, Quote: d.Text(r), Headings: d.Headings(r.Start), Revision: d.Revision()}
-	a.ContextBefore, a.ContextAfter = contextOf(d, r)
-	if block, ok := d.BlockAt(r); ok {
-		a.BlockType, a.Whole = block.Kind, block.Content == r && r.Start < r.End
+	a := Anchor{Start: at.Start, End: at.End, Quote: d.Text(at), Headings: d.Headings(at.Start), Revision: d.Revision()}
+	a.ContextBefore, a.ContextAfter = contextOf(d, at)
+	if block, ok := d.BlockAt(at); ok {
+		a.BlockType, a.Whole = block.Kind, block.Content == at && at.Start < at.End
 	}
-	a.Column, a.Columns = columnOf(d, r)
-	a.Evidence = gatherEvidence(d, r)
+	a.Column, a.Columns = columnOf(d, at)
+	a.Evidence = gatherEvidence(r.cacheOf(d).layout, at)
 	return a, nil
 }
 

@@ -216,7 +216,7 @@ func BenchmarkDescribe(b *testing.B) {
 			return func() {
 				r := document.Range{Start: at + 1, End: at + 9}
 				describe(b, d, r)
-				anchor.DescribeElement(d, r)
+				describer.DescribeElement(d, r)
 			}
 		})
 	})

@@ -29,10 +29,13 @@ func unmark(marked string) (string, document.Range) {
 	return before + inside + after, document.Range{Start: len(before), End: len(before) + len(inside)}
 }
 
+// describer spares the tests that make many anchors in one document from indexing it for each.
+var describer = anchor.NewResolver(nil)
+
 // describe makes an anchor and sends it through JSON, as a queue does.
 func describe(t testing.TB, d *document.Document, r document.Range) anchor.Anchor {
 	t.Helper()
-	a, err := anchor.Describe(d, r)
+	a, err := describer.Describe(d, r)
 	if err != nil {
 		t.Fatal(err)
 	}

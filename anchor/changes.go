@@ -23,7 +23,12 @@ type Change struct {
 // changed places, edited or not. Both are in the order of the new revision. Of two runs that passed
 // each other, the one with fewer blocks is said to have moved.
 func Changes(before, after *document.Document) (edited []Change, moved [][]Change) {
-	a := align(newLayout(before), layoutOf(after), new(tally))
+	return NewResolver(nil).Changes(before, after)
+}
+
+// Changes is like the function [Changes], but reuses the resolver's work on after.
+func (r *Resolver) Changes(before, after *document.Document) (edited []Change, moved [][]Change) {
+	a := align(newLayout(before), r.cacheOf(after).layout, new(tally))
 	a.pairTheRest()
 	c := comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
 	olds, news := blocksOf(a.old), blocksOf(a.now)

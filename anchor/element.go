@@ -27,14 +27,19 @@ func FromElement(e Element) Anchor { return Anchor{Quote: e.Text, Element: &e} }
 
 // DescribeElement names the element at r as comment-review would, so that it can show our comments.
 func DescribeElement(d *document.Document, r document.Range) Element {
-	e, ok := d.BlockAt(r)
-	if spot, found := d.Locate(r); found && spot.Whole {
+	return NewResolver(nil).DescribeElement(d, r)
+}
+
+// DescribeElement is like the function [DescribeElement], but indexes a document only once.
+func (r *Resolver) DescribeElement(d *document.Document, at document.Range) Element {
+	e, ok := d.BlockAt(at)
+	if spot, found := d.Locate(at); found && spot.Whole {
 		e, ok = d.Element(spot.From.Element)
 	}
 	if !ok || d.Format() == document.Plain {
-		return Element{Text: cutUTF16(collapseAsJS(d.Text(r)))}
+		return Element{Text: cutUTF16(collapseAsJS(d.Text(at)))}
 	}
-	described := Element{Selector: newElementTree(d).selector(e.ID), Text: cutUTF16(collapseAsJS(elementText(d, e)))}
+	described := Element{Selector: r.elementTree(d).selector(e.ID), Text: cutUTF16(collapseAsJS(elementText(d, e)))}
 	if described.Text == "" {
 		described.Signature = signature(d, e)
 	}
@@ -95,7 +100,8 @@ func signature(d *document.Document, e document.Element) string {
 // An elementTree is a document's elements as comment-review renders them: without
 // front matter, <html>, <head>, <body> or the blocks that we put around stray HTML.
 type elementTree struct {
-	d *document.Document
+	d      *document.Document
+	layout *layout
 	*elementIndex
 }
 
@@ -113,10 +119,10 @@ type family struct {
 	tag    string
 }
 
-func newElementTree(d *document.Document) *elementTree {
-	cached := cacheOf(d)
+func (r *Resolver) elementTree(d *document.Document) *elementTree {
+	cached := r.cacheOf(d)
 	cached.indexing.Do(func() { cached.elements = indexElements(d) })
-	return &elementTree{d, cached.elements}
+	return &elementTree{d, cached.layout, cached.elements}
 }
 
 func indexElements(d *document.Document) *elementIndex {
@@ -239,7 +245,7 @@ func (t *elementTree) resolve(wanted Element) Result {
 		return Result{State: Ambiguous, Candidates: found, Near: found[0].Start}
 	case id >= 0:
 		text := cutUTF16(collapseAsJS(t.d.ElementText(id)))
-		if layoutOf(t.d).rarity().similarity(featuresOf(cutUTF16(wanted.Text)), featuresOf(text)) >= minElementLikeness {
+		if t.layout.rarity().similarity(featuresOf(cutUTF16(wanted.Text)), featuresOf(text)) >= minElementLikeness {
 			return Result{State: Changed, Range: content(id)}
 		}
 	}

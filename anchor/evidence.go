@@ -49,8 +49,7 @@ const (
 	maxRivals     = 5
 )
 
-func gatherEvidence(d *document.Document, r document.Range) []Evidence {
-	l := layoutOf(d)
+func gatherEvidence(l *layout, r document.Range) []Evidence {
 	if len(l.units) == 0 {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -126,36 +125,6 @@ func (l *layout) has(key uint64) bool {
 
 // withKey returns, in order, the units with a key that an anchor stores.
 func (l *layout) withKey(key uint32) []int32 { return l.byKey()[key] }
-
-// lastLayout spares a batch of Describe calls, or a Resolve and the Applied
-// calls after it, from cutting the same document again, and the next keystroke
-// from counting all its words again.
-var lastLayout atomic.Pointer[documentLayout]
-
-type documentLayout struct {
-	of weak.Pointer[document.Document]
-	*layout
-
-	indexing sync.Once
-	elements *elementIndex
-}
-
-func layoutOf(d *document.Document) *layout { return cacheOf(d).layout }
-
-func cacheOf(d *document.Document) *documentLayout {
-	last := lastLayout.Load()
-	if last == nil || last.of.Value() != d {
-		l := newLayout(d)
-		if last != nil && last.counted.Load() {
-			l.earlier.Store(last.layout)
-		} else if last != nil {
-			l.earlier.Store(last.earlier.Load())
-		}
-		last = &documentLayout{of: weak.Make(d), layout: l}
-		lastLayout.Store(last)
-	}
-	return last
-}
 
 // A leaf is the source of a block up to the first block inside it.
 type leaf struct {

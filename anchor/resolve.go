@@ -11,74 +11,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 )
 
-// Resolver finds the anchors of one file. It is safe for concurrent use. It
-// keeps what it learns from snapshots, but a result depends only on the
-// document, the anchor and the snapshot.
-type Resolver struct {
-	snapshot func(revision string) *document.Document
-
-	mu        sync.Mutex
-	snapshots map[string]*cachedLayout
-	calls     int
-}
-
-type cachedLayout struct {
-	*layout
-	used int // the value of calls when it was last needed
-}
-
-// maxIdleSnapshots is how many snapshots are kept beyond those that the last call needed.
-const maxIdleSnapshots = 24
-
-// NewResolver returns a Resolver that asks snapshot for the revisions in which
-// anchors were described. snapshot returns nil when it has none, and must be safe
-// for concurrent use.
-func NewResolver(snapshot func(revision string) *document.Document) *Resolver {
-	return &Resolver{snapshot: snapshot, snapshots: map[string]*cachedLayout{}}
-}
-
-func (r *Resolver) layoutOf(revision string) *layout {
-	r.mu.Lock()
-	cached := r.snapshots[revision]
-	if cached != nil {
-		cached.used = r.calls
-	}
-	r.mu.Unlock()
-	if cached != nil {
-		return cached.layout
-	}
-	if r.snapshot == nil || revision == "" {
-		return nil
-	}
-	d := r.snapshot(revision)
-	if d == nil || d.Revision() != revision {
-		return nil
-	}
-	l := newLayout(d)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.snapshots[revision] = &cachedLayout{l, r.calls}
-	return l
-}
-
-// forget drops the snapshots that have been idle for longest.
-func (r *Resolver) forget() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	var idle []int
-	for _, cached := range r.snapshots {
-		if cached.used < r.calls {
-			idle = append(idle, cached.used)
-		}
-	}
-	if len(idle) > maxIdleSnapshots {
-		slices.Sort(idle)
-		oldest := idle[len(idle)-maxIdleSnapshots-1]
-		maps.DeleteFunc(r.snapshots, func(_ string, cached *cachedLayout) bool { return cached.used <= oldest })
-	}
-	r.calls++
-}
-
 // Resolve places each anchor in d.
 func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
 	defer r.forget()
@@ -119,9 +51,9 @@ type session struct {
 
 func (r *Resolver) newSession(d *document.Document) *session {
 	s := &session{Resolver: r, d: d, followers: map[string]*follower{}}
-	s.now = sync.OnceValue(func() *layout { return layoutOf(d) })
+	s.now = sync.OnceValue(func() *layout { return r.cacheOf(d).layout })
 	s.searcher = sync.OnceValue(func() *searcher { return newSearcher(s.now()) })
-	s.elements = sync.OnceValue(func() *elementTree { return newElementTree(d) })
+	s.elements = sync.OnceValue(func() *elementTree { return r.elementTree(d) })
 	return s
 }
 
