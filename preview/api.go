@@ -17,17 +17,18 @@ const maxRequest = 2 << 20
 
 // A call is one request from the page.
 type call struct {
-	ctx  context.Context
-	by   visitor
-	file string // the page's document; "" on the index
+	ctx     context.Context
+	by      visitor
+	file    string // the page's document; "" on the index
+	surface surface
 }
 
 func (s *Server) routeAPI(mux *http.ServeMux) {
 	w := s.workspace
-	mux.HandleFunc("GET /api/opening", handle(s, s.opening))
+	mux.HandleFunc("GET /api/opening", handle(s, func(c call, _ struct{}) (any, error) { return c.surface.opening() }))
 	for name, handler := range map[string]http.HandlerFunc{
 		"line":      handle(s, s.line),
-		"locate":    handle(s, s.locate),
+		"locate":    handle(s, locate),
 		"highlight": handle(s, highlight),
 		"sighted":   handle(s, s.sighted),
 		"link":      handle(s, s.link),
@@ -82,10 +83,11 @@ func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any
 		}
 		c := call{ctx: r.Context(), by: by, file: r.URL.Query().Get("file")}
 		if err == nil && c.file != "" {
-			c.file, err = s.files.document(c.file)
+			c.file, err = s.files.Document(c.file)
 		}
 		var result any
 		if err == nil {
+			c.surface = s.surfaceFor(c.file)
 			result, err = do(c, request)
 		}
 		if err != nil {

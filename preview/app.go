@@ -128,24 +128,3 @@ func (s *Server) withoutPass(r *http.Request) *http.Request {
 	}
 	return r
 }
-
-// appAddress tells the page where the app is served. See web/wire.js.
-type appAddress struct {
-	Target   string `json:"target"`
-	Route    string `json:"route"` // where to start
-	Port     int    `json:"port"`
-	PagePort int    `json:"pagePort"`
-	Entry    string `json:"entry,omitempty"`
-}
-
-func (s *Server) appAddress() *appAddress {
-	start := *s.app.target
-	start.Scheme, start.Host = "", ""
-	address := &appAddress{
-		Target: s.app.origin(), Route: "/" + strings.TrimPrefix(start.String(), "/"), Port: s.frame.Port, PagePort: s.page.Port,
-	}
-	if s.options.Listen != "" {
-		address.Entry = entryPath + "?key=" + s.keys.app
-	}
-	return address
-}

@@ -30,7 +30,9 @@ func TestAnotherDeviceReachesTheAppOnlyWithItsPass(t *testing.T) {
 			t.Errorf("got %d %s", refused.Code, refused.Body)
 		}
 	}
-	entered := ask(f.appAddress().Entry+"&route=//a", "").Header()
+	var welcome welcomePush
+	f.surfaceFor("").greet(&welcome)
+	entered := ask(welcome.App.Entry+"&route=//a", "").Header()
 	if to := entered.Get("Location"); to != "/.//a" {
 		t.Errorf("it leads to %s", to)
 	}

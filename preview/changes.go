@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"html"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -63,7 +61,7 @@ func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
 		return nil, errors.New("the text of that round is no longer kept")
 	}
 
-	rows := changeRows(before, after, s.renderer(c.file))
+	rows := changeRows(before, after, s.documentSurfaceFor(c.file))
 	var ids []string
 	var anchors []anchor.Anchor
 	done := map[string]bool{}
@@ -115,7 +113,7 @@ func touches(before, after *document.Document) []touch {
 	return all
 }
 
-func changeRows(before, after *document.Document, render func(document.Chunk) string) []*change {
+func changeRows(before, after *document.Document, shown documentSurface) []*change {
 	rows := []*change{}
 	addRow := func(offset int, rendered string) *change {
 		rows = append(rows, &change{
@@ -124,16 +122,10 @@ func changeRows(before, after *document.Document, render func(document.Chunk) st
 		})
 		return rows[len(rows)-1]
 	}
-	chunks := after.Chunks()
 	byFirst := map[int]*change{}
 	// rowOf returns the row that shows an element, and the element's number in it.
 	rowOf := func(c touch) (*change, int) {
-		// An HTML file is a program, so only its text comes into the page.
-		first, content := c.New, func() string { return `<p data-sn="0">` + html.EscapeString(after.ElementText(c.New)) + `</p>` }
-		if after.Format() != document.HTML {
-			chunk := chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > c.New })]
-			first, content = chunk.First, func() string { return render(chunk) }
-		}
+		first, content := shown.excerpt(after, c.New)
 		if byFirst[first] == nil {
 			byFirst[first] = addRow(c.At, content())
 		}

@@ -45,7 +45,7 @@ type addRequest struct {
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
-	target, page, err := s.placeFor(c, r)
+	target, page, err := c.surface.place(r)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 }
 
 func (s *Server) move(c call, r addRequest) (any, error) {
-	target, page, err := s.placeFor(c, r)
+	target, page, err := c.surface.place(r)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func (s *Server) reveal(c call, r revealRequest) (any, error) {
 func (s *Server) link(_ call, r struct{ Path string }) (any, error) {
 	name := path.Clean(r.Path)
 	for _, candidate := range []string{name, name + ".md", path.Join(name, "README.md"), path.Join(name, "index.md"), path.Join(name, "index.html")} {
-		file, err := s.files.resolve(candidate)
+		file, err := s.files.Resolve(candidate)
 		if err != nil {
 			return nil, err
 		}

@@ -68,11 +68,11 @@ func (s *Server) serveFramed(w http.ResponseWriter, r *http.Request) {
 	}
 	// Browsers name the destination only to loopback and https. Elsewhere, what accepts HTML is navigating.
 	navigating := strings.Contains(r.Header.Get("Accept"), "text/html")
-	if file, err := s.files.document(name); err == nil && navigating {
+	if file, err := s.files.Document(name); err == nil && navigating {
 		s.serveProgram(w, r, file)
 		return
 	}
-	s.files.serve(w, r, name, func(file string) string {
+	s.assets.serve(w, r, name, func(file string) string {
 		if kind := dataTypes[strings.ToLower(path.Ext(file))]; kind != "" && s.programs.hasBelow(file) {
 			return kind
 		}
@@ -126,26 +126,6 @@ func (s *Server) redirectRooted(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	http.NotFound(w, r)
-}
-
-// frameAddress tells the page where its HTML file is served.
-type frameAddress struct {
-	File          string `json:"file"` // with links resolved, as the picker reports it
-	Port          int    `json:"port"`
-	PagePort      int    `json:"pagePort"`
-	Path          string `json:"path"`
-	SandboxedPath string `json:"sandboxedPath"`
-}
-
-// openFrame is called when a reviewer opens an HTML file.
-func (s *Server) openFrame(file string) *frameAddress {
-	if _, err := s.files.root.Stat(file); err == nil {
-		s.programs.add(path.Dir(file))
-	}
-	return &frameAddress{
-		File: file, Port: s.frame.Port, PagePort: s.page.Port,
-		Path: s.keys.frame + "/" + escapePath(file), SandboxedPath: s.keys.sandboxed + "/" + escapePath(file),
-	}
 }
 
 // folders is a set of folders that is safe for concurrent use.

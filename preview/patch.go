@@ -10,13 +10,9 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
-const (
-	// openingSize is how much source is sent for the first paint: enough to fill a tall screen.
-	openingSize = 6 << 10
-	// sliceSize is how much source one message adds to a document that is still loading. The page handles input
-	// between messages, so larger slices load sooner and make it stutter.
-	sliceSize = 96 << 10
-)
+// sliceSize is how much source one message adds to a document that is still loading. The page handles input
+// between messages, so larger slices load sooner and make it stutter.
+const sliceSize = 96 << 10
 
 // A patch replaces Remove chunks from Start on. See web/wire.js.
 type patch struct {
@@ -60,17 +56,6 @@ func nextPatch(have []string, want []document.Chunk, limit int, render func(docu
 		p.Chunks, limit = append(p.Chunks, next), limit-(c.Range.End-c.Range.Start)
 	}
 	return p
-}
-
-// opening returns the top of a Markdown document.
-func (s *Server) opening(c call, _ struct{}) (any, error) {
-	view, err := s.workspace.View(c.file)
-	if err != nil || view.Doc.Format() != document.Markdown {
-		return nil, err
-	}
-	p := nextPatch(nil, view.Doc.Chunks(), openingSize, s.renderer(c.file))
-	p.Revision = view.Doc.Revision()
-	return p, nil
 }
 
 // imageAddress finds attributes in sanitised HTML, where a quotation mark in text is always escaped.

@@ -133,52 +133,7 @@ func (s *Server) resolver(file string) *anchor.Resolver {
 }
 
 // locate brings a draft's target up to the current revision.
-func (s *Server) locate(c call, r struct{ Where where }) (any, error) {
-	if r.Where.App != nil {
-		return s.locateInApp(c.ctx, r.Where)
-	}
-	view, err := s.workspace.View(c.file)
-	if err != nil {
-		return nil, err
-	}
-	at := r.Where
-	if at.Anchor == nil {
-		picked, ok := s.workspace.Revision(c.file, at.Revision)
-		if !ok {
-			return nil, errStale
-		}
-		var source document.Range // A page whose every element a script made has only its start.
-		if at.Spot != nil {
-			source, at.Altered, err = rangeOf(picked, *at.Spot)
-		}
-		if err != nil {
-			return nil, err
-		}
-		described, err := anchor.Describe(picked, source)
-		if err != nil {
-			return nil, err
-		}
-		at.Anchor = &described
-	}
-
-	found := s.resolver(c.file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]
-	// The picker's own spot says more than its range: a list of one item has the same source as that item.
-	if at.Revision != view.Doc.Revision() || at.Altered {
-		at.Revision, at.Spot = view.Doc.Revision(), nil
-	}
-	at.State = found.State
-	if !found.State.Placed() {
-		return at, nil
-	}
-	if at.Line = view.Doc.Position(found.Range.Start).Line; at.Spot == nil {
-		at.Spot = spotOf(view.Doc, found.Range)
-	}
-	// While the text is the same, the anchor moves on to the newest revision, which the server is sure to have.
-	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision {
-		*at.Anchor, err = anchor.Describe(view.Doc, found.Range)
-	}
-	return at, err
-}
+func locate(c call, r struct{ Where where }) (any, error) { return c.surface.locate(c.ctx, r.Where) }
 
 type elementRequest struct {
 	Revision string

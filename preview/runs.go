@@ -35,7 +35,7 @@ func describeRun(run review.Run) runJSON {
 func (s *session) pushStatus() error {
 	status, err := s.workspace.Status()
 	if err != nil {
-		return s.push(map[string]string{"type": "problem", "text": err.Error()})
+		return s.pushProblem(err)
 	}
 	next := statusPush{Type: "status", Ended: status.Ended, Unsent: len(status.Unsent), Open: []runJSON{}}
 	if status.Active != nil {

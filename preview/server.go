@@ -38,7 +38,8 @@ type Server struct {
 	workspace *review.Workspace
 	options   Options
 	keys      keys
-	files     *files
+	files     *FileSet
+	assets    *assets
 	app       *app    // nil without a target
 	programs  folders // of the HTML files that reviewers have opened
 	page      *net.TCPAddr
@@ -70,15 +71,13 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 	if err != nil {
 		return nil, errors.Join(err, root.Close())
 	}
+	files := newFileSet(w, root, o.Paths)
 	s := &Server{
-		workspace: w, options: o, keys: keysFor(w.Root()), files: newFiles(w, root), app: app,
+		workspace: w, options: o, keys: keysFor(w.Root()), files: files, assets: newAssets(w, files), app: app,
 		page: page.Addr().(*net.TCPAddr), frame: frame.Addr().(*net.TCPAddr),
 	}
 	if err := app.checkPorts(s.page, s.frame); err != nil {
 		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
-	}
-	for _, path := range o.Paths {
-		s.files.admit(path)
 	}
 	w.Watch()
 	withdraw, err := w.Serve(originOf(s.ownIP(), s.page.Port))
@@ -148,7 +147,7 @@ func (s *Server) Close() error { return s.shutDown() }
 
 // URL returns the address of a document's page, or for "" that of the index or the app. It holds the token.
 func (s *Server) URL(file string) string {
-	s.files.admit(file)
+	s.files.Admit(file)
 	return pageURL(s.pageOrigin(), file, s.keys.owner)
 }
 

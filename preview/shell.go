@@ -13,8 +13,6 @@ import (
 	"path"
 	"strings"
 	"sync"
-
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
 //go:embed web
@@ -111,18 +109,9 @@ var shell = sync.OnceValues(func() (page, policy string) {
 // serveShell needs no token, so it tells nothing about the workspace: not even whether the file exists.
 func (s *Server) serveShell(w http.ResponseWriter, r *http.Request) {
 	file := r.URL.Query().Get("file")
-	kind := "markdown"
-	switch {
-	case file == "" && s.app != nil:
-		kind = "app"
-	case file == "":
-		kind = "index"
-	case document.FormatOf(file) == document.HTML:
-		kind = "html"
-	}
 	page, policy := shell()
 	w.Header().Set("Content-Type", htmlType)
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Cache-Control", "no-cache")
-	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", kind, "%FILE%", html.EscapeString(file)).Replace(page))
+	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", s.surfaceFor(file).kind(), "%FILE%", html.EscapeString(file)).Replace(page))
 }

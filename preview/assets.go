@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 )
@@ -35,14 +34,13 @@ func isMedia(kind string) bool {
 	return strings.HasPrefix(kind, "image/") || strings.HasPrefix(kind, "video/") || strings.HasPrefix(kind, "audio/")
 }
 
-// files decides which of a workspace's files a browser may see, and remembers the assets that it has served.
-type files struct {
+// assets serves the files that documents load, and remembers which it has served.
+type assets struct {
 	workspace *review.Workspace
-	root      *os.Root
+	files     *FileSet
 
-	mu       sync.Mutex
-	admitted map[string]bool
-	served   map[string]*asset
+	mu     sync.Mutex
+	served map[string]*asset
 }
 
 // An asset is a file that a page has loaded. Its version counts the changes since.
@@ -51,62 +49,22 @@ type asset struct {
 	version int
 }
 
-func newFiles(w *review.Workspace, root *os.Root) *files {
-	return &files{workspace: w, root: root, admitted: map[string]bool{}, served: map[string]*asset{}}
-}
-
-// admit records that the user named a file or folder. The hidden folders on the way to it, such as .github, no longer
-// count as hidden.
-func (f *files) admit(name string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for ; fs.ValidPath(name) && name != "."; name = path.Dir(name) {
-		f.admitted[name] = true
-	}
-}
-
-func (f *files) isHidden(name string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for ; name != "." && !f.admitted[name]; name = path.Dir(name) {
-		if strings.HasPrefix(path.Base(name), ".") {
-			return true
-		}
-	}
-	return false
-}
-
-// resolve returns the file that a name from a browser leads to, if neither it nor a link on the way is out of bounds.
-func (f *files) resolve(name string) (string, error) {
-	if fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !f.isHidden(name) {
-		if file, err := f.workspace.Rel(f.workspace.Abs(name)); err == nil && !f.isHidden(file) {
-			return file, nil
-		}
-	}
-	return "", fmt.Errorf("%s is hidden, or outside the workspace", name)
-}
-
-// document is resolve for a file that is to be reviewed.
-func (f *files) document(name string) (string, error) {
-	file, err := f.resolve(name)
-	if err == nil && (document.FormatOf(file) == document.Plain || document.FormatOf(file) != document.FormatOf(name)) {
-		return "", fmt.Errorf("%s is not a Markdown or HTML file", name)
-	}
-	return file, err
+func newAssets(w *review.Workspace, files *FileSet) *assets {
+	return &assets{workspace: w, files: files, served: map[string]*asset{}}
 }
 
 // serve sends a file whose type typeOf knows, and follows it from then on.
-func (f *files) serve(w http.ResponseWriter, r *http.Request, name string, typeOf func(file string) string) {
-	file, err := f.resolve(name)
+func (a *assets) serve(w http.ResponseWriter, r *http.Request, name string, typeOf func(file string) string) {
+	file, err := a.files.Resolve(name)
 	if err != nil || typeOf(file) == "" {
 		http.NotFound(w, r)
 		return
 	}
-	f.follow(file)
-	info, err := disk.Regular(f.root, file)
+	a.follow(file)
+	info, err := disk.Regular(a.files.root, file)
 	var content *os.File
 	if err == nil {
-		content, err = f.root.Open(file)
+		content, err = a.files.root.Open(file)
 	}
 	if err != nil {
 		http.NotFound(w, r)
@@ -123,26 +81,26 @@ func (f *files) serve(w http.ResponseWriter, r *http.Request, name string, typeO
 // maxFollowed bounds what a script can make the server remember by asking for files that do not exist.
 const maxFollowed = 10_000
 
-func (f *files) follow(file string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.served[file] == nil && len(f.served) < maxFollowed {
-		f.workspace.Follow(file)
-		info, _ := f.root.Stat(file)
-		f.served[file] = &asset{info: info}
+func (a *assets) follow(file string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.served[file] == nil && len(a.served) < maxFollowed {
+		a.workspace.Follow(file)
+		info, _ := a.files.root.Stat(file)
+		a.served[file] = &asset{info: info}
 	}
 }
 
 // version returns how often a served asset has changed, and 0 for any other file. A workspace's events may name files
 // that are as they were, and a page must not reload for those.
-func (f *files) version(file string) int {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	known := f.served[file]
+func (a *assets) version(file string) int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	known := a.served[file]
 	if known == nil {
 		return 0
 	}
-	info, _ := f.root.Stat(file)
+	info, _ := a.files.root.Stat(file)
 	if (info == nil) != (known.info == nil) || info != nil && !disk.Same(info, known.info) {
 		known.info = info
 		known.version++
@@ -151,11 +109,11 @@ func (f *files) version(file string) int {
 }
 
 // versions returns the version of every asset that has changed.
-func (f *files) versions() map[string]int {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (a *assets) versions() map[string]int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	versions := map[string]int{}
-	for file, known := range f.served {
+	for file, known := range a.served {
 		if known.version > 0 {
 			versions[file] = known.version
 		}
@@ -170,7 +128,7 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'")
-	s.files.serve(w, r, r.PathValue("path"), func(file string) string {
+	s.assets.serve(w, r, r.PathValue("path"), func(file string) string {
 		if kind := assetType(file); isMedia(kind) {
 			return kind
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -12,6 +13,37 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
+
+// An appSurface shows a running app, through the proxy on the second origin (app.go). Its threads lie in the source
+// files that their elements were traced to.
+type appSurface struct {
+	*Server
+	threads threadsPush // the last that was pushed
+}
+
+// appAddress tells the page where the app is served. See web/wire.js.
+type appAddress struct {
+	Target   string `json:"target"`
+	Route    string `json:"route"` // where to start
+	Port     int    `json:"port"`
+	PagePort int    `json:"pagePort"`
+	Entry    string `json:"entry,omitempty"`
+}
+
+func (*appSurface) kind() string { return "app" }
+
+func (*appSurface) opening() (any, error) { return nil, nil }
+
+func (s *appSurface) greet(welcome *welcomePush) {
+	start := *s.app.target
+	start.Scheme, start.Host = "", ""
+	welcome.App = &appAddress{
+		Target: s.app.origin(), Route: "/" + strings.TrimPrefix(start.String(), "/"), Port: s.frame.Port, PagePort: s.page.Port,
+	}
+	if s.options.Listen != "" {
+		welcome.App.Entry = entryPath + "?key=" + s.keys.app
+	}
+}
 
 // appRevision stands in for a revision, which an app does not have. web/picker/app/source.js reports the same.
 const appRevision = "app"
@@ -45,10 +77,10 @@ func describePlace(p *address.Place) *sourcePlace {
 // mapTimeout is how long saving a comment may wait for the dev server's source maps.
 const mapTimeout = 3 * time.Second
 
-// locateInApp finds a draft's source, once: the clues are about the files as they were at the pick.
-func (s *Server) locateInApp(ctx context.Context, at where) (any, error) {
-	if s.app == nil {
-		return nil, errNoApp
+// locate finds a draft's source, once: the clues are about the files as they were at the pick.
+func (s *appSurface) locate(ctx context.Context, at where) (where, error) {
+	if at.App == nil {
+		return at, errStale
 	}
 	if !at.App.Located {
 		ctx, cancel := context.WithTimeout(ctx, mapTimeout)
@@ -59,17 +91,10 @@ func (s *Server) locateInApp(ctx context.Context, at where) (any, error) {
 	return at, nil
 }
 
-var errNoApp = errors.New("this server shows no app: start it with --target")
-
-// placeFor returns where a comment is to be stored.
-func (s *Server) placeFor(c call, r addRequest) (review.Target, *queue.Page, error) {
+func (s *appSurface) place(r addRequest) (review.Target, *queue.Page, error) {
 	at := r.Where.App
-	if at == nil {
-		target, err := s.targetOf(c.file, r.Where)
-		return target, r.Locator.page(), err
-	}
-	if s.app == nil || r.Locator == nil {
-		return review.Target{}, nil, errNoApp
+	if at == nil || r.Locator == nil {
+		return review.Target{}, nil, errStale
 	}
 	page := r.Locator.page()
 	page.Target, page.Route = s.app.origin(), r.Locator.Route
@@ -98,12 +123,13 @@ type appJSON struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
-func (s *session) showsApp() bool { return s.app != nil && s.file == "" }
-
-func (s *session) pushApp() error {
+func (s *appSurface) update(page *session, change review.Change) error {
+	if !change.App && len(change.Files) == 0 {
+		return nil
+	}
 	threads, err := s.workspace.AppThreads()
 	if err != nil {
-		return s.push(map[string]string{"type": "problem", "text": err.Error()})
+		return page.pushProblem(err)
 	}
 	next := threadsPush{Type: "threads", Revision: appRevision, Changed: []threadJSON{}, Places: []*place{}, Warnings: []string{}}
 	for _, listed := range threads {
@@ -125,7 +151,7 @@ func (s *session) pushApp() error {
 		}
 		next.Changed, next.Places = append(next.Changed, described), append(next.Places, &at)
 	}
-	return pushChanged(s, &s.appThreads, next)
+	return pushChanged(page, &s.threads, next)
 }
 
 // sighted takes a page's word on which threads' elements are gone from the route that it shows.

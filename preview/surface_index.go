@@ -1,9 +1,42 @@
 package preview
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"slices"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
+
+// An indexSurface lists the documents under review.
+type indexSurface struct {
+	*Server
+	index indexPush // the last that was pushed
+}
+
+// errNoApp answers a tab that was opened on an app, and has reconnected to a server that shows none.
+var errNoApp = errors.New("this server shows no app: start it with --target")
+
+func (*indexSurface) kind() string { return "index" }
+
+func (*indexSurface) opening() (any, error) { return nil, nil }
+
+func (*indexSurface) greet(*welcomePush) {}
+
+func (s *indexSurface) update(page *session, change review.Change) error {
+	if !change.Runs && len(change.Files) == 0 {
+		return nil
+	}
+	return pushChanged(page, &s.index, s.listDocuments())
+}
+
+func (*indexSurface) locate(_ context.Context, at where) (where, error) { return at, errNoApp }
+
+func (*indexSurface) place(addRequest) (review.Target, *queue.Page, error) {
+	return review.Target{}, nil, errNoApp
+}
 
 // indexPush lists the documents under review. See web/wire.js.
 type indexPush struct {
@@ -17,29 +50,15 @@ type indexEntry struct {
 	Resolved int    `json:"resolved"`
 }
 
-// listDocuments leaves out what cannot be read; opening such a document says why.
 func (s *Server) listDocuments() indexPush {
-	paths := s.options.Paths
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	var files []string
-	for _, name := range paths {
-		if info, err := s.files.root.Stat(name); err == nil && !info.IsDir() {
-			files = append(files, name)
-			continue
-		}
-		below, _ := s.workspace.Documents(name)
-		files = append(files, below...)
-	}
 	entries := map[string]indexEntry{}
-	for _, file := range files {
+	for _, file := range s.files.List() {
 		entries[file] = indexEntry{File: file}
 	}
 	// Send takes the whole workspace's comments, so a document with open ones is listed even if it was not named.
 	commented, _ := s.workspace.Files()
 	for _, file := range commented {
-		if _, err := s.files.document(file); err != nil {
+		if _, err := s.files.Document(file); err != nil {
 			continue
 		}
 		if entry := s.countThreads(file); entry.Open > 0 || entries[file].File != "" {

@@ -1,0 +1,101 @@
+package preview
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A shownFile is what all surfaces of one file have in common: its threads, and drafts placed in its source.
+type shownFile struct {
+	*Server
+	file    string
+	view    *review.View // the last that was pushed
+	threads sentThreads
+}
+
+// maxWarnings keeps a badly damaged queue from covering the page. The CLI lists every line.
+const maxWarnings = 3
+
+// refresh reads the file again if a change names it. If the page has something to learn, it calls push.
+func (s *shownFile) refresh(page *session, change review.Change, push func(threads threadsPush, newText bool) error) error {
+	if !slices.Contains(change.Files, s.file) {
+		return nil
+	}
+	view, err := s.workspace.View(s.file)
+	if err != nil {
+		s.view = nil
+		return page.pushProblem(err)
+	}
+	if view == s.view {
+		return nil
+	}
+	newText := s.view == nil || s.view.Doc != view.Doc
+	s.view = view
+	threads := s.threads.update(view.Doc, view.Threads)
+	threads.Unsaved = view.Unsaved
+	if view.Problem != nil {
+		threads.Warnings = append(threads.Warnings, view.Problem.Error())
+	}
+	threads.Warnings = append(threads.Warnings, view.Warnings[:min(len(view.Warnings), maxWarnings)]...)
+	return push(threads, newText)
+}
+
+func (s *shownFile) elementAt(offset int) *int {
+	if s.view == nil {
+		return nil
+	}
+	return elementAt(s.view.Doc, offset)
+}
+
+func (s *shownFile) place(r addRequest) (review.Target, *queue.Page, error) {
+	target, err := s.targetOf(s.file, r.Where)
+	return target, r.Locator.page(), err
+}
+
+func (s *shownFile) locate(_ context.Context, at where) (where, error) {
+	view, err := s.workspace.View(s.file)
+	if err != nil {
+		return at, err
+	}
+	if at.Anchor == nil {
+		picked, ok := s.workspace.Revision(s.file, at.Revision)
+		if !ok {
+			return at, errStale
+		}
+		var source document.Range // A page whose every element a script made has only its start.
+		if at.Spot != nil {
+			source, at.Altered, err = rangeOf(picked, *at.Spot)
+		}
+		if err != nil {
+			return at, err
+		}
+		described, err := anchor.Describe(picked, source)
+		if err != nil {
+			return at, err
+		}
+		at.Anchor = &described
+	}
+
+	found := s.resolver(s.file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]
+	// The picker's own spot says more than its range: a list of one item has the same source as that item.
+	if at.Revision != view.Doc.Revision() || at.Altered {
+		at.Revision, at.Spot = view.Doc.Revision(), nil
+	}
+	at.State = found.State
+	if !found.State.Placed() {
+		return at, nil
+	}
+	if at.Line = view.Doc.Position(found.Range.Start).Line; at.Spot == nil {
+		at.Spot = spotOf(view.Doc, found.Range)
+	}
+	// While the text is the same, the anchor moves on to the newest revision, which the server is sure to have.
+	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision {
+		*at.Anchor, err = anchor.Describe(view.Doc, found.Range)
+	}
+	return at, err
+}

@@ -1,0 +1,56 @@
+package preview
+
+import (
+	"context"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A surface is what one page shows: an article, an HTML file, an app or the index. Each kind has a file of its own,
+// named surface_KIND.go.
+//
+// A value serves one request or one session, and remembers what it has pushed. It is not safe for concurrent use.
+type surface interface {
+	// kind names the code in web/main.js that shows it.
+	kind() string
+	// opening returns what the page can paint before its session starts, or nil.
+	opening() (any, error)
+	// greet adds what the page needs to the first message of its session.
+	greet(welcome *welcomePush)
+	// update pushes what a change to the workspace means for the page.
+	update(page *session, change review.Change) error
+	// locate brings a draft's target up to date.
+	locate(ctx context.Context, at where) (where, error)
+	// place returns where a comment is to be stored.
+	place(r addRequest) (review.Target, *queue.Page, error)
+}
+
+// A documentSurface is a surface that shows one file.
+type documentSurface interface {
+	surface
+	// elementAt returns the block at an offset of the text that the page has, or nil.
+	elementAt(offset int) *int
+	// excerpt returns a piece of the review page that shows one of doc's elements, and the first element in that piece.
+	excerpt(doc *document.Document, element int) (first int, render func() string)
+}
+
+// surfaceFor returns the surface of a page, whose file is "" for the app or the index. It reads nothing.
+func (s *Server) surfaceFor(file string) surface {
+	switch {
+	case file != "":
+		return s.documentSurfaceFor(file)
+	case s.app != nil:
+		return &appSurface{Server: s}
+	}
+	return &indexSurface{Server: s}
+}
+
+func (s *Server) documentSurfaceFor(file string) documentSurface {
+	shown := shownFile{Server: s, file: file}
+	if document.FormatOf(file) == document.HTML {
+		return &htmlSurface{shown}
+	}
+	return &articleSurface{shown}
+}
