@@ -2,7 +2,7 @@ TOOLS := scripts/tools.sh
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-.PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-e2e
+.PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-web test-e2e
 
 build: libraries
 	go build -o sidenote ./cmd/sidenote
@@ -42,7 +42,7 @@ vsix: node_modules
 		--out ../../build/sidenote.vsix
 
 # Everything that CI runs. Installs what is missing, or names it.
-test: lint test-go test-e2e
+test: lint test-go test-web test-e2e
 
 lint: lint-go lint-web lint-editors
 
@@ -63,6 +63,9 @@ lint-editors: node_modules
 
 test-go:
 	go test -race ./...
+
+test-web:
+	node --test --test-reporter=spec preview/webtest/*.test.js
 
 test-e2e: build vsix
 	$(TOOLS) node --test --test-concurrency=2 --test-timeout=600000 --test-reporter=spec internal/e2e/*.test.js

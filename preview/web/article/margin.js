@@ -7,25 +7,13 @@ import { find, oncePerFrame } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
 import { shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
+import { stack } from './stack.js';
 
 /** @import { Chunks } from './chunks.js' */
 /** @import { Place } from '../wire.js' */
 
-const GAP = 8;
 // Must agree with the media query in styles/threads.css.
 const WIDE = '(min-width: 980px)';
-
-/**
- * The tops of cards that would each like to be at `want`, and may not overlap.
- * @param {{ want: number, height: number }[]} cards
- * @param {number} pivot This one gets its wish.
- */
-function stack(cards, pivot) {
-  const tops = cards.map((card) => card.want);
-  for (let i = pivot + 1; i < cards.length; i++) tops[i] = Math.max(tops[i], tops[i - 1] + cards[i - 1].height + GAP);
-  for (let i = pivot - 1; i >= 0; i--) tops[i] = Math.min(tops[i], tops[i + 1] - cards[i].height - GAP);
-  return tops;
-}
 
 /**
  * Returns a function to call when the document's layout has changed.

@@ -1,6 +1,6 @@
 // The form in which a comment is written.
 
-import { file } from '../address.js';
+import { file, kind } from '../address.js';
 import { draftAddress } from '../app/whereabouts.js';
 import { find, onAction, say } from '../dom.js';
 import { tab } from '../memory.js';
@@ -9,8 +9,9 @@ import { state, update } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
 import { arrival } from '../threads/arrival.js';
 import { tracked } from '../threads/tracked.js';
-import { attach, hasWords, markOf, newDraft, relocate, save, whereOf } from './draft.js';
+import { hasWords, markOf, newDraft, whereOf } from './draft.js';
 import { startComposerLayout } from './layout.js';
+import { attach, relocate, save } from './saving.js';
 import { isComposing, isSaveKey, TextField } from './text-field.js';
 
 /** @import { Draft } from './draft.js' */
@@ -62,7 +63,7 @@ function render() {
     changes.hidden = type !== 'text' || draft.after === pick.text;
     if (!changes.hidden) changes.replaceChildren(...tracked(pick.text, draft.after));
   }
-  surface.tell({ type: 'draft', mark: draft ? markOf(draft, surface.revision()) : null });
+  surface.tell({ type: 'draft', mark: draft ? markOf(draft, surface.revision(), kind !== 'markdown') : null });
 }
 
 function focus() {

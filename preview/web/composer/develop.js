@@ -1,7 +1,7 @@
 // Turns the picker's capture into what the server stores. A capture is drawn from a copy of the DOM, which can be laid
 // out unlike the page. So the surface is looked for in the copy: a ring must not be drawn where it is not.
 
-import { contains, padded } from '../picker/overlay.js';
+import { contains, padded } from '../picker/boxes.js';
 import { SURFACE_LABEL } from '../picker/protocol.js';
 
 /** @import { Box, Fraction, Picture } from '../picker/protocol.js' */

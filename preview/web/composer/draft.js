@@ -1,9 +1,6 @@
 // The comment being written: what it says, and where it belongs as the document changes under it.
 
-import { kind } from '../address.js';
 import { DRAFT } from '../picker/protocol.js';
-import { request } from '../server.js';
-import { keepCapture } from './captures.js';
 
 /** @import { Look, Mark, MarkType, Pick } from '../picker/protocol.js' */
 /** @import { Where } from '../wire.js' */
@@ -56,14 +53,14 @@ export const hasWords = (draft) => Boolean(draft.comment.trim()) || draft.after 
 export const whereOf = (draft) => (draft.type === 'point' && draft.gap) || draft.target;
 
 /** @param {Draft} draft */
-const locatorOf = (draft) => (draft.pick.made || whereOf(draft).altered ? draft.pick.locator : undefined);
+export const locatorOf = (draft) => (draft.pick.made || whereOf(draft).altered ? draft.pick.locator : undefined);
 
 /**
  * What makes a comment visual. A wording, or a point between words, is about prose wherever it is.
  * @param {Draft} draft
  * @returns {Look | undefined}
  */
-function lookOf({ type, gap, pick: { look } }) {
+export function lookOf({ type, gap, pick: { look } }) {
   if (type !== 'point') return type === 'text' ? undefined : look;
   if (gap && !gap.altered) return undefined;
   return look && look.targetKind !== 'element' ? look : { targetKind: 'point', label: look?.label ?? '' };
@@ -76,63 +73,15 @@ function pinOf(draft) {
 }
 
 /**
- * Asks the server where the draft's target is now. If it cannot be reached, what is known stays.
- * @param {Draft} draft
- */
-export async function relocate(draft) {
-  /** @type {(where: Where) => Promise<Where>} */
-  const locate = (where) => request('locate', { where }).catch(() => where);
-  [draft.target, draft.gap] = await Promise.all([locate(draft.target), draft.gap && locate(draft.gap)]);
-}
-
-/**
  * The draft's mark, or nothing while its place in the revision on show is not known.
  * @param {Draft} draft
  * @param {string} revision
+ * @param {boolean} framed The mark goes to someone's program, which must not learn what the reviewer wrote.
  * @returns {Mark | null}
  */
-export function markOf(draft, revision) {
+export function markOf(draft, revision, framed) {
   const where = whereOf(draft);
   if (where.revision !== revision) return null;
-  const after = draft.type === 'text' && kind === 'markdown' ? draft.after : undefined;
+  const after = draft.type === 'text' && !framed ? draft.after : undefined;
   return { key: DRAFT, type: draft.type, spot: where.spot, locator: locatorOf(draft), at: pinOf(draft), after };
-}
-
-/**
- * The draft's target with its anchor. Unlike `relocate`, this fails with the server's reason.
- * @param {Draft} draft
- */
-async function anchored(draft) {
-  const where = whereOf(draft);
-  return where.anchor ? where : Object.assign(where, await request('locate', { where }));
-}
-
-/**
- * @param {Draft} draft
- * @returns {Promise<string>} The new thread's id.
- */
-export async function save(draft) {
-  const where = await anchored(draft);
-  const look = lookOf(draft);
-  const { id } = await request('add', {
-    id: draft.id,
-    type: draft.type,
-    comment: draft.comment.trim(),
-    after: draft.type === 'text' ? draft.after : '',
-    for: draft.for,
-    where,
-    locator: locatorOf(draft),
-    visual: look && { ...look, ...draft.pick.at },
-  });
-  if (look) keepCapture(id, draft.pick);
-  return id;
-}
-
-/**
- * Attaches an existing thread to what was picked.
- * @param {string} id
- * @param {Draft} draft
- */
-export async function attach(id, draft) {
-  await request('move', { id, type: draft.type, where: await anchored(draft), locator: locatorOf(draft) });
 }

@@ -1,6 +1,6 @@
 // Turns mouse, touch and selection events into the few things that the picker cares about.
 
-import { contains } from './overlay.js';
+import { contains } from './boxes.js';
 import { selectedPhrase } from './targets.js';
 
 /** @import { Source } from './protocol.js' */

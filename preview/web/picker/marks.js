@@ -1,9 +1,9 @@
 // Draws marks on their targets, and tells which one is under the pointer.
 
+import { contains, frameOf, isCrowded, isInline, padded, visiblePart } from './boxes.js';
 import { locate } from './locator.js';
-import { contains, frameOf, isCrowded, padded, visiblePart } from './overlay.js';
 import { DRAFT } from './protocol.js';
-import { elementOf, isInline } from './targets.js';
+import { elementOf } from './targets.js';
 import { contentsOf, parentOf, piecesOf, positionIn, rangeOf, trimmed } from './text.js';
 import { pinOn } from './visual/pin.js';
 import { diffWords } from './word-diff.js';

@@ -1,12 +1,13 @@
 // The picker: lets a reviewer choose a target in some content, and draws marks on it. It knows nothing of threads or
 // the server, and speaks only the messages of protocol.js.
 
+import { isInline, padded } from './boxes.js';
 import { watchGestures } from './gestures.js';
 import { boxOf, Marks } from './marks.js';
-import { Overlay, padded } from './overlay.js';
+import { Overlay } from './overlay.js';
 import { ceiling, Pointer } from './pointer.js';
 import { DRAFT } from './protocol.js';
-import { describe, elementOf, isInline, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
+import { describe, elementOf, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
 import { parentOf } from './text.js';
 import { Camera } from './visual/camera.js';
 

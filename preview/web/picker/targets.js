@@ -53,9 +53,6 @@ export function nameOf(target) {
   return NAMES[target.localName] ?? `<${target.localName}>`;
 }
 
-/** @param {Element} element */
-export const isInline = (element) => /^(inline|contents)$/.test(getComputedStyle(element).display);
-
 /** @param {Target} target */
 export const elementOf = (target) => (target instanceof Range ? elementAround(target.commonAncestorContainer) : target);
 

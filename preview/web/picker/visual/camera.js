@@ -1,7 +1,7 @@
 // Takes a picture of a target at the moment it is picked, since a menu may close as soon as the composer has the focus.
 // The picture is drawn from a copy of the DOM, so the view does not move, and our own marks are not in it.
 
-import { visiblePart } from '../overlay.js';
+import { visiblePart } from '../boxes.js';
 import { elementOf } from '../targets.js';
 import { parentOf } from '../text.js';
 import { mendCopy } from './copy.js';

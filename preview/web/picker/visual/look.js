@@ -1,6 +1,6 @@
 // Tells what is seen from what is read, and describes it: its kind, its name, and the spot on its surface.
 
-import { visiblePart } from '../overlay.js';
+import { visiblePart } from '../boxes.js';
 import { parentOf } from '../text.js';
 import { nodeAt } from './diagram.js';
 

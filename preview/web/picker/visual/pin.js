@@ -1,7 +1,7 @@
 // Where a pin belongs now. Its fractions are of a whole picture, in which the part that was clicked can move.
 
 import { isRedrawn } from '../app/finder.js';
-import { contains, padded } from '../overlay.js';
+import { contains, padded } from '../boxes.js';
 import { partNamed } from './diagram.js';
 import { surfaceOf } from './look.js';
 

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { beforeEach, test } from 'node:test';
+import { isPlaced, shownThreads, state, update, watch } from '../web/store.js';
+
+const initial = { ...state };
+beforeEach(() => update(initial));
+
+function hold(...threads) {
+  update({
+    threads: new Map(threads.map((thread) => [thread.id, { for: 'agent', resolved: false, ...thread }])),
+    places: threads.map(({ id }) => ({ id, state: 'exact' })),
+  });
+}
+
+function shown(changes) {
+  update(changes);
+  return shownThreads().map(({ thread }) => thread.id);
+}
+
+test('a watcher runs at once, then once for each update that changes one of its keys', () => {
+  const seen = [];
+  watch(['active', 'filter'], () => seen.push(`${state.active} ${state.filter}`));
+  update({ active: 'a', filter: 'me' });
+  update({ active: 'a' });
+  update({ drawerOpen: true });
+  assert.deepEqual(seen, ['null all', 'a me']);
+});
+
+test("each filter shows its threads, in the document's order", () => {
+  update({ welcome: { user: { name: 'Ada', email: 'Ada@example.com' } } });
+  const mentions = [{ label: 'A. L.', email: 'ada@EXAMPLE.com' }];
+  hold({ id: 'c' }, { id: 'b', for: 'human', mentions }, { id: 'a', resolved: true, mentions });
+  assert.deepEqual(
+    ['all', 'agent', 'me', 'resolved'].map((filter) => shown({ filter })),
+    [['c', 'b'], ['c'], ['b'], ['a']],
+  );
+});
+
+test('a card that is being typed in outlasts its filter', () => {
+  hold({ id: 'a', resolved: true });
+  assert.deepEqual(shown({ typingIn: 'a' }), ['a']);
+  assert.deepEqual(shown({ typingIn: null }), []);
+});
+
+test('a thread is drawn only where its place is certain', () => {
+  assert.equal(isPlaced({}, { state: 'exact', spot: {} }), true);
+  assert.equal(isPlaced({}, { state: 'ambiguous' }), false);
+  assert.equal(isPlaced({ locator: {} }, { state: 'changed' }), true);
+  assert.equal(isPlaced({ locator: {} }, { state: 'detached' }), false);
+});
