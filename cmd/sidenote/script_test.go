@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(config, "git"), []byte("[user]\nname = Ada\nemail = ada@example.com\n"), 0o644)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"keep": keep, "json": checkJSON, "exits": exits, "unescape": unescape, "await": await,
+			"keep": keep, "json": checkJSON, "exits": exits, "unescape": unescape, "await": await, "covers": covers,
 		},
 	})
 }
@@ -81,6 +81,31 @@ func lookUp(ts *testscript.TestScript, path string) string {
 		return "null"
 	}
 	return fmt.Sprint(value)
+}
+
+// covers FILE checks that the last output has every value of a JSON file. It may have more fields.
+func covers(ts *testscript.TestScript, _ bool, args []string) {
+	var compare func(path string, want any)
+	compare = func(path string, want any) {
+		switch want := want.(type) {
+		case map[string]any:
+			for key, value := range want {
+				compare(path+"."+key, value)
+			}
+		case []any:
+			compare(path+".len", len(want))
+			for i, value := range want {
+				compare(path+"."+strconv.Itoa(i), value)
+			}
+		case nil:
+			compare(path, "null")
+		default:
+			checkJSON(ts, false, []string{fmt.Sprint(path[1:], "=", want)})
+		}
+	}
+	var want any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &want))
+	compare("", want)
 }
 
 // exits CODE ARG... runs sidenote and checks its exit code. An error must be one line.
