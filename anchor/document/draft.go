@@ -15,6 +15,7 @@ type draft struct {
 	target, region Range
 	verbatim       bool
 	parts          []part
+	targets        map[int]string // the new address of each link whose text is its address
 }
 
 type role uint8
@@ -27,7 +28,7 @@ const (
 	closer
 	object // an inline element with no text, like an image
 	prefix // the "> " or indent after a line end
-	edge   // where one block ends and the next starts; it has no source
+	edge   // where one block or line ends and the next starts; it has no source
 )
 
 type part struct {
@@ -39,10 +40,12 @@ type part struct {
 	chosen    bool // a token of the target's text
 	continues bool // the rest of a token that markup or an escape cuts in two
 	dropped   bool
+	breaks    bool // white space that shows as a line break
+	token     int  // which token of the new wording it is part of, from 1
 }
 
 func (d *Document) newDraft(r Range) *draft {
-	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r)}
+	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r), targets: map[int]string{}}
 	for _, at := range [...]int{r.Start, max(r.Start, r.End-1)} {
 		line := d.lineAt(at)
 		if id := d.blockOf(d.innermost(Range{at, at})); id >= 0 && d.nodes[id].tag != tagPlain {
@@ -88,7 +91,7 @@ func (w *draft) addWords() {
 		start, end := max(int(run.source.start), w.region.Start), min(int(run.source.end), w.region.End)
 		if run.breaks && inText && start < w.target.End {
 			p := w.add(edge, int(run.node), start, start)
-			p.text, p.chosen = "\n", true
+			p.text, p.chosen, p.breaks = "\n", true, true
 		}
 		for start < end {
 			stop := end
@@ -136,7 +139,8 @@ func (w *draft) addRest() {
 }
 
 // joinTokens makes the chosen parts one per token of the rendered text: the first
-// part of a token gets all its text, and the others continue it.
+// part of a token gets all its text, and the others continue it. A word that markup
+// cuts, like "`Provider`s", stays in pieces, which can then change apart.
 func (w *draft) joinTokens() {
 	var text strings.Builder
 	for _, p := range w.parts {
@@ -148,11 +152,19 @@ func (w *draft) joinTokens() {
 	for i := range w.parts {
 		p := &w.parts[i]
 		if !p.chosen {
+			if left > 0 && (p.role == opener || p.role == closer) && !isBlank(w.parts[head].text) {
+				left = 0
+			}
 			continue
 		}
 		length := len(p.text)
+		p.breaks = p.breaks || i > 0 && w.isBreak(w.parts[i-1]) && isBlank(p.text)
+		if left > 0 && !isBlank(p.text) && w.isNoteMark(p.node) != w.isNoteMark(w.parts[head].node) {
+			left = 0
+		}
 		if left > 0 {
 			w.parts[head].text += p.text
+			w.parts[head].breaks = w.parts[head].breaks || p.breaks
 			p.chosen, p.continues = false, true
 			if p.role == edge {
 				w.parts[head].role = edge
@@ -165,12 +177,33 @@ func (w *draft) joinTokens() {
 	}
 }
 
-// drop removes a token with all its parts, and what belongs to a line end in it.
-func (w *draft) drop(i int) {
-	w.dropPart(i)
+func (w *draft) isBreak(p part) bool { return p.role == object && w.nodes[p.node].tag == tagBreak }
+
+// isNoteMark reports whether a node is the link in a footnote's mark.
+func (d *Document) isNoteMark(id int) bool {
+	return id >= 0 && d.nodes[id].parent >= 0 && d.nodes[d.nodes[id].parent].tag == tagNoteMark
+}
+
+// pieces returns the parts of the token that starts at part i.
+func (w *draft) pieces(i int) []int {
+	all := []int{i}
 	for i++; i < len(w.parts) && !w.parts[i].chosen; i++ {
 		if w.parts[i].continues {
-			w.dropPart(i)
+			all = append(all, i)
+		}
+	}
+	return all
+}
+
+// drop removes a token with all its parts, and what belongs to a line end in it.
+func (w *draft) drop(i int) {
+	for _, piece := range w.pieces(i) {
+		w.dropPart(piece)
+		if w.parts[piece].role != edge {
+			continue
+		}
+		for at := piece - 1; at >= 0 && (w.parts[at].role != words || isBlank(w.parts[at].text)); at-- {
+			w.parts[at].dropped = w.parts[at].dropped || w.isBreak(w.parts[at])
 		}
 	}
 }
@@ -183,153 +216,7 @@ func (w *draft) dropPart(i int) {
 	if i+1 < len(w.parts) && w.parts[i+1].role == prefix {
 		w.parts[i+1].dropped = true
 	}
-	if p := &w.parts[max(i-1, 0)]; p.role == other && isBlank(p.source) || p.role == object && w.nodes[p.node].tag == tagBreak && !w.nodes[p.node].written {
+	if p := &w.parts[max(i-1, 0)]; p.role == other && isBlank(p.source) || w.isBreak(*p) && !w.nodes[p.node].written {
 		p.dropped = true
 	}
-}
-
-func (w *draft) insert(i int, text string, node int) {
-	var added []part
-	// White space at either end is a part by itself, so that mend can move it.
-	inner := trimBlanks(text, Range{0, len(text)})
-	for _, piece := range [...]string{text[:inner.Start], text[inner.Start:inner.End], text[inner.End:]} {
-		if piece != "" {
-			added = append(added, part{role: fresh, source: piece, text: piece, node: node})
-		}
-	}
-	w.parts = slices.Insert(w.parts, i, added...)
-}
-
-// mend removes the markers of elements that have lost all their text, moves
-// spaces out of emphasis, where Markdown allows none at the edge, and keeps the
-// label of a link that was its own label.
-func (w *draft) mend() {
-	type element struct {
-		opener        int
-		changed, kept bool
-	}
-	var open []element
-	for i := range w.parts {
-		p := &w.parts[i]
-		last := len(open) - 1
-		switch {
-		case p.role == opener:
-			open = append(open, element{opener: i})
-		case last < 0:
-		case p.role == closer && w.parts[open[last].opener].node == p.node:
-			e, n := open[last], &w.nodes[p.node]
-			open = open[:last]
-			switch {
-			case !e.changed:
-			case !e.kept:
-				p.dropped, w.parts[e.opener].dropped = true, true
-			case n.tag == tagLink && (p.source == "]" || p.source == "][]"):
-				p.source = "][" + n.content.of(w.Document.source) + "]"
-			case n.tag == tagCode && !n.written:
-				refence(w.parts[e.opener : i+1])
-			}
-			if last > 0 {
-				open[last-1].changed = open[last-1].changed || e.changed
-				open[last-1].kept = open[last-1].kept || !p.dropped
-			}
-		default:
-			open[last].changed = open[last].changed || p.dropped || p.role == fresh
-			open[last].kept = open[last].kept || !p.dropped && p.role != prefix && !isBlank(p.source)
-		}
-	}
-	w.parts = slices.DeleteFunc(w.parts, func(p part) bool { return p.dropped })
-	isEmphasis := func(p part, side role) bool {
-		return p.role == side && !w.nodes[p.node].written && strings.Trim(p.source, "*_~") == ""
-	}
-	isSpace := func(p part) bool { return p.role == prefix || p.source != "" && isBlank(p.source) }
-	for i := 1; i < len(w.parts); i++ {
-		for j := i; j > 0 && (isEmphasis(w.parts[j], closer) && isSpace(w.parts[j-1]) || isSpace(w.parts[j]) && isEmphasis(w.parts[j-1], opener)); j-- {
-			w.parts[j], w.parts[j-1] = w.parts[j-1], w.parts[j]
-		}
-	}
-}
-
-// refence gives a code span more backticks than its new text has in a row.
-func refence(parts []part) {
-	var code strings.Builder
-	for _, p := range parts[1 : len(parts)-1] {
-		if !p.dropped {
-			code.WriteString(p.source)
-		}
-	}
-	text, first, last := code.String(), &parts[0], &parts[len(parts)-1]
-	if !strings.Contains(text, "`") {
-		return
-	}
-	ticks, padding := strings.Trim(first.source, blanks), ""
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	if strings.Trim(text, "`") != text {
-		padding = " "
-	}
-	first.source, last.source = ticks+padding, padding+ticks
-}
-
-// source writes the draft out.
-func (w *draft) source(escape func(string) string) string {
-	var out strings.Builder
-	for _, p := range w.parts {
-		if p.role == fresh {
-			out.WriteString(w.spell(p, escape))
-		} else {
-			out.WriteString(p.source)
-		}
-	}
-	return out.String()
-}
-
-// spell writes new text as its place in the source needs it.
-func (w *draft) spell(p part, escape func(string) string) string {
-	var inCode, inCell, oneLine bool
-	for id := p.node; id >= 0 && w.format == Markdown; id = int(w.nodes[id].parent) {
-		if n := &w.nodes[id]; !n.written {
-			inCode = inCode || n.tag == tagCode || n.kind == "math"
-			inCell = inCell || n.kind == "tableCell"
-			oneLine = oneLine || inCell || n.has(heading)
-		}
-	}
-	text := p.source
-	switch {
-	case !inCode:
-		text = escape(text)
-	case inCell:
-		text = strings.ReplaceAll(text, "|", `\|`)
-	}
-	if oneLine {
-		return strings.ReplaceAll(text, "\n", " ")
-	}
-	lines, margin, lineEnd := strings.Split(text, "\n"), w.margin(p.node), w.lineEnd(w.target.Start)
-	for i := 1; i < len(lines); i++ {
-		if lines[i] == "" && i < len(lines)-1 {
-			lines[i] = strings.TrimRight(margin, " \t")
-		} else {
-			lines[i] = margin + lines[i]
-		}
-	}
-	return strings.Join(lines, lineEnd)
-}
-
-// margin returns what starts a further line of a Markdown element: the "> " of
-// its quotes and the indent of its list items.
-func (w *draft) margin(id int) string {
-	if id = w.blockOf(id); id < 0 || w.format != Markdown {
-		return ""
-	}
-	n := &w.nodes[id]
-	start := int(n.content.start)
-	if n.written || n.kind == "paragraph" || n.tag == tagPre && strings.ContainsAny(w.Document.source[n.outer.start:][:1], "`~") {
-		start = int(n.outer.start)
-	}
-	return strings.Map(func(r rune) rune {
-		if r == '>' || r == '\t' {
-			return r
-		}
-		return ' '
-	}, w.Document.source[w.lineAt(start).Start:start])
 }

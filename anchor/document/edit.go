@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,20 +31,47 @@ func Apply(source string, edits []Edit) string {
 }
 
 // Replace returns the smallest edits that put source in the place of r, with
-// the file's own line ends.
+// the file's own line ends. It refuses source that breaks the file in a way that
+// is easy to miss, such as front matter that is no longer valid.
 func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 	if err := d.checkRequest(r, source); err != nil {
 		return nil, err
 	}
-	r = d.afterMark(r)
+	edits := d.replacement(d.afterMark(r), source)
+	result, err := d.edited(edits)
+	if err == nil {
+		err = cmp.Or(d.checkEmphasis(result, edits), d.checkData(edits))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+func (d *Document) replacement(r Range, source string) []Edit {
 	if r.Start == d.afterMark(Range{}).Start {
 		source = strings.TrimPrefix(source, byteOrderMark)
 	}
-	edits := d.minimal(r, strings.ReplaceAll(withLF(source), "\n", d.lineEnd(r.Start)))
-	if _, err := Parse(d.format, Apply(d.source, edits)); err != nil {
+	return d.minimal(r, strings.ReplaceAll(withLF(source), "\n", d.lineEnd(r.Start)))
+}
+
+// edited parses the result of edits.
+func (d *Document) edited(edits []Edit) (*Document, error) {
+	result, err := Parse(d.format, Apply(d.source, edits))
+	if err != nil {
 		return nil, fmt.Errorf("the result could not be read: %w", err)
 	}
-	return edits, nil
+	return result, nil
+}
+
+// extent returns the range that holds r and all of edits, before they are made and after.
+func extent(r Range, edits []Edit) (before, after Range) {
+	growth := 0
+	for _, e := range edits {
+		r = Range{min(r.Start, e.Range.Start), max(r.End, e.Range.End)}
+		growth += len(e.Text) - (e.Range.End - e.Range.Start)
+	}
+	return r, Range{r.Start, r.End + growth}
 }
 
 func (d *Document) checkRequest(r Range, text string) error {

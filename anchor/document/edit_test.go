@@ -22,7 +22,8 @@ func onWindows(source string) string { return byteOrderMark + strings.ReplaceAll
 // TestEdits reads testdata/edits/*.txtar. A file named NAME.EXT is a document
 // with a range between « and ». Each file after it is named `remove`,
 // `reword "TEXT"` or `replace "SOURCE"`, and holds the result or "refused: " and
-// a part of the reason. Each case also runs with CRLF and a byte order mark.
+// a part of the reason. A last line "drops: " lists the markup that a rewording
+// says it takes away. Each case also runs with CRLF and a byte order mark.
 func TestEdits(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/edits/*.txtar")
 	if len(paths) == 0 {
@@ -43,14 +44,18 @@ func TestEdits(t *testing.T) {
 			text, _ := strconv.Unquote(quoted)
 			t.Run(start.Name+"/"+file.Name, func(t *testing.T) {
 				format, marked, want := FormatOf(start.Name), string(start.Data), string(file.Data)
-				got, err := edit(t, format, marked, verb, text)
+				want, drops, _ := strings.Cut(want, "drops: ")
+				got, dropped, err := edit(t, format, marked, verb, text)
+				if drops = strings.TrimSpace(drops); dropped != drops && (drops != "" || verb == "reword" && text != "") {
+					t.Errorf("it drops %q, want %q", dropped, drops)
+				}
 				if reason, refused := strings.CutPrefix(want, "refused: "); refused {
 					if err == nil || !strings.Contains(err.Error(), strings.TrimSpace(reason)) {
 						t.Errorf("got %q, %v; want %s", got, err, want)
 					}
 				} else if err != nil || got != want {
 					t.Errorf("got %q, %v; want %q", got, err, want)
-				} else if got, err := edit(t, format, onWindows(marked), verb, text); err != nil || got != onWindows(want) {
+				} else if got, _, err := edit(t, format, onWindows(marked), verb, text); err != nil || got != onWindows(want) {
 					t.Errorf("got %q, %v; want %q", got, err, onWindows(want))
 				}
 			})
@@ -58,7 +63,7 @@ func TestEdits(t *testing.T) {
 	}
 }
 
-func edit(t *testing.T, format Format, marked, verb, text string) (string, error) {
+func edit(t *testing.T, format Format, marked, verb, text string) (result, dropped string, err error) {
 	source, r := unmark(marked)
 	d := mustParse(t, format, source)
 	edits, err := map[string]func(Range, string) ([]Edit, error){
@@ -66,7 +71,15 @@ func edit(t *testing.T, format Format, marked, verb, text string) (string, error
 		"replace": d.Replace,
 		"remove":  func(r Range, _ string) ([]Edit, error) { return d.Remove(r) },
 	}[verb](r, text)
-	return Apply(source, edits), err
+	if err != nil {
+		return "", "", err
+	}
+	effect, err := d.EffectOf(r, edits)
+	var losses []string
+	for _, loss := range effect.Dropped {
+		losses = append(losses, loss.String())
+	}
+	return Apply(source, edits), strings.Join(losses, ", "), err
 }
 
 func TestEditsTouchOnlyTheWordsThatDiffer(t *testing.T) {

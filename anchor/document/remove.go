@@ -9,7 +9,9 @@ import (
 
 // Remove returns the edits that take r off the page. A block that r covers goes
 // with its markers and its blank line, and so does a list or quote that this
-// empties; a cell is left empty. The result is checked as by Reword.
+// empties; a cell is left empty. A footnote goes with its marks. What a reader does
+// not see, like a script or a hidden input, stays with the elements around it. The
+// result is checked as by Reword.
 func (d *Document) Remove(r Range) ([]Edit, error) {
 	if err := d.Check(r); err != nil {
 		return nil, err
@@ -31,12 +33,55 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	if len(blocks) > 0 { // the empty line that this leaves may be what keeps two blocks apart
 		attempts = append(attempts, d.removal(r, blocks, d.siblings))
 	}
+	marks := d.marksOf(blocks)
+	// Removing a citation renumbers the footnotes and may hide one, as it should.
+	notes := len(marks) > 0 || slices.ContainsFunc(d.nodes, func(n node) bool {
+		return n.tag == tagNoteMark && gone.Start <= int(n.outer.start) && int(n.outer.end) <= gone.End
+	})
 	for _, edits := range attempts {
-		if edits, err := d.verified(gone, "", edits); err == nil {
-			return edits, nil
+		if len(edits) == 0 {
+			return nil, errors.New("the place has nothing that shows on the page")
+		}
+		if edits, err := d.verified(goal{r: gone, notes: notes}, mergeEdits(append(edits, marks...))); err == nil {
+			return edits, d.checkData(edits)
 		}
 	}
 	return nil, errDisruptive
+}
+
+// marksOf returns the edits that remove every citation of the footnotes among some blocks.
+func (d *Document) marksOf(blocks []int) (edits []Edit) {
+	for _, note := range blocks {
+		for id := 0; d.nodes[note].tag == tagFootnote && id < len(d.nodes); id++ {
+			if d.isNoteMark(id) && d.Attribute(id, "href") == "#"+d.Attribute(note, "id") {
+				edits = append(edits, Edit{Range: d.nodes[id].outer.toRange()})
+			}
+		}
+	}
+	return edits
+}
+
+// concealed reports whether a node does its work unseen, and r was not aimed at the node itself.
+func (d *Document) concealed(id int, r Range) bool {
+	n := &d.nodes[id]
+	if !n.written || n.outer.holds(r) {
+		return false
+	}
+	switch n.name {
+	case "script", "style", "template", "noscript", "link", "meta":
+		return d.within(n.outer.toRange(), func(n *node) bool { return n.name == "svg" }) < 0
+	}
+	return n.name == "input" && strings.EqualFold(d.Attribute(id, "type"), "hidden")
+}
+
+// conceals reports whether anything among the nodes from first up to end is concealed in r.
+func (d *Document) conceals(first, end int, r Range) bool {
+	for id := first; id < end; id++ {
+		if outer := d.nodes[id].outer; int(outer.start) < r.End && r.Start < int(outer.end) && d.concealed(id, r) {
+			return true
+		}
+	}
+	return false
 }
 
 // removal cuts the blocks out, and the words of r from the blocks around them.
@@ -49,7 +94,7 @@ func (d *Document) removal(r Range, blocks []int, extent func(first, last int) R
 		edits = append(edits, Edit{Range: cut})
 		rest.Start = max(rest.Start, cut.End)
 	}
-	if edits = mergeEdits(append(edits, d.removeWords(rest)...)); len(edits) == 0 {
+	if edits = mergeEdits(append(edits, d.removeWords(rest)...)); len(edits) == 0 && !d.conceals(0, len(d.nodes), r) {
 		return []Edit{{Range: r}} // it is not on the page: a link definition, a comment, part of an address
 	}
 	return edits
@@ -106,6 +151,8 @@ func (d *Document) canGo(id int, r Range) bool {
 	case !n.has(block) || n.kind == "tableCell" || n.tag == tagPlain || n.tag == tagFootnotes || n.name == "body" || n.name == "html":
 		return false
 	case n.parent >= 0 && d.nodes[n.parent].tag == tagFootnotes:
+		return false
+	case d.conceals(id, int(n.after), r) || d.conceals(id+1, int(n.after), n.outer.toRange()):
 		return false
 	case n.name == "tr" || n.kind == "tableSection" || n.name == "table":
 		// Emptying the only cell that has text is not removing its row.
@@ -256,10 +303,15 @@ func (d *Document) removeWords(r Range) []Edit {
 		return []Edit{{Range: lines}}
 	}
 	w := d.newDraft(r)
-	for i, p := range w.parts {
+	goes := func(p part) bool {
 		inside := p.start >= r.Start && p.start+len(p.source) <= r.End
-		if inside && (p.role == words || p.role == object && (w.nodes[p.node].tag != tagInput || w.nodes[p.node].written) ||
-			p.role == edge && p.source != "") {
+		return inside && (p.role == words || p.role == object && (w.nodes[p.node].tag != tagInput || w.nodes[p.node].written) && !d.concealed(p.node, w.region))
+	}
+	if d.conceals(0, len(d.nodes), r) && !slices.ContainsFunc(w.parts, func(p part) bool { return goes(p) && !isBlank(p.source) }) {
+		return nil // only the white space between what stays
+	}
+	for i, p := range w.parts {
+		if goes(p) {
 			w.dropPart(i)
 		}
 	}
@@ -267,7 +319,8 @@ func (d *Document) removeWords(r Range) []Edit {
 		w.closeGaps()
 	}
 	w.mend()
-	return d.minimal(w.region, w.source(asWritten))
+	source, _ := w.source(asWritten) // Only new text can fail.
+	return d.minimal(w.region, source)
 }
 
 // closeGaps drops the space that a removal leaves doubled, at the edge of a

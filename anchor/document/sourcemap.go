@@ -92,7 +92,7 @@ func (d *Document) Find(quote string) []Range {
 		}
 		at += i
 		end, ok := d.matchWords(at, words)
-		if !ok {
+		if next, _ := utf8.DecodeRuneInString(d.text[end:]); !ok || continuesLetter(next) { // "cafe" is not in "café"
 			continue
 		}
 		if r, ok := d.sourceOf(at, end); ok && collapse(d.Text(r)) == strings.Join(words, " ") {

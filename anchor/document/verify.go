@@ -1,12 +1,12 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 var (
@@ -14,13 +14,21 @@ var (
 	errDisruptive = errors.New("the edit would change other parts of the document")
 )
 
+// A goal is what some edits are meant to do.
+type goal struct {
+	r       Range
+	text    string         // what r is to read as
+	targets map[int]string // the links that are to lead somewhere else
+	notes   bool           // footnotes go, and the others are numbered again
+}
+
 // blockMarker is text that starts a block if an edit leaves it at the start of a line.
 var blockMarker = regexp.MustCompile(`^(?: *[-+*#>]| *\d*[.)])`)
 
 // verified returns edits if they pass verify, if need be with a backslash for
 // the text after one of them that it has turned into markup.
-func (d *Document) verified(r Range, text string, edits []Edit) ([]Edit, error) {
-	err := d.verify(r, text, edits)
+func (d *Document) verified(g goal, edits []Edit) ([]Edit, error) {
+	err := d.verify(g, edits)
 	if err == nil || d.format != Markdown {
 		return edits, err
 	}
@@ -32,7 +40,7 @@ func (d *Document) verified(r Range, text string, edits []Edit) ([]Edit, error) 
 		if marker := blockMarker.FindString(d.source[e.Range.End:end]); marker != "" {
 			at := e.Range.End + len(marker) - 1
 			escaped := mergeEdits(slices.Insert(slices.Clone(edits), i+1, Edit{Range{at, at}, `\`}))
-			if d.verify(r, text, escaped) == nil {
+			if d.verify(g, escaped) == nil {
 				return escaped, nil
 			}
 			break // Each try is a parse of the whole document.
@@ -43,32 +51,54 @@ func (d *Document) verified(r Range, text string, edits []Edit) ([]Edit, error) 
 
 // verify parses the result of edits. In it r must read as text, all other text
 // must be as it was, and no element may have come, or gone unless it was edited away.
-func (d *Document) verify(r Range, text string, edits []Edit) error {
-	result, err := Parse(d.format, Apply(d.source, edits))
+func (d *Document) verify(g goal, edits []Edit) error {
+	result, err := d.edited(edits)
 	if err != nil {
-		return fmt.Errorf("the result could not be read: %w", err)
+		return err
 	}
-	// Removing a citation renumbers the footnotes and may hide one, as it should.
-	if text == "" && slices.ContainsFunc(d.nodes[:d.bodyEnd], func(n node) bool {
-		return n.tag == tagNoteMark && r.Start <= int(n.outer.start) && int(n.outer.end) <= r.End
-	}) {
+	if err := d.checkEmphasis(result, edits); err != nil {
+		return err
+	}
+	if g.notes {
 		d, result = d.withoutFootnotes(), result.withoutFootnotes()
 	}
-	before, after := d.Text(Range{0, r.Start}), d.Text(Range{r.End, len(d.source)})
+	before, after := d.Text(Range{0, g.r.Start}), d.Text(Range{g.r.End, len(d.source)})
 	got := result.Text(Range{0, len(result.source)})
 	middle, ok := cutIgnoringSpace(got, before, after)
 	if !ok {
 		return errDisruptive
 	}
-	if collapse(middle) != collapse(text) || d.isVerbatim(r) && !strings.Contains(got, strings.TrimRight(text, "\n")) {
+	if !slices.Equal(fields(middle), fields(g.text)) || d.isVerbatim(g.r) && !strings.Contains(got, strings.TrimRight(g.text, "\n")) {
 		return errMisreads
 	}
-	edited := r
-	for _, e := range edits {
-		edited = Range{min(edited.Start, e.Range.Start), max(edited.End, e.Range.End)}
-	}
-	if !d.keepsElements(result, edited, breaksParagraph(text)) {
+	if !d.keepsElements(result, g, edits) {
 		return errMisreads
+	}
+	return nil
+}
+
+// strandedEmphasis is emphasis that CommonMark does not take, since a word touches it on the
+// outside and punctuation on the inside.
+var strandedEmphasis = regexp.MustCompile(`\*\*[^\s*][^*\n]*\pP\*\*[\pL\pN]|[\pL\pN]\*\*\pP[^*\n]*[^\s*]\*\*`)
+
+// checkEmphasis refuses edits that leave such a run, which shows its asterisks.
+func (d *Document) checkEmphasis(result *Document, edits []Edit) error {
+	if d.format != Markdown || len(edits) == 0 {
+		return nil
+	}
+	stranded := func(d *Document, r Range) (runs []string) {
+		r = d.wholeLines(r)
+		for _, at := range strandedEmphasis.FindAllStringIndex(d.source[r.Start:r.End], -1) {
+			run := Range{r.Start + at[0], r.Start + at[1]}
+			if strings.Count(d.Text(run), "**") == 2 && !d.isLiteral(d.innermost(run)) {
+				runs = append(runs, d.source[run.Start:run.End])
+			}
+		}
+		return runs
+	}
+	before, after := extent(edits[0].Range, edits)
+	if runs := stranded(result, after); len(runs) > len(stranded(d, before)) {
+		return fmt.Errorf("%s would show its asterisks: put the punctuation outside them", runs[0])
 	}
 	return nil
 }
@@ -93,13 +123,13 @@ var tagIgnored = &tag{}
 
 // cutIgnoringSpace removes a prefix and a suffix, wherever their white space falls.
 func cutIgnoringSpace(text, prefix, suffix string) (middle string, ok bool) {
-	for word := range strings.FieldsSeq(prefix) {
-		if text, ok = strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), word); !ok {
+	for word := range strings.FieldsFuncSeq(prefix, isBlankRune) {
+		if text, ok = strings.CutPrefix(strings.TrimLeft(text, blanks), word); !ok {
 			return "", false
 		}
 	}
-	for _, word := range slices.Backward(strings.Fields(suffix)) {
-		if text, ok = strings.CutSuffix(strings.TrimRightFunc(text, unicode.IsSpace), word); !ok {
+	for _, word := range slices.Backward(fields(suffix)) {
+		if text, ok = strings.CutSuffix(strings.TrimRight(text, blanks), word); !ok {
 			return "", false
 		}
 	}
@@ -122,7 +152,7 @@ func (d *Document) shapes() []shape {
 			depths[id] = depths[n.parent]
 		}
 		inItem := n.tag == tagP && n.parent >= 0 && d.nodes[n.parent].kind == "listItem"
-		isAddress := n.tag == tagLink && !strings.HasPrefix(n.outer.of(d.source), "[")
+		isAddress := n.tag == tagLink && n.content == n.outer && !strings.HasPrefix(n.outer.of(d.source), "[")
 		if n.tag != tagIgnored && (n.written || !inItem && !isAddress) {
 			depths[id]++
 			shapes = append(shapes, shape{id, depths[id]})
@@ -131,8 +161,36 @@ func (d *Document) shapes() []shape {
 	return shapes
 }
 
-func (d *Document) keepsElements(result *Document, edited Range, maySplit bool) bool {
-	old, now := d.shapes(), result.shapes()
+// inlinesAt takes out of shapes the inline elements that touch r, which an edit may reorder.
+func (d *Document) inlinesAt(shapes []shape, r Range) (rest []shape, inlines []int) {
+	rest = slices.DeleteFunc(shapes, func(s shape) bool {
+		n := &d.nodes[s.id]
+		if int(n.outer.end) < r.Start || int(n.outer.start) > r.End || slices.ContainsFunc(d.nodes[s.id:n.after], func(n node) bool { return n.has(block) }) {
+			return false
+		}
+		inlines = append(inlines, s.id)
+		return true
+	})
+	return rest, inlines
+}
+
+// identity is what an inline element keeps wherever it moves. target, if given, is its new address.
+func (d *Document) identity(id int, target string) string {
+	identity := []string{d.nodes[id].name, d.nodes[id].kind}
+	for _, a := range d.attributesOf(id) {
+		if a.name == "href" {
+			a.value = cmp.Or(target, a.value)
+		}
+		identity = append(identity, a.name, a.value)
+	}
+	return strings.Join(identity, "\x00")
+}
+
+func (d *Document) keepsElements(result *Document, g goal, edits []Edit) bool {
+	edited, editedNow := extent(g.r, edits)
+	old, oldInlines := d.inlinesAt(d.shapes(), edited)
+	now, nowInlines := result.inlinesAt(result.shapes(), editedNow)
+	maySplit := blankLines.MatchString(g.text)
 	same := func(a, b shape) bool {
 		x, y := &d.nodes[a.id], &result.nodes[b.id]
 		if isApart := int(x.outer.end) < edited.Start || int(x.outer.start) > edited.End; isApart && !d.ignoresNotes {
@@ -147,6 +205,23 @@ func (d *Document) keepsElements(result *Document, edited Range, maySplit bool) 
 	mayGo := func(id int) bool {
 		s := d.nodes[id].outer.toRange()
 		return s.Start < edited.End && edited.Start < s.End && d.emptiedBy(id, edited) || edited.Start <= s.Start && s.End <= edited.End
+	}
+	spare, needed := map[string]int{}, map[string]int{}
+	for _, id := range oldInlines {
+		identity := d.identity(id, g.targets[id])
+		if spare[identity]++; !mayGo(id) {
+			needed[identity]++
+		}
+	}
+	for _, id := range nowInlines {
+		identity := result.identity(id, "")
+		spare[identity]--
+		needed[identity]--
+	}
+	for identity := range spare {
+		if spare[identity] < 0 || needed[identity] > 0 {
+			return false
+		}
 	}
 	for len(old) > 0 && len(now) > 0 && int(d.nodes[old[0].id].outer.start) < edited.Start && !mayGo(old[0].id) {
 		if !same(old[0], now[0]) {

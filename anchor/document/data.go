@@ -1,0 +1,99 @@
+package document
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/anchor/internal/literal"
+)
+
+// dataAt returns the stretch of another language that r lies in: front matter, a diagram, or an XML file.
+func (d *Document) dataAt(r Range) (Range, *literal.Language) {
+	if d.format == Plain {
+		if all := d.afterMark(Range{0, len(d.source)}); startsXML.MatchString(d.source[all.Start:]) {
+			return all, literal.XML
+		}
+		return Range{}, nil
+	}
+	id := d.within(r, func(n *node) bool { return n.name == "pre" && !n.written })
+	switch language := d.Attribute(id, "language"); {
+	case id < 0 || !d.nodes[id].content.holds(r):
+	case language == "mermaid":
+		return d.nodes[id].content.toRange(), literal.Mermaid
+	case d.nodes[id].tag == tagFrontSource && language == "toml":
+		return d.nodes[id].content.toRange(), literal.TOML
+	case d.nodes[id].tag == tagFrontSource:
+		return d.nodes[id].content.toRange(), literal.YAML
+	}
+	return Range{}, nil
+}
+
+var startsXML = regexp.MustCompile(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|svg|!DOCTYPE svg)\s`)
+
+// applyIn returns what edits, which lie in a range, make of it.
+func (d *Document) applyIn(r Range, edits []Edit) string {
+	result := Apply(d.source, edits)
+	return result[r.Start : len(result)-(len(d.source)-r.End)]
+}
+
+// fitted quotes or escapes the new text of edits for r, where it stands in another language.
+func (d *Document) fitted(r Range, edits []Edit) ([]Edit, error) {
+	edited, _ := extent(r, edits)
+	if data, language := d.dataAt(edited); language != nil {
+		source := language.Fit(d.source[data.Start:data.End], d.applyIn(data, edits), edited.Start-data.Start, edited.End-data.Start)
+		edits = d.minimal(data, source)
+		for i := 0; i < len(edits) && d.legacyCharset() != ""; i++ {
+			edits[i].Text = escapeNonASCII(edits[i].Text)
+		}
+	}
+	if size := len(Apply(d.source, edits)); size > MaxSize {
+		return nil, fmt.Errorf("the result could not be read: %w", ErrTooLarge)
+	}
+	if err := d.checkData(edits); err != nil {
+		return nil, err
+	}
+	return edits, nil
+}
+
+// checkData refuses edits that make valid data invalid, or that the file's encoding cannot hold.
+func (d *Document) checkData(edits []Edit) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	edited, _ := extent(edits[0].Range, edits)
+	if data, language := d.dataAt(edited); language != nil {
+		if err := language.Check(d.source[data.Start:data.End], d.applyIn(data, edits)); err != nil {
+			return err
+		}
+	}
+	charset := d.legacyCharset()
+	for _, e := range edits {
+		if i := strings.IndexFunc(e.Text, func(r rune) bool { return r >= utf8.RuneSelf }); i >= 0 && charset != "" {
+			r, _ := utf8.DecodeRuneInString(e.Text[i:])
+			return fmt.Errorf("the file declares the encoding %s, so write %c as %s", charset, r, escapeNonASCII(string(r)))
+		}
+	}
+	return nil
+}
+
+var (
+	charsetParameter = regexp.MustCompile(`(?i)charset\s*=\s*["']?([\w:.-]+)`)
+	xmlEncoding      = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)`)
+	unicodeCharset   = regexp.MustCompile(`(?i)^utf-?(?:8|16)`) // A browser takes a <meta> that says UTF-16 for UTF-8.
+)
+
+// legacyCharset returns the encoding that an HTML or XML file declares, unless that is UTF-8.
+func (d *Document) legacyCharset() string {
+	declared := xmlEncoding.FindStringSubmatch(d.source)
+	for id := 0; d.format == HTML && declared == nil && id < len(d.nodes); id++ {
+		if n := &d.nodes[id]; n.name == "meta" && (d.Attribute(id, "charset") != "" || d.Attribute(id, "http-equiv") != "") {
+			declared = charsetParameter.FindStringSubmatch(n.outer.of(d.source))
+		}
+	}
+	if declared == nil || d.format == Markdown || unicodeCharset.MatchString(declared[1]) || strings.HasPrefix(d.source, byteOrderMark) {
+		return ""
+	}
+	return declared[1]
+}

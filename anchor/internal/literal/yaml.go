@@ -1,0 +1,106 @@
+package literal
+
+import (
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// YAML is front matter between "---".
+var YAML = &Language{name: "YAML", fields: yamlFields, parse: func(source string) error {
+	var value any
+	return yaml.Unmarshal([]byte(source), &value)
+}}
+
+var yamlString = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')`)
+
+func yamlFields(source string) (fields []field) {
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(source), &root) != nil {
+		return nil
+	}
+	lines := strings.SplitAfter(source, "\n")
+	var visit func(n *yaml.Node, inFlow bool)
+	visit = func(n *yaml.Node, inFlow bool) {
+		for i, child := range n.Content {
+			if n.Kind != yaml.MappingNode || i%2 == 1 {
+				visit(child, inFlow || n.Style == yaml.FlowStyle)
+			}
+		}
+		if n.Kind != yaml.ScalarNode || n.Line > len(lines) {
+			return
+		}
+		line := []rune(lines[n.Line-1])
+		start := len(strings.Join(lines[:n.Line-1], "")) + len(string(line[:min(n.Column-1, len(line))]))
+		switch written := yamlString.FindString(source[start:]); {
+		case written != "" && n.Style == yaml.DoubleQuotedStyle:
+			fields = append(fields, doubleQuoted(source, start+1, start+len(written)-1))
+		case written != "" && n.Style == yaml.SingleQuotedStyle:
+			fields = append(fields, field{start: start + 1, end: start + len(written) - 1, quote: 1, spell: func(text string, _ bool) string {
+				if text = strings.ReplaceAll(text, "''", "'"); strings.Contains(text, "\n") {
+					return quoted(text)
+				}
+				return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+			}})
+		case n.Style == 0 && n.Value != "" && strings.HasPrefix(source[start:], n.Value):
+			fields = append(fields, field{start: start, end: start + len(n.Value), silent: true, spell: func(text string, wide bool) string {
+				return plainScalar(text, n.Tag == "!!str", inFlow, wide)
+			}})
+		case n.Style == 0 && n.Value != "":
+			fields = append(fields, wrapped(source, start, n.Value)...)
+		}
+	}
+	visit(&root, false)
+	return fields
+}
+
+// wrapped returns a plain value that runs over several lines. Quotes around it fold its lines the same way.
+func wrapped(source string, start int, value string) []field {
+	words := strings.Fields(value)
+	for i := range words {
+		words[i] = regexp.QuoteMeta(words[i])
+	}
+	written := regexp.MustCompile(`^` + strings.Join(words, `\s+`)).FindString(source[start:])
+	if written == "" {
+		return nil
+	}
+	return []field{{start: start, end: start + len(written), spell: func(text string, _ bool) string {
+		if line := strings.Join(strings.Fields(text), " "); plainScalar(line, true, false, false) == line {
+			return text
+		}
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
+	}}}
+}
+
+// oldBoolean is what YAML 1.1, which Jekyll reads, takes for true or false.
+var oldBoolean = regexp.MustCompile(`^(?i:yes|no|on|off)$`)
+
+// plainScalar quotes text that would not be read back as itself.
+func plainScalar(text string, wasString, inFlow, wide bool) string {
+	probe := "key: " + text
+	if inFlow {
+		probe = "key: [" + text + "]"
+	}
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(probe), &root) != nil || len(root.Content[0].Content) != 2 {
+		return quoted(text)
+	}
+	value := root.Content[0].Content[1]
+	if inFlow {
+		if wide {
+			return text // A comma may start another item.
+		}
+		if len(value.Content) != 1 {
+			return quoted(text)
+		}
+		value = value.Content[0]
+	}
+	switch trimmed := strings.TrimSpace(text); {
+	case trimmed == "" || yamlString.FindString(trimmed) == trimmed,
+		value.Style == yaml.FlowStyle && (wide || !wasString),
+		value.Value == trimmed && (!wasString || value.Tag == "!!str" && !oldBoolean.MatchString(trimmed)):
+		return text
+	}
+	return quoted(text)
+}
