@@ -22,12 +22,14 @@ bench: build
 	@$(TOOLS) node internal/e2e/bench/page.js
 	@node internal/e2e/bench/commands.js
 
-# The browser libraries that the binary embeds. They are never committed.
+# The browser libraries that the binary embeds. They are never committed. Of KaTeX's fonts only the WOFF2
+# files are bundled, so its style sheet must name no others.
 LIB := preview/web/lib
 libraries: node_modules
 	rm -rf $(LIB)/katex $(LIB)/mermaid $(LIB)/snapdom
 	mkdir -p $(LIB)/katex/fonts $(LIB)/mermaid $(LIB)/snapdom
-	cp node_modules/katex/dist/katex.min.js node_modules/katex/dist/katex.min.css $(LIB)/katex
+	cp node_modules/katex/dist/katex.min.js $(LIB)/katex
+	sed -E 's/,url\([^)]*\) format\("(woff|truetype)"\)//g' node_modules/katex/dist/katex.min.css >$(LIB)/katex/katex.min.css
 	cp node_modules/katex/dist/fonts/*.woff2 $(LIB)/katex/fonts
 	cp node_modules/mermaid/dist/mermaid.min.js $(LIB)/mermaid
 	cp node_modules/@zumer/snapdom/dist/snapdom.mjs $(LIB)/snapdom

@@ -46,9 +46,9 @@ func (r *Resolver) DescribeElement(d *document.Document, at document.Range) Elem
 	return described
 }
 
-// elementText leaves out the line end after a hard break, which comment-review does not render.
+// elementText leaves out what comment-review does not render: unpublished markup, and the line end after a hard break.
 func elementText(d *document.Document, e document.Element) string {
-	text := d.ElementText(e.ID)
+	text := d.PublishedText(e.ID)
 	if d.Format() != document.Markdown {
 		return text
 	}
@@ -244,7 +244,7 @@ func (t *elementTree) resolve(wanted Element) Result {
 	case len(found) > 1:
 		return Result{State: Ambiguous, Candidates: found, Near: found[0].Start}
 	case id >= 0:
-		text := cutUTF16(collapseAsJS(t.d.ElementText(id)))
+		text := cutUTF16(collapseAsJS(t.d.PublishedText(id)))
 		if t.layout.rarity().similarity(featuresOf(cutUTF16(wanted.Text)), featuresOf(text)) >= minElementLikeness {
 			return Result{State: Changed, Range: content(id)}
 		}
@@ -255,7 +255,7 @@ func (t *elementTree) resolve(wanted Element) Result {
 // answers reports whether an element has the wanted text or signature. White
 // space does not count, since renderers differ in it.
 func (t *elementTree) answers(id int, wanted Element) bool {
-	text := t.d.ElementText(id)
+	text := t.d.PublishedText(id)
 	if wanted.Text == "" {
 		e, _ := t.d.Element(id)
 		// An empty attribute is in their signature, but ours cannot tell it from none.

@@ -28,6 +28,18 @@ func (m *markup) sourceOf(from, to int) Range {
 	return Range{first.start + from - first.offset, last.start + to - last.offset}
 }
 
+// piecesOf maps a span of text line by line.
+func (m *markup) piecesOf(from, to int) (pieces []Range) {
+	for from < to {
+		end := to
+		if next := m.pieceAt(from) + 1; next < len(m.pieces) {
+			end = min(to, m.pieces[next].offset)
+		}
+		pieces, from = append(pieces, m.sourceOf(from, end)), end
+	}
+	return pieces
+}
+
 // An htmlReader feeds the tokens of HTML to a builder.
 type htmlReader struct {
 	*builder
@@ -64,26 +76,36 @@ func (h *htmlReader) read(m markup) {
 		z.AllowCDATA(h.format == HTML && h.inForeign())
 		kind := z.Next()
 		if kind == html.ErrorToken {
+			if from < len(m.text) { // a tag that never ends
+				h.showDropped(m.piecesOf(from, len(m.text))...)
+			}
 			return
 		}
 		to := from + len(z.Raw())
 		afterPre := h.afterPre
 		h.afterPre = false
+		kept := false
 		switch kind {
 		case html.TextToken:
 			if afterPre && m.text[from] == '\n' {
 				from++
 			}
-			h.readText(&m, from, to)
+			// In Markdown, raw text is a script or a style sheet.
+			if kept = h.format != Markdown || h.rawText == ""; kept {
+				h.readText(&m, from, to)
+			}
 		case html.StartTagToken, html.SelfClosingTagToken:
-			if h.startTag(z.Token(), m.sourceOf(from, to)); h.rawText == "" {
+			if kept = h.startTag(z.Token(), m.sourceOf(from, to)); h.rawText == "" {
 				z.NextIsNotRawText()
 			}
 		case html.EndTagToken:
 			name, _ := z.TagName()
-			h.endTag(tagNamed(string(name)), m.sourceOf(from, to))
+			kept = h.endTag(tagNamed(string(name)), m.sourceOf(from, to))
 		case html.DoctypeToken:
 			h.quirks = false
+		}
+		if !kept && from < to {
+			h.showDropped(m.piecesOf(from, to)...)
 		}
 		from = to
 	}
@@ -94,7 +116,7 @@ func (h *htmlReader) readText(m *markup, from, to int) {
 	blank := strings.Trim(text, blanks) == ""
 	decode := h.rawText == "" || h.rawText == "textarea" || h.rawText == "title"
 	switch {
-	case h.format == Markdown && (h.rawText != "" || blank && len(h.stack) == 0):
+	case h.format == Markdown && blank && len(h.stack) == 0:
 		return
 	case blank && len(h.endings) > 0 && h.endings[len(h.endings)-1].at.End == from && h.inScope("template", 0) < 0:
 		h.out = append(h.out, text...) // it is in the text of what is still open, but not in its range
@@ -113,17 +135,12 @@ func (h *htmlReader) readText(m *markup, from, to int) {
 		h.at = max(h.at, to) // a template's content is not in the DOM's text
 		return
 	}
-	for from < to {
-		end := to
-		if next := m.pieceAt(from) + 1; next < len(m.pieces) {
-			end = min(to, m.pieces[next].offset)
-		}
-		if r := m.sourceOf(from, end); decode {
+	for _, r := range m.piecesOf(from, to) {
+		if decode {
 			h.withEntities(r.Start, r.End)
 		} else {
 			h.literal(r.Start, r.End)
 		}
-		from = end
 	}
 }
 
@@ -167,7 +184,8 @@ func entityLength(text string) int {
 
 func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
 
-func (h *htmlReader) startTag(token html.Token, r Range) {
+// startTag reports whether the tag made an element.
+func (h *htmlReader) startTag(token html.Token, r Range) bool {
 	t, selfClosing := tagNamed(token.Data), token.Type == html.SelfClosingTagToken
 	var id int
 	if h.format == Markdown {
@@ -179,7 +197,7 @@ func (h *htmlReader) startTag(token html.Token, r Range) {
 		id = h.openInFile(t, r)
 	}
 	if id < 0 {
-		return
+		return false
 	}
 	h.nodes[id].written = true
 	for _, a := range token.Attr {
@@ -193,12 +211,12 @@ func (h *htmlReader) startTag(token html.Token, r Range) {
 	if h.nodes[id].has(void) || selfClosing && (foreign || h.format == Markdown && t == tagLink) {
 		h.close(id, r.End)
 	}
+	return true
 }
 
 func isForged(a html.Attribute) bool { return strings.HasPrefix(a.Key, numberAttribute) }
 
-// openInMarkdown drops every element that is not allowed. The text of one stays,
-// unless it is a script or a style sheet.
+// openInMarkdown opens no element that is not allowed.
 func (h *htmlReader) openInMarkdown(t *tag, attributes []html.Attribute, r Range) int {
 	if t.name == "script" || t.name == "style" {
 		h.rawText = t.name
@@ -266,12 +284,14 @@ func (h *htmlReader) enterBody() {
 	}
 }
 
-func (h *htmlReader) endTag(t *tag, r Range) {
+// endTag reports whether the tag is one that may stand in the document.
+func (h *htmlReader) endTag(t *tag, r Range) bool {
 	if t.name == h.rawText {
 		h.rawText = ""
 	}
 	switch {
 	case h.format == Markdown && (!t.has(allowed) || h.rawText != ""):
+		return false
 	case t.name == "body" || t.name == "html":
 		// They stay open, as in a browser, which puts what follows inside them.
 		if id := h.inScope(t.name, scope); id >= 0 {
@@ -283,6 +303,7 @@ func (h *htmlReader) endTag(t *tag, r Range) {
 	default:
 		h.end(t, r)
 	}
+	return true
 }
 
 // inForeign reports whether the current element is SVG or MathML that holds more of the same.

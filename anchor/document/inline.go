@@ -76,19 +76,25 @@ func (m *markdownReader) inlineTag(n *ast.RawHTML) {
 		token = z.Token()
 		m.tokens[written] = token
 	}
+	t := tagNamed(token.Data)
+	isStart := token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
 	switch {
 	case m.alt != nil:
-	case token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken:
-		m.startTag(token, r)
-	case token.Type == html.EndTagToken:
-		m.endTag(tagNamed(token.Data), r)
+	case isStart && t.has(allowed) && !m.looksLikeWord(token, r) && m.startTag(token, r):
+	case token.Type == html.EndTagToken && m.inScope(t.name, 0) >= 0 && m.endTag(t, r):
+	default:
+		pieces := make([]Range, len(lines))
+		for i, line := range lines {
+			pieces[i] = Range{line.Start, line.Stop}
+		}
+		m.showDropped(pieces...)
 	}
 	m.at = max(m.at, r.End)
 }
 
-// openInline opens nothing inside an image's description or a script.
+// openInline opens nothing inside an image's description.
 func (m *markdownReader) openInline(t *tag, start int) int {
-	if m.alt != nil || m.rawText != "" {
+	if m.alt != nil {
 		return -1
 	}
 	return m.open(t, start)
@@ -111,7 +117,6 @@ func (m *markdownReader) write(meant string, start, end int) {
 		m.alt.WriteString(m.source[start:end])
 	case m.alt != nil:
 		m.alt.WriteString(meant)
-	case m.rawText != "":
 	case meant == "":
 		m.literal(start, end)
 	default:

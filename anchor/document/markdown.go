@@ -18,12 +18,17 @@ type markdownReader struct {
 	bytes  []byte
 	alt    *strings.Builder // inside an image, where text goes instead
 	tokens map[string]html.Token
-	budget *budget
+	// lastEndTags has where the last end tag of each name stands, or -1.
+	lastEndTags map[string]int
+	budget      *budget
 	footnotes
 }
 
 func readMarkdown(b *builder) {
-	m := markdownReader{htmlReader: htmlReader{builder: b}, bytes: []byte(b.source), tokens: map[string]html.Token{}, budget: newBudget(len(b.source))}
+	m := markdownReader{
+		htmlReader: htmlReader{builder: b}, bytes: []byte(b.source), budget: newBudget(len(b.source)),
+		tokens: map[string]html.Token{}, lastEndTags: map[string]int{},
+	}
 	for i := range m.frontMatter() {
 		m.bytes[i] = '\n'
 	}
@@ -253,10 +258,11 @@ func (m *markdownReader) quote(n *ast.Blockquote) {
 	}
 }
 
-// alert adds a quote that starts with a line like "[!NOTE]", if n is one.
+// alert adds a quote that starts with a line like "[!NOTE]", if n is one. As on GitHub, it is none inside a
+// list, a quote or a footnote.
 func (m *markdownReader) alert(n *ast.Blockquote) bool {
 	first, ok := n.FirstChild().(*ast.Paragraph)
-	if !ok || !strings.HasPrefix(m.source[startOf(first):], "[!") {
+	if !ok || n.Parent().Kind() != ast.KindDocument || !strings.HasPrefix(m.source[startOf(first):], "[!") {
 		return false
 	}
 	marker := Range{startOf(first), m.lineEnd(startOf(first))}

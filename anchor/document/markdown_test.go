@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,25 +43,105 @@ func TestGitHubAdditions(t *testing.T) {
 	}
 }
 
+// shown is the page with « and » around what other renderers hide.
+func shown(t *testing.T, source string) string {
+	return unpublished.ReplaceAllStringFunc(rendered(t, source), func(span string) string {
+		return "«" + html.UnescapeString(unpublished.FindStringSubmatch(span)[1]) + "»"
+	})
+}
+
+var unpublished = regexp.MustCompile(`<span class="unpublished" title="[^"]+">([^<]*)</span>`)
+
+func expectShown(t *testing.T, cases map[string]string) {
+	for source, want := range cases {
+		for _, saved := range []string{source, onWindows(source)} {
+			if got := shown(t, saved); got != want {
+				t.Errorf("%q\n got %s\nwant %s", saved, got, want)
+			}
+		}
+	}
+}
+
+func TestNoWordVanishes(t *testing.T) {
+	expectShown(t, map[string]string{
+		"returns Promise<Invoice>":               `<p>returns Promise«<Invoice>»</p>`,
+		"deploy <region> first":                  `<p>deploy «<region>» first</p>`,
+		"Move the <style> *block* out.":          `<p>Move the «<style>» <em>block</em> out.</p>`,
+		"copy <source> to Vec<U>, <b>now</b>":    `<p>copy «<source>» to Vec«<U>», <b>now</b></p>`,
+		"a <table> has a <td>,<br>and no </div>": `<p>a «<table>» has a «<td>»,<br>and no «</div>»</p>`,
+		"a <!-- and approve --> b":               `<p>a «<!-- and approve -->» b</p>`,
+		"> <!-- one\n> two -->":                  `<blockquote>«<!-- onetwo -->»</blockquote>`,
+		"> a <my\n> key> b":                      `<blockquote><p>a «<mykey>» b</p></blockquote>`,
+		"<thinking>\nHm &amp; so\n</thinking>":   `<div>«<thinking>»Hm &amp; so«</thinking>»</div>`,
+		"<div never ends":                        `<div>«<div never ends»</div>`,
+		"# Use <T>":                              `<h1 id="user-content-use-">Use «<T>»</h1>`,
+		"<table><tr><!--a--><td>b</table>":       `<table><tbody><tr><td>«<!--a-->»</td><td>b</td></tr></tbody></table>`,
+	})
+}
+
+func TestUnpublishedTextIsQuotedAndEditedLikeAnyOther(t *testing.T) {
+	d := mustParse(t, Markdown, "It returns Promise<Invoice> soon.\n")
+	if got := d.PublishedText(0); got != "It returns Promise soon." {
+		t.Errorf("PublishedText = %q", got)
+	}
+	whole := d.Find("It returns Promise<Invoice> soon.")[0]
+	for wording, want := range map[string]string{
+		"It returns Promise<Invoice> now.":      "It returns Promise<Invoice> now.\n",
+		"It returns Promise<Bill> soon.":        "It returns Promise<Bill> soon.\n",
+		"It returns Promise soon.":              "It returns Promise soon.\n",
+		"It <b> returns Promise<Invoice> soon.": "It \\<b> returns Promise<Invoice> soon.\n",
+	} {
+		if edits, err := d.Reword(whole, wording); err != nil || Apply(d.Source(), edits) != want {
+			t.Errorf("%q gives %q, %v", wording, Apply(d.Source(), edits), err)
+		}
+	}
+}
+
+func TestAsOnGitHub(t *testing.T) {
+	expectShown(t, map[string]string{
+		"tiers $, $$ and $$$":       `<p>tiers $, $$ and $$$</p>`,
+		"$$$ or $$$, then $/$$/$$$": `<p>$$$ or $$$, then $/$$/$$$</p>`,
+		"**注意：**先备份数据。":             `<p>**注意：**先备份数据。</p>`,
+		"- > [!NOTE]\n  > a":        `<ul><li><blockquote><p>[!NOTE]a</p></blockquote></li></ul>`,
+		"> > [!TIP]\n> > a":         `<blockquote><blockquote><p>[!TIP]a</p></blockquote></blockquote>`,
+	})
+	for heading, want := range map[string]string{
+		"🚀 Launch": "-launch", ":rocket: Launch": "rocket-launch", "⚠️ Risks": "\ufe0f-risks", "👩‍💻 Team": "\u200d-team",
+		"1️⃣ First": "1\ufe0f\u20e3-first", "O(n²) &amp; `a_b`": "on--a_b",
+	} {
+		if got := mustParse(t, Markdown, "## "+heading).Outline()[0].ID; got != want {
+			t.Errorf("%q has the id %q, want %q", heading, got, want)
+		}
+	}
+}
+
+func TestEachBlockRunsInItsOwnDirection(t *testing.T) {
+	expectShown(t, map[string]string{
+		"# 1. שלום\n\nHello שלום":          `<h1 id="user-content-1-שלום" dir="rtl">1. שלום</h1><p>Hello שלום</p>`,
+		"- مرحبا\n- two\n- 3":              `<ul dir="rtl"><li>مرحبا</li><li dir="ltr">two</li><li>3</li></ul>`,
+		"`npm` מתקין":                      `<p dir="rtl"><code>npm</code> מתקין</p>`,
+		"> א\n>\n>     ב":                  `<blockquote dir="rtl"><p>א</p><pre dir="ltr"><code>ב</code></pre></blockquote>`,
+		"> [!TIP]\n> א":                    `<div class="markdown-alert markdown-alert-tip" dir="rtl"><p class="markdown-alert-title">Tip</p><p>א</p></div>`,
+		"א|ב\n-|-\nc|ד":                    `<table dir="rtl"><thead><tr><th>א</th><th>ב</th></tr></thead><tbody><tr><td dir="ltr">c</td><td>ד</td></tr></tbody></table>`,
+		"<div dir=rtl>\n\nAPI א\n\n</div>": `<div dir="rtl"><p>API א</p></div>`,
+	})
+}
+
 func TestSanitising(t *testing.T) {
-	for source, want := range map[string]string{
-		"<script>a()</script>\n\nb <script>c()</script> <style>*{}</style>d":        `<p>b  d</p>`,
+	expectShown(t, map[string]string{
+		"<script>a()</script>\n\nb <script>c()</script> <style>*{}</style>d":        `<div>«<script>»«a()»«</script>»</div><p>b «<script>»c()«</script>» «<style>»*{}«</style>»d</p>`,
 		"<p onclick=a class=markdown-alert data-sn=7 id=main tabindex=0>b":          `<p id="user-content-main">b</p>`,
 		"[a](javascript:b) [c](JAVA&#x53;CRIPT:d) <a href=' java\tscript:e'>f</a>":  `<p><a>a</a> <a>c</a> <a>f</a></p>`,
 		"[a](data:text/html,b) ![c](data:image/png;base64,AA) ![d](vbscript:e)":     `<p><a>a</a> <img src="data:image/png;base64,AA" alt="c"> <img alt="d"></p>`,
-		"<form action=x><input name=a><button>Send</button></form>":                 `<div>Send</div>`,
-		"<iframe src=x></iframe><object data=x></object><svg onload=a></svg>\n\nb":  `<p>b</p>`,
+		"<form action=x><input name=a><button>Send</button></form>":                 `<div>«<form action=x>»«<input name=a>»«<button>»Send«</button>»«</form>»</div>`,
+		"<iframe src=x></iframe><object data=x></object><svg onload=a></svg>\n\nb":  `<div>«<iframe src=x>»«</iframe>»«<object data=x>»«</object>»«<svg onload=a>»«</svg>»</div><p>b</p>`,
 		"<details open><summary>a</summary>\n\n<kbd>b</kbd>\n\n</details>":          `<details open=""><summary>a</summary><p><kbd>b</kbd></p></details>`,
 		"a <img src='my plan.png' width=40 height='2\"0' srcset='javascript:b 2x'>": `<p>a <img src="my%20plan.png" width="40" height="2&quot;0"></p>`,
 		"<p style='color:red; position:fixed; margin:-9em; background:url(x)'>a":    `<p style="color: red">a</p>`,
 		"<p style='position:fixed'>a":                                               `<p>a</p>`,
-		"Use the <title> tag":                                                       `<p>Use the  tag</p>`,
-		"</div></main>\n\na":                                                        `<p>a</p>`,
-	} {
-		if got := rendered(t, source); got != want {
-			t.Errorf("%q\n got %s\nwant %s", source, got, want)
-		}
-	}
+		"Use the <title> tag":                                                       `<p>Use the «<title>» tag</p>`,
+		"</div></main>\n\na":                                                        `<div>«</main>»</div><p>a</p>`,
+	})
 }
 
 func TestElementRanges(t *testing.T) {

@@ -27,7 +27,7 @@ func (d *Document) makeOutline() []Heading {
 		n := &d.nodes[id]
 		name := d.Attribute(int(id), "id")
 		if name == "" && d.format == Markdown {
-			base := slug(n.text.of(d.text))
+			base := slug(d.slugText(int(id)))
 			for name = base; repeats[name] > 0; repeats[base]++ {
 				name = base + "-" + strconv.Itoa(repeats[base])
 			}
@@ -45,12 +45,29 @@ func (d *Document) headingID(id int) string {
 	return ""
 }
 
+// slugText is a heading's text as GitHub has it when it makes the id: an emoji written as ":rocket:" is still its name.
+func (d *Document) slugText(id int) string {
+	var text strings.Builder
+	for run := range d.runsIn(d.nodes[id].outer.toRange()) {
+		switch source := run.source.of(d.source); {
+		case d.nodes[run.node].tag == tagUnpublished:
+		case run.atomic && source[0] == ':':
+			text.WriteString(source)
+		default:
+			text.WriteString(run.text.of(d.text))
+		}
+	}
+	return text.String()
+}
+
+// slug keeps what Unicode counts as part of a word. That takes in the invisible joiners and selectors of an emoji, but
+// not its pictures: "⚠️ Risks" becomes "\uFE0F-risks".
 func slug(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':
 			return '-'
-		case r == '-' || r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+		case r == '-' || unicode.In(r, unicode.Letter, unicode.Other_Alphabetic, unicode.Nl, unicode.Nd, unicode.Mark, unicode.Pc, unicode.Join_Control):
 			return unicode.ToLower(r)
 		}
 		return -1

@@ -86,7 +86,7 @@ func (c Chunk) HTML() string {
 		c.document.writeNumbered(&out)
 	} else {
 		out.Grow(len(c.document.ElementText(c.First)) + 40*c.Count)
-		c.write(&out, c.First)
+		c.write(&out, c.First, leftToRight)
 	}
 	return out.String()
 }
@@ -104,13 +104,17 @@ func writeAttribute(out *strings.Builder, name, value string) {
 	out.WriteByte('"')
 }
 
-func (c Chunk) write(out *strings.Builder, id int) {
+func (c Chunk) write(out *strings.Builder, id int, around direction) {
 	d := c.document
 	n := &d.nodes[id]
 	out.WriteByte('<')
 	out.WriteString(n.name)
 	writeAttribute(out, numberAttribute, strconv.Itoa(id-c.First))
 	d.writeSafeAttributes(out, id)
+	runs := d.directionOf(id, around)
+	if runs != around && runs != authored {
+		writeAttribute(out, "dir", string(runs))
+	}
 	out.WriteByte('>')
 	if n.has(void) {
 		return
@@ -121,7 +125,7 @@ func (c Chunk) write(out *strings.Builder, id int) {
 	}
 	for child := int32(id) + 1; child < n.after; child = d.nodes[child].after {
 		writeEscaped(out, d.text[at:d.nodes[child].text.start])
-		c.write(out, int(child))
+		c.write(out, int(child), runs)
 		at = d.nodes[child].text.end
 	}
 	writeEscaped(out, d.text[at:n.text.end])

@@ -30,6 +30,9 @@ func (d *Document) writeSafeAttributes(out *strings.Builder, id int) {
 			writeAttribute(out, "id", idPrefix+name)
 		}
 	}
+	if n.tag == tagUnpublished {
+		writeAttribute(out, "title", "Other renderers hide this, or take it for markup")
+	}
 	if n.name == "input" {
 		out.WriteString(` type="checkbox" disabled="" aria-label="Task"`)
 	}

@@ -112,6 +112,7 @@ func (mathParser) Trigger() []byte { return []byte{'$'} }
 
 // Parse leaves prices alone: a single "$" opens only before, and closes only
 // after, something that is not a space, and neither may touch a word outside.
+// No delimiter is part of a longer run of dollars, as in "tiers $, $$ and $$$".
 func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	line, segment := reader.PeekLine()
 	closer := "$"
@@ -134,10 +135,13 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.No
 		return nil
 	}
 	tex, end := line[width:stop], stop+width
+	before := reader.PrecedingCharacter()
+	if closer != "`$" && (before == '$' || width == 2 && end < len(line) && line[end] == '$') {
+		return nil
+	}
 	if width == 1 {
-		before := reader.PrecedingCharacter()
 		if util.IsSpace(tex[0]) || util.IsSpace(tex[len(tex)-1]) || bytes.IndexByte(tex, '`') >= 0 || bytes.Contains(tex, []byte("](")) ||
-			before < 0x80 && isAlphanumeric(byte(before)) || end < len(line) && (isAlphanumeric(line[end]) || line[end] == '{') {
+			before < 0x80 && isAlphanumeric(byte(before)) || end < len(line) && (isAlphanumeric(line[end]) || line[end] == '{' || line[end] == '$') {
 			return nil
 		}
 	}
