@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { chmodSync, copyFileSync, existsSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -203,4 +203,20 @@ test('the demo serves its sample with comments waiting', async (t) => {
     (await ws.list(sample)).map(({ anchor }) => anchor.state),
     Array(4).fill('exact'),
   );
+});
+
+test('a second demo goes on with the first, and starts afresh once its folder is gone', async (t) => {
+  const ws = createWorkspace(t, {});
+  const demo = async () => {
+    const program = ws.spawn(BINARY, ['demo'], { env: { TMPDIR: ws.scratch } });
+    const [, sample] = await program.printed(/The sample is (.*)\n[\s\S]*serving at/);
+    await program.stop();
+    return sample;
+  };
+  const first = await demo();
+  await ws.sidenote('add', first, '--quote', 'Unknown', '-m', 'Mine');
+  assert.equal(await demo(), first);
+  assert.equal((await ws.list(first)).length, 5);
+  rmSync(first);
+  assert.equal((await ws.list(await demo())).length, 4);
 });

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
@@ -17,9 +18,28 @@ var sample embed.FS
 // DemoFile is the sample document.
 const DemoFile = "plan.md"
 
-// Demo copies the sample to a new temporary folder, comments on it, and returns its workspace. The
-// folder is left behind, since the user may have written in it.
+// Demo returns the workspace of the sample. That is the temporary folder of the last demo, with all that the user wrote
+// there, for as long as it exists. The user's cache folder holds a note of where it is.
 func Demo() (*review.Workspace, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return newDemo()
+	}
+	note := filepath.Join(cache, "sidenote", "demo")
+	if dir, err := os.ReadFile(note); err == nil {
+		if _, err := os.Stat(filepath.Join(string(dir), DemoFile)); err == nil && filepath.IsAbs(string(dir)) {
+			return review.Open(string(dir))
+		}
+	}
+	ws, err := newDemo()
+	if err == nil && os.MkdirAll(filepath.Dir(note), 0o700) == nil {
+		_ = os.WriteFile(note, []byte(filepath.Dir(ws.Abs(DemoFile))), 0o600) // Without it, the next demo is a new one.
+	}
+	return ws, err
+}
+
+// newDemo copies the sample to a new temporary folder, and comments on it.
+func newDemo() (*review.Workspace, error) {
 	dir, err := os.MkdirTemp("", "sidenote-demo-")
 	if err != nil {
 		return nil, err
