@@ -162,3 +162,45 @@ test('an empty file, then one that cannot be read, then a good one', async (t) =
   await r.main.getByText('[][][]').waitFor();
   await notice.waitFor({ state: 'hidden' });
 });
+
+test('words in angle brackets are shown, and take a comment', async (t) => {
+  const source = 'It returns Promise<Invoice> soon.\n\nMove the <style> block out.\n';
+  const r = await review(t, { 'a.md': source });
+  await r.main.getByText('Move the <style> block out.').waitFor();
+  await r.pick(r.main.getByTitle('Other renderers hide this').first());
+  await r.save('Which invoice?');
+  await r.suggest(r.main.getByText('Move the'), 'the <style> block', 'that <style> block');
+  await r.cards.getByRole('button', { name: 'Accept' }).click();
+  await r.counts(1);
+  assert.equal(r.ws.read('a.md'), source.replace('the', 'that'));
+  assert.equal((await r.ws.list())[0].anchor.quote, '<Invoice>');
+});
+
+test('each block, card and field runs in the direction of its own text', async (t) => {
+  const source = '# שלום\n\nHello.\n\n- אחד\n- שניים\n\n> مرحبا\n\n| שם | גיל |\n|-|-|\n| דן | 3 |\n';
+  const r = await review(
+    t,
+    { 'a.md': source },
+    { comments: [{ quote: 'אחד', suggest: 'אחת', comment: 'למה?\n\nWhy?' }] },
+  );
+  await r.pick(r.main.getByText('Hello'));
+  await r.box.fill('مرحبا');
+  const runs = (blocks) => blocks.evaluateAll((all) => all.map((block) => getComputedStyle(block).direction).join(' '));
+  assert.equal(await runs(r.main.locator('.chunk > *')), 'rtl ltr rtl rtl rtl');
+  assert.equal(await runs(r.cards.locator('.tracked, .prose p')), 'rtl rtl ltr');
+  assert.equal(await runs(r.box), 'rtl');
+  const [name, age] = await Promise.all(['שם', 'גיל'].map((text) => r.main.getByText(text).boundingBox()));
+  assert.ok(name.x > age.x);
+});
+
+test("only one theme's picture shows, and every font that KaTeX names is there", async (t) => {
+  const source = `![day](p.svg#gh-light-mode-only) ![night](p.svg#gh-dark-mode-only)
+<img alt="night" src="p.svg?v=2#gh-dark-mode-only"> [![night](p.svg)](https://example.com#gh-dark-mode-only) $x$\n`;
+  const r = await review(t, { 'a.md': source, 'p.svg': picture(10) });
+  await r.main.locator('.katex').waitFor();
+  assert.deepEqual(await r.main.locator('img:visible').evaluateAll((all) => all.map((image) => image.alt)), ['day']);
+  const sheet = await r.page.locator('head link[href$="katex.min.css"]').evaluate((link) => link.href);
+  const fonts = [...(await (await fetch(sheet)).text()).matchAll(/url\((.*?)\)/g)];
+  const statuses = await Promise.all(fonts.map(async ([, font]) => (await fetch(new URL(font, sheet))).status));
+  assert.deepEqual([...new Set(statuses)], [200]);
+});

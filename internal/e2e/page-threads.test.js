@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, USER } from './support/index.js';
-import { PLAN, shareBrowser, sourceOf } from './support/review-page.js';
+import { PLAN, press, shareBrowser, sourceOf } from './support/review-page.js';
 
 const review = shareBrowser();
-const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
 
 test('reply, edit, hand over, resolve, reopen, delete and undo, with a second tab in step', async (t) => {
   const r = await review(t, { 'plan.md': PLAN }, { comments: [{ quote: 'failover', comment: 'Which **one**?' }] });

@@ -45,6 +45,11 @@
       main.append(part);
       if (!document.hidden) await painted();
     }
+    // The newest things that the page cannot do without. docs/reviewing.md lists the browsers that have them.
+    if (!CSS.highlights || !URL.parse) {
+      const text = 'This browser is too old to show every mark. Use Chrome 126, Firefox 140, Safari 18 or later.';
+      document.getElementById('notices')?.append(Object.assign(document.createElement('p'), { textContent: text }));
+    }
     const modules = /** @type {HTMLTemplateElement} */ (document.getElementById('modules'));
     document.head.append(modules.content);
     await import(`./${root.dataset.main}`);

@@ -61,6 +61,18 @@ export function onAction(root, actions) {
  */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+// Enough to tell one comment from another in a toast.
+const EXCERPT = 24;
+
+/**
+ * The start of a text, in quotation marks.
+ * @param {string} text
+ */
+export function excerpt(text) {
+  const letters = [...text.trim().replace(/\s+/g, ' ')];
+  return letters.length ? `“${letters.slice(0, EXCERPT).join('').trim()}${letters.length > EXCERPT ? '…' : ''}”` : '';
+}
+
 /**
  * Returns a function that has `work` done once before the next paint, however often it is called.
  * @param {() => void} work
@@ -74,4 +86,19 @@ export function oncePerFrame(work) {
       work();
     });
   };
+}
+
+// Longer than the gap between two scroll events of one gesture.
+const SCROLL_PAUSE_MS = 120;
+
+/**
+ * Calls `listener` once the page has stopped scrolling. Safari before 26.2 has no `scrollend`.
+ * @param {() => void} listener
+ */
+export function onScrollEnd(listener) {
+  let timer = 0;
+  addEventListener('scroll', () => {
+    clearTimeout(timer);
+    timer = setTimeout(listener, SCROLL_PAUSE_MS);
+  });
 }

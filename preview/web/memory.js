@@ -26,11 +26,22 @@ function memory(storage, prefix) {
         else storage().setItem(prefix + name, JSON.stringify(value));
       } catch {}
     },
+    /** The names of all that is kept. */
+    names() {
+      try {
+        return Object.keys(storage()).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
+      } catch {
+        return [];
+      }
+    },
   };
 }
 
-/** Lasts through reloads of this document in this tab: drafts and the scroll position. */
+/** Lasts through reloads of this document in this tab: its scroll position, or an app's route. */
 export const tab = memory(() => sessionStorage, `sidenote:${location.pathname}:${file}:`);
+
+/** Lasts through reloads of this tab: the drafts on every document. See unsaved.js. */
+export const drafts = memory(() => sessionStorage, `sidenote-drafts:${location.pathname}:`);
 
 /** Lasts on this device: the reviewer's name and settings. */
 export const device = memory(() => localStorage, 'sidenote:');

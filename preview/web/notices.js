@@ -2,45 +2,48 @@
 
 import { element, find } from './dom.js';
 
+/** @typedef {{ label: string, run: () => unknown }} Action */
+
 const TOAST_MS = 8000;
 
 /**
+ * @param {HTMLElement} message Goes when the button is pressed.
+ * @param {Action} action
+ */
+function addButton(message, { label, run }) {
+  message.appendChild(element('button', '', label)).addEventListener('click', () => {
+    message.remove();
+    run();
+  });
+}
+
+/**
  * @param {string} text
- * @param {{ label: string, run: () => unknown }} [action]
+ * @param {Action} [action]
  */
 export function toast(text, action) {
   const node = element('div', 'toast', element('span', '', sentence(text)));
-  if (action) {
-    const button = element('button', '', action.label);
-    button.addEventListener('click', () => {
-      node.remove();
-      action.run();
-    });
-    node.append(button);
-  }
+  if (action) addButton(node, action);
   find('#toasts').replaceChildren(node);
   const expire = () => (node.matches(':hover, :focus-within') ? setTimeout(expire, TOAST_MS) : node.remove());
   setTimeout(expire, TOAST_MS);
-}
-
-/** Presses the button of the toast on show, such as Undo. */
-export function pressToast() {
-  find('#toasts').querySelector('button')?.click();
 }
 
 /**
  * Shows a notice until it is called again for the same topic with no text.
  * @param {string} topic
  * @param {string} text
+ * @param {Action} [action]
  */
-export function notice(topic, text) {
+export function notice(topic, text, action) {
   const notices = find('#notices');
   const old = notices.querySelector(`[data-topic="${topic}"]`);
-  if ((old?.textContent ?? '') === text) return;
+  if ((old?.firstChild?.textContent ?? '') === text) return;
   old?.remove();
   if (!text) return;
   const node = element('p', '', text);
   node.dataset.topic = topic;
+  if (action) addButton(node, action);
   notices.append(node);
 }
 

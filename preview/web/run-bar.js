@@ -1,7 +1,6 @@
 // Send, and the toolbar's account of what the agent is doing with it.
 
 import { capturesKept } from './composer/captures.js';
-import { isWriting } from './composer/composer.js';
 import { counted, find, onAction, say } from './dom.js';
 import { notice, toast } from './notices.js';
 import { attempt } from './server.js';
@@ -15,7 +14,15 @@ export async function send() {
   const sent = await attempt('send');
   if (!sent) return;
   const outcome = sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent';
-  toast(isWriting() ? `${outcome}. Your draft is not saved yet.` : outcome);
+  toast(state.drafts ? `${outcome}. ${draftsLeft()}` : outcome);
+}
+
+const draftsLeft = () => `${state.drafts === 1 ? 'Your draft is' : `${state.drafts} drafts are`} not saved yet.`;
+
+/** Ending stops the server, after which a draft cannot be saved. */
+function end() {
+  if (state.drafts) toast(draftsLeft(), { label: 'End anyway', run: () => attempt('end') });
+  else attempt('end');
 }
 
 /**
@@ -55,18 +62,19 @@ function render() {
   find('#send').dataset.count = String(count);
   find('#send').title = count ? `Hand ${counted(count, 'comment')} to the agent` : 'Nothing new for the agent';
   find('[data-action=end]').hidden = status.ended || Boolean(state.welcome?.guest);
-  notice('ended', status.ended ? 'This review has ended. Every comment is saved.' : '');
+  const saved = state.drafts ? `${draftsLeft()} Keep this tab, and open the review again.` : 'Every comment is saved.';
+  notice('ended', status.ended ? `This review has ended. ${saved}` : '');
   if (status.ended) notice('connection', '');
 }
 
 export function startRunBar() {
-  watch(['status', 'welcome'], render);
+  watch(['status', 'welcome', 'drafts'], render);
   // The bar has room for one short line. A click gives the whole of it.
   find('#run .text').addEventListener('click', () => toast(find('#run').title));
   onAction(find('#toolbar'), {
     send,
     cancel: () => attempt('cancel'),
     changes: () => showChanges(),
-    end: () => attempt('end'),
+    end,
   });
 }

@@ -3,15 +3,15 @@
 import { showOutline } from './article/outline.js';
 import { closeEmptyComposer } from './composer/composer.js';
 import { isComposing } from './composer/text-field.js';
-import { find } from './dom.js';
+import { find, say } from './dom.js';
 import { openInEditor } from './editor-link.js';
-import { pressToast } from './notices.js';
 import { isTyping } from './picker/gestures.js';
 import { send } from './run-bar.js';
-import { shownThreads, state, update } from './store.js';
+import { shownThreads, state, update, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 import { cardOf } from './threads/list.js';
 import { showThread } from './threads/marking.js';
+import { undo } from './undo.js';
 
 const PICKER_KEYS = /^[jkwWbBcsxi[\]]$/;
 
@@ -53,7 +53,7 @@ const KEYS = {
   d: () => cardOf(state.active)?.act(state.threads.get(state.active ?? '')?.resolved ? 'reopen' : 'resolve'),
   a: () => cardOf(state.active)?.act('accept'),
   Delete: () => cardOf(state.active)?.act('delete'),
-  u: pressToast,
+  u: undo,
   o: openInEditor,
 };
 
@@ -72,4 +72,6 @@ export function startShortcuts() {
   });
   fromPicker.on('key', ({ key }) => Object.hasOwn(VIEW_KEYS, key) && VIEW_KEYS[key]());
   find('#show-keys').addEventListener('click', showKeys);
+  find('#undo').addEventListener('click', undo);
+  watch(['undoable'], () => say(find('#undo'), state.undoable.length ? `Undo: ${state.undoable[0].text}` : ''));
 }

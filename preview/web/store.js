@@ -1,5 +1,6 @@
 // The page's state. Modules change it with `update` and draw from it with `watch`.
 
+/** @import { Step } from './undo.js' */
 /** @import { Place, Status, Thread, Welcome } from './wire.js' */
 
 /** @typedef {'all' | 'agent' | 'me' | 'resolved'} Filter */
@@ -21,6 +22,11 @@ export const state = {
   active: /** @type {string | null} */ (null),
   /** The thread whose card is being typed in. It stays on show even if it is resolved meanwhile. */
   typingIn: /** @type {string | null} */ (null),
+  /** Resolved threads with a reply that the reviewer has not seen. See threads/unread.js. */
+  unread: /** @type {Map<string, 'open' | 'closing'>} */ (new Map()),
+  /** How many drafts this tab holds, on any document. */
+  drafts: 0,
+  undoable: /** @type {Step[]} */ ([]),
   /** The thread that the next pick attaches. */
   attaching: /** @type {string | null} */ (null),
   /** Whether threads sit in the margin; else they are in the drawer. */
@@ -40,7 +46,7 @@ function mentionsMe({ mentions = [] }) {
 
 /** @type {Record<Filter, (thread: Thread) => boolean>} */
 export const FILTERS = {
-  all: (thread) => !thread.resolved,
+  all: (thread) => !thread.resolved || state.unread.get(thread.id) === 'open',
   agent: (thread) => !thread.resolved && thread.for === 'agent',
   me: (thread) => !thread.resolved && mentionsMe(thread),
   resolved: (thread) => thread.resolved,

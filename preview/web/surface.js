@@ -18,3 +18,5 @@ export const surface = {
   /** @type {(route: string) => void} Shows a route of a running app. */
   go: () => {},
 };
+
+export const HOW_TO_PICK = matchMedia('(pointer: coarse)').matches ? 'Press and hold' : 'Right-click';

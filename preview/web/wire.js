@@ -25,6 +25,7 @@
  * @property {boolean} seen By the agent.
  * @property {boolean} resolved
  * @property {Author} [resolvedBy]
+ * @property {string} [resolvedAt]
  * @property {Person[]} [mentions]
  * @property {{ author: Author, created: string, html: string }[]} [replies]
  * @property {Locator} [locator]

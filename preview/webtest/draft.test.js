@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { hasWords, lookOf, markOf, newDraft, whereOf } from '../web/composer/draft.js';
+import { lookOf, markOf, newDraft, saysSomething, whereOf } from '../web/composer/draft.js';
 
 const caret = { element: 3, offset: 4 };
 const spot = { from: { element: 3, offset: 0 }, to: { element: 3, offset: 9 } };
@@ -15,10 +15,11 @@ test('each draft has an id of its own, which is a UUID', () => {
 
 test('a draft is worth keeping once it says something', () => {
   const draft = newDraft(phrase, 'text');
-  assert.equal(hasWords(draft), false);
-  assert.equal(hasWords({ ...draft, comment: ' \n' }), false);
-  assert.equal(hasWords({ ...draft, comment: 'Why?' }), true);
-  assert.equal(hasWords({ ...draft, after: '' }), true);
+  assert.equal(saysSomething(draft), false);
+  assert.equal(saysSomething({ ...draft, comment: ' \n' }), false);
+  assert.equal(saysSomething({ ...draft, comment: 'Why?' }), true);
+  assert.equal(saysSomething({ ...draft, type: 'remove' }), true);
+  assert.equal(saysSomething({ ...draft, after: '' }), true);
 });
 
 test('a point goes between words if there are any, else on the picture', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { stack } from '../web/article/stack.js';
+import { slotAt, stack } from '../web/article/stack.js';
 import { seeded } from './random.js';
 
 const cards = (...wants) => wants.map((want) => ({ want, height: 92 }));
@@ -24,4 +24,15 @@ test('cards never overlap, and the pivot gets its wish', () => {
     assert.equal(tops[pivot], some[pivot].want);
     for (let j = 1; j < some.length; j++) assert.ok(tops[j] >= tops[j - 1] + some[j - 1].height);
   }
+});
+
+test('the pivot makes room for the cards above it, if they all fit within reach', () => {
+  assert.deepEqual(stack(cards(20, 30, 40), 2, 700), [0, 100, 200]);
+  assert.deepEqual(stack(cards(20, 30, 40), 2, 250), [-160, -60, 40]);
+});
+
+test('the composer goes after the cards above its text, as far as they have room', () => {
+  assert.equal(slotAt(cards(0, 300, 900), 500), 2);
+  assert.equal(slotAt(cards(0, 10, 20, 30), 150), 1);
+  assert.equal(slotAt([], 0), 0);
 });

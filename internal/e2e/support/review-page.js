@@ -9,7 +9,10 @@ import { createWorkspace } from './workspace.js';
 /** A document that uses most of Markdown. */
 export const PLAN = readFileSync(new URL('../testdata/plan.md', import.meta.url), 'utf8');
 
-export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+export const NARROW = { viewport: { width: 390, height: 780 } };
+export const PHONE = { ...NARROW, hasTouch: true, isMobile: true };
+
+export const press = (within, name) => within.getByRole('button', { name, exact: true }).click();
 
 /**
  * Shares one browser among a file's tests. Gives `review(t, files, options)`, which serves the first of `files` and
@@ -146,6 +149,20 @@ export const inView = (element) =>
     const { top, bottom } = node.getBoundingClientRect();
     return bottom > 0 && top < innerHeight;
   });
+
+/** Waits until all of an element is in the viewport, with nothing over its top, middle or bottom. */
+export function onScreen(element) {
+  const covers = (node) => {
+    const { left, top, width, height } = node.getBoundingClientRect();
+    const hits = [top + 2, top + height / 2, top + height - 2].map((y) =>
+      document.elementFromPoint(left + width / 2, y),
+    );
+    return hits
+      .filter((hit) => !node.contains(hit))
+      .map((hit) => hit?.outerHTML.slice(0, 80) ?? `off screen at ${top}`);
+  };
+  return eventually(async () => assert.deepEqual(await element.evaluate(covers), []));
+}
 
 /** The source that a listed thread covers. */
 export function sourceOf(ws, { file, anchor }) {

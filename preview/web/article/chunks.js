@@ -105,11 +105,16 @@ export class Chunks {
         const [head, tail] = [part?.firstElementChild, part?.lastElementChild].map(
           (node) => node && this.#byNode.get(node),
         );
-        if (!part || !head || !tail) return this.root.getBoundingClientRect().bottom;
+        if (!part || !head || !tail) return this.#end();
         last = { from: head.first, to: tail.first + tail.count, box: part.getBoundingClientRect() };
       }
       return last.box.top + (last.box.height * (id - last.from)) / (last.to - last.from);
     };
+  }
+
+  /** Where the text ends in the viewport. The root's own end would not do: it stretches with the margin beside it. */
+  #end() {
+    return this.root.lastElementChild?.getBoundingClientRect().bottom ?? this.root.getBoundingClientRect().top;
   }
 
   /**

@@ -21,7 +21,9 @@ function decoded(text) {
  * @param {string} name
  */
 function scrollToName(main, name) {
-  const [exact, lower] = [name, name.toLowerCase()].map((text) => CSS.escape(`user-content-${text}`));
+  const [exact, lower] = [name, name.toLowerCase()].map((text) =>
+    CSS.escape(`user-content-${text.replace(/^user-content-/, '')}`),
+  );
   const target = main.querySelector(`#${exact}, [name=${exact}]`) ?? main.querySelector(`#${lower}`);
   for (let at = target?.closest('details'); at; at = at.parentElement?.closest('details')) at.open = true;
   if (target) target.scrollIntoView();

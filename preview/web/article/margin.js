@@ -3,11 +3,12 @@
 // One card, the pivot, sits exactly beside its target; the others are pushed up and down from it as far as they must.
 // The pivot is the composer, else the active thread, else the first thread whose text is on screen.
 
-import { find, oncePerFrame } from '../dom.js';
+import { find, oncePerFrame, onScrollEnd, say } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
 import { shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
-import { stack } from './stack.js';
+import { showThread } from '../threads/marking.js';
+import { slotAt, stack } from './stack.js';
 
 /** @import { Chunks } from './chunks.js' */
 /** @import { Place } from '../wire.js' */
@@ -21,6 +22,7 @@ const WIDE = '(min-width: 980px)';
  */
 export function startMargin(chunks) {
   const list = find('#threads');
+  const earlier = find('#earlier');
   /** @type {string | undefined} */
   let pivotId;
   /** @type {WeakMap<HTMLElement, number>} */
@@ -56,7 +58,7 @@ export function startMargin(chunks) {
     let pivot = cards.findIndex((card) => card.id === state.active);
     if (state.composerSpan) {
       const want = state.composerSpan.top - scrollY - origin;
-      pivot = cards.findLastIndex((card) => card.want < want) + 1;
+      pivot = slotAt(cards, want);
       cards.splice(pivot, 0, { want, height: state.composerSpan.height });
     } else if (pivot < 0 || (scrolled && !inView(cards[pivot].want))) {
       const first = cards.findIndex((card) => inView(card.want));
@@ -69,7 +71,9 @@ export function startMargin(chunks) {
       );
     }
 
-    const tops = stack(cards, pivot).map(Math.round);
+    const tops = stack(cards, pivot, state.composerSpan ? 0 : viewport - origin - scrollY).map(Math.round);
+    const above = tops.filter((top) => top < 0).length;
+    say(earlier, above && !state.composerSpan ? `↑ ${above} more` : '');
     for (const [index, { node }] of cards.entries()) {
       const [from, to] = [node && placed.get(node), tops[index]];
       if (!node || from === to) continue;
@@ -89,11 +93,12 @@ export function startMargin(chunks) {
   });
   sizes.observe(chunks.root);
   // Someone scrolling with the pointer on the cards is reading them, and they must hold still.
-  addEventListener('scrollend', () => arrangeNow(!list.matches(':hover') || scrollY === 0));
+  onScrollEnd(() => arrangeNow(!list.matches(':hover') || scrollY === 0));
+  earlier.addEventListener('click', () => showThread(shownThreads()[0].thread.id));
 
   const wide = matchMedia(WIDE);
   wide.addEventListener('change', () => update({ margin: wide.matches }));
   update({ margin: wide.matches });
-  watch(['places', 'filter', 'active', 'margin', 'composerSpan', 'typingIn'], arrange);
+  watch(['places', 'filter', 'active', 'margin', 'composerSpan', 'typingIn', 'unread'], arrange);
   return arrange;
 }

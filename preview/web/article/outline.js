@@ -1,12 +1,15 @@
 // The list of headings beside a Markdown document.
 
-import { addressOf, file } from '../address.js';
+import { addressOf, file, fromFragment } from '../address.js';
 import { element, find, oncePerFrame } from '../dom.js';
+import { ceiling } from '../picker/pointer.js';
 
 // Deeper levels are left out while the outline would be longer than this.
 const MAX_ENTRIES = 400;
 // The outline can wait until typing in the editor pauses.
 const DELAY_MS = 150;
+// Pixels by which a jump may miss. Less than a heading is high.
+const SLACK = 12;
 
 /**
  * Opens or closes the outline, where there is no room to show it all the time.
@@ -16,6 +19,39 @@ export function showOutline(open) {
   find('#outline-toggle').ariaExpanded = String(open);
   find('#outline').classList.toggle('open', open);
 }
+
+/**
+ * How many headings start above a line of the viewport.
+ * @param {Element[]} headings
+ * @param {number} line
+ */
+function countAbove(headings, line) {
+  let [low, high] = [0, headings.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    // Measuring a heading would lay out its part, so that is done only if the part is on the line.
+    const part = (headings[middle].closest('.part') ?? headings[middle]).getBoundingClientRect();
+    if (part.bottom < line || (part.top < line && headings[middle].getBoundingClientRect().top < line))
+      low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * The index of the section being read: the one at the top of the viewport, which is where a jump puts it. The last
+ * sections cannot get there, so at the end of the page it is the one that was jumped to, else the last.
+ * @param {Element[]} headings
+ */
+function currentOf(headings) {
+  const top = Math.max(0, countAbove(headings, ceiling() + SLACK) - 1);
+  if (scrollY + innerHeight < document.documentElement.scrollHeight - SLACK) return top;
+  const named = headings.findIndex((heading) => nameOf(heading) === fromFragment('at'));
+  return named >= top ? named : scrollY ? headings.length - 1 : top;
+}
+
+/** @param {Element} heading */
+const nameOf = (heading) => heading.id.replace('user-content-', '');
 
 /**
  * Returns a function to call when the document has changed.
@@ -30,18 +66,7 @@ export function startOutline(main) {
   let timer = 0;
 
   const markCurrent = oncePerFrame(() => {
-    /** @param {Element} heading */
-    const isPassed = (heading) => {
-      const part = heading.closest('.part:not(.near)');
-      return (part ?? heading).getBoundingClientRect().top < innerHeight / 4;
-    };
-    let [low, high] = [0, headings.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (isPassed(headings[middle])) low = middle + 1;
-      else high = middle;
-    }
-    const current = list.children[Math.max(0, low - 1)]?.querySelector('a');
+    const current = list.children[currentOf(headings)]?.querySelector('a');
     if (!current || current.ariaCurrent) return;
     list.querySelector('[aria-current]')?.removeAttribute('aria-current');
     current.ariaCurrent = 'location';
@@ -62,7 +87,8 @@ export function startOutline(main) {
     const entries = new DocumentFragment();
     for (const heading of headings) {
       const link = element('a', '', heading.textContent.trim() || 'Untitled');
-      link.href = `${page}&at=${encodeURIComponent(heading.id.replace('user-content-', ''))}`;
+      link.href = `${page}&at=${encodeURIComponent(nameOf(heading))}`;
+      link.dir = 'auto';
       link.addEventListener('click', () => {
         heading.scrollIntoView();
         showOutline(false);
@@ -74,6 +100,7 @@ export function startOutline(main) {
   }
 
   addEventListener('scroll', markCurrent, { passive: true });
+  addEventListener('hashchange', markCurrent);
   toggle.addEventListener('click', () => showOutline(toggle.ariaExpanded !== 'true'));
   main.addEventListener('pointerdown', () => showOutline(false));
   return () => {

@@ -3,13 +3,15 @@
 import { file, kind } from '../address.js';
 import { draftAddress } from '../app/whereabouts.js';
 import { find, onAction, say } from '../dom.js';
-import { tab } from '../memory.js';
 import { messageOf, toast } from '../notices.js';
 import { state, update } from '../store.js';
-import { fromPicker, surface } from '../surface.js';
+import { fromPicker, HOW_TO_PICK, surface } from '../surface.js';
 import { arrival } from '../threads/arrival.js';
 import { tracked } from '../threads/tracked.js';
-import { hasWords, markOf, newDraft, whereOf } from './draft.js';
+import { offerUndo } from '../undo.js';
+import { unsaved } from '../unsaved.js';
+import { markOf, newDraft, saysSomething, whereOf } from './draft.js';
+import { growWithText } from './grow.js';
 import { startComposerLayout } from './layout.js';
 import { attach, relocate, save } from './saving.js';
 import { isComposing, isSaveKey, TextField } from './text-field.js';
@@ -28,6 +30,7 @@ const form = find('#composer', document, HTMLFormElement);
 const wording = find('#wording', document, HTMLTextAreaElement);
 const field = new TextField(find('textarea', form, HTMLTextAreaElement));
 const problem = find('.problem', form);
+const fitWording = growWithText(wording);
 const layOut = startComposerLayout(form, wording);
 
 /** @type {Draft | undefined} */
@@ -38,10 +41,10 @@ let saving = false;
 const radios = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(name));
 
 /** Whether there are words that leaving the page would hide. */
-export const isWriting = () => Boolean(draft && hasWords(draft));
+export const isWriting = () => Boolean(draft && saysSomething(draft));
 
 function render() {
-  tab.keep('draft', draft && hasWords(draft) ? draft : null);
+  if (draft) unsaved.keep('comment', draft.id, saysSomething(draft) ? draft : null);
   form.hidden = !draft;
   wording.hidden = draft?.type !== 'text';
   if (draft) {
@@ -53,7 +56,7 @@ function render() {
     if (where.app) say(find('.line', form), draftAddress(where.app, type));
     say(
       find('.note', form),
-      lost ? 'This text is gone from the document. Right-click another place for your comment.' : '',
+      lost ? `This text is gone from the document. ${HOW_TO_PICK} another place for your comment.` : '',
     );
     find('[data-action=widen]', form, HTMLButtonElement).disabled = !pick.canWiden;
     find('[data-action=narrow]', form, HTMLButtonElement).disabled = !pick.canNarrow;
@@ -89,14 +92,36 @@ function show(next) {
   }
   say(problem, '');
   render();
+  fitWording();
   layOut();
   follow();
 }
 
+/**
+ * Forgets a draft that has been saved or discarded. If another was put aside for it, that one comes back.
+ * @param {Draft} finished
+ */
+function finish(finished) {
+  unsaved.keep('comment', finished.id, null);
+  if (draft !== finished) return;
+  // A hidden field can keep the focus, and would swallow the page's keys.
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && focused.closest('#composer, #wording')) focused.blur();
+  show(unsaved.comment());
+}
+
+/** @param {Draft} discarded */
+function restore(discarded) {
+  if (isWriting()) toast('Your other draft comes back after this one');
+  show(discarded);
+  focus();
+}
+
 function discard() {
   const discarded = draft;
-  show(undefined);
-  if (discarded && hasWords(discarded)) toast('Draft discarded', { label: 'Undo', run: () => show(discarded) });
+  if (!discarded) return;
+  finish(discarded);
+  if (saysSomething(discarded)) offerUndo('Draft discarded', () => restore(discarded));
 }
 
 /**
@@ -106,7 +131,7 @@ function discard() {
 function retarget(pick) {
   if (!draft) return;
   const after = draft.after === draft.pick.text ? pick.text : draft.after;
-  show({ ...newDraft(pick, draft.type), comment: draft.comment, for: draft.for, after });
+  show({ ...newDraft(pick, draft.type), id: draft.id, comment: draft.comment, for: draft.for, after });
 }
 
 async function submit() {
@@ -120,7 +145,7 @@ async function submit() {
   try {
     const id = await save(saved);
     await arrival(id);
-    if (draft === saved) show(undefined);
+    finish(saved);
     update({ filter: state.filter === 'agent' && saved.for === 'agent' ? 'agent' : 'all', active: draft ? null : id });
   } catch (error) {
     say(problem, `Not saved: ${messageOf(error)}`);
@@ -169,7 +194,7 @@ export function startComposer() {
     // On a touch screen the keyboard would cover the text, and end a selection that is still being made.
     if (how !== 'touch') focus();
   });
-  fromPicker.on('activate', () => draft && !hasWords(draft) && draft.type === 'comment' && discard());
+  fromPicker.on('activate', () => draft && !saysSomething(draft) && draft.type === 'comment' && discard());
   let revision = '';
   fromPicker.on('ready', (ready) => {
     if (!draft) return;
@@ -193,13 +218,13 @@ export function startComposer() {
     widen: () => surface.tell({ type: 'resize', wider: true }),
     narrow: () => surface.tell({ type: 'resize', wider: false }),
   });
-  show(tab.recall('draft'));
+  show(unsaved.comment());
   layOut(false);
 }
 
 /** Closes the composer if nothing has been written in it, and tells whether it did. */
 export function closeEmptyComposer() {
-  if (!draft || hasWords(draft)) return false;
+  if (!draft || saysSomething(draft)) return false;
   discard();
   return true;
 }

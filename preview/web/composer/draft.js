@@ -46,8 +46,12 @@ export function newDraft(pick, type) {
   };
 }
 
-/** @param {Draft} draft */
-export const hasWords = (draft) => Boolean(draft.comment.trim()) || draft.after !== draft.pick.text;
+/**
+ * Whether a draft is worth keeping. A removal is complete without a word.
+ * @param {Draft} draft
+ */
+export const saysSomething = ({ type, comment, after, pick }) =>
+  type === 'remove' || Boolean(comment.trim()) || after !== pick.text;
 
 /** @param {Draft} draft */
 export const whereOf = (draft) => (draft.type === 'point' && draft.gap) || draft.target;

@@ -1,5 +1,5 @@
 // Places the composer: in the margin when there is one, else under its target. The field for a suggested wording lies
-// over the text itself, in its font. On a phone the style sheet makes the composer a sheet at the bottom.
+// over the text itself, in its font. On a phone the composer is a sheet at the bottom, and that field is inside it.
 
 import { kind } from '../address.js';
 import { find } from '../dom.js';
@@ -9,6 +9,8 @@ import { fromPicker, surface } from '../surface.js';
 /** @import { Box } from '../picker/protocol.js' */
 
 const EDGE = 12;
+// Must agree with the media query in styles/forms.css.
+const phone = matchMedia('(max-width: 700px)');
 // The wording field's padding and border, so that its text covers the document's.
 const INSET = { x: 6, y: 4 };
 
@@ -27,6 +29,7 @@ export function startComposerLayout(form, wording) {
   let blockRight = 0;
   /** @type {number | undefined} How far the composer was moved to fit the viewport. It then scrolls with the text. */
   let shift;
+  let lastHeight = 0;
 
   /** @param {Box} box */
   function placeWording(box) {
@@ -49,11 +52,14 @@ export function startComposerLayout(form, wording) {
     if (form.hidden) return update({ composerSpan: null });
     const ceiling = find('#toolbar').offsetHeight + EDGE;
     const known = target ?? { left: innerWidth / 3, top: scrollY + ceiling, width: 0, height: 0 };
-    const box = wording.hidden ? known : placeWording(known);
+    const box = wording.hidden || phone.matches ? known : placeWording(known);
     const { offsetWidth: width, offsetHeight: height } = form;
     const floor = innerHeight - height - EDGE;
+    // As it grows under the reviewer's hands, Save must stay on screen.
+    if (height !== lastHeight && document.activeElement?.closest('#composer, #wording')) shift = undefined;
+    lastHeight = height;
 
-    if (getComputedStyle(form).position === 'fixed') {
+    if (phone.matches) {
       const hidden = box.top + Math.min(box.height, floor / 2) - scrollY - floor;
       if (shift === undefined && hidden > 0) scrollBy(0, hidden);
       if (target) shift = 0;
@@ -77,12 +83,23 @@ export function startComposerLayout(form, wording) {
     const origin = surface.origin();
     target = { ...box, left: box.left + origin.left, top: box.top + origin.top + scrollY };
     blockRight = (block ?? box).left + (block ?? box).width + origin.left + INSET.x;
-    wording.style.font = font;
+    if (!phone.matches) wording.style.font = font;
     place();
   });
   const sizes = new ResizeObserver(() => requestAnimationFrame(place));
   for (const node of [form, wording]) sizes.observe(node);
-  addEventListener('resize', place);
+  addEventListener('resize', () => {
+    lastHeight = 0;
+    place();
+  });
+
+  function houseWording() {
+    wording.removeAttribute('style');
+    if (phone.matches) find('.types', form).after(wording);
+    else form.before(wording);
+  }
+  phone.addEventListener('change', houseWording);
+  houseWording();
 
   return (intoView = true) => {
     if (form.hidden) target = undefined;

@@ -4,6 +4,7 @@
 
 import { element } from '../dom.js';
 import { request } from '../server.js';
+import { growWithText } from './grow.js';
 
 /** @import { Person } from '../wire.js' */
 
@@ -44,10 +45,12 @@ export class TextField {
   #chosen = 0;
   #list = Object.assign(element('ul', 'choices'), { id: `people-${fields++}`, role: 'listbox', hidden: true });
   #chips = element('div', 'mention-chips');
+  #fit;
 
   /** @param {HTMLTextAreaElement} input Inside a form, which the save key submits. */
   constructor(input) {
     this.input = input;
+    this.#fit = growWithText(input);
     this.#list.ariaLabel = 'People';
     input.ariaAutoComplete = 'list';
     input.setAttribute('aria-controls', this.#list.id);
@@ -78,6 +81,7 @@ export class TextField {
       return `@${label}`;
     });
     this.#showChips();
+    this.#fit();
   }
 
   /** What follows the `@` before the caret. */

@@ -1,6 +1,7 @@
 // Turns mouse, touch and selection events into the few things that the picker cares about.
 
 import { contains } from './boxes.js';
+import { selectFromAnywhere } from './drag.js';
 import { selectedPhrase } from './targets.js';
 
 /** @import { Source } from './protocol.js' */
@@ -18,13 +19,15 @@ const LONG_PRESS_MS = 500;
 // A finger that moves further than this, in pixels, is scrolling.
 const SLOP = 10;
 
+const FIELDS = 'textarea, select, input:not([type=radio], [type=checkbox], [type=button], [type=submit])';
+
 /**
  * Whether a key press belongs to a text field.
  * @param {Event} event
  */
 export function isTyping(event) {
   const [target] = event.composedPath();
-  return target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select'));
+  return target instanceof HTMLElement && (target.isContentEditable || target.matches(FIELDS));
 }
 
 /**
@@ -54,6 +57,7 @@ export function watchGestures(source, own, on) {
     press = undefined;
   };
 
+  selectFromAnywhere(source, under);
   listen('pointerdown', (event) => {
     release();
     longPressed = false;

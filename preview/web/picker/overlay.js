@@ -136,7 +136,11 @@ export class Overlay {
    * @param {AbstractRange[]} ranges
    */
   highlight(kind, ranges) {
+    if (!CSS.highlights) return; // The page says that the browser is too old. Boxes and pins are still drawn.
+    const highlight = CSS.highlights.get(`sidenote-${kind}`) ?? new Highlight();
+    highlight.clear();
     // Static ranges cost the browser nothing when the DOM changes; live ones are all revisited.
-    CSS.highlights.set(`sidenote-${kind}`, new Highlight(...ranges.map((range) => new StaticRange(range))));
+    for (const range of ranges) highlight.add(new StaticRange(range));
+    CSS.highlights.set(`sidenote-${kind}`, highlight);
   }
 }

@@ -173,6 +173,7 @@ export class Picker {
     if (how !== 'touch') getSelection()?.removeAllRanges();
     this.#tools.hidden = true;
     this.#pointer.hover(null);
+    this.#pointer.resumeAt(elementOf(target));
     if (pick.look && as !== 'text') pick.shot = this.#camera.shoot(target, pick.at);
     this.#emit({ type: 'pick', pick, as, how });
   }
@@ -189,6 +190,7 @@ export class Picker {
   /** @param {Target | undefined} target */
   #reveal(target) {
     if (!target) return;
+    this.#pointer.resumeAt(elementOf(target));
     unfold(target);
     bringIntoView(target);
     if (matchMedia('(prefers-reduced-motion)').matches) return;
@@ -239,6 +241,6 @@ export class Picker {
     if (!this.#pointer.byKeyboard) this.#pointer.hover(null);
     // A touch screen puts its own menu above the selection.
     const covered = matchMedia('(pointer: coarse)').matches ? innerHeight : ceiling();
-    this.#overlay.placeBeside(this.#tools, padded(phrase.getBoundingClientRect(), 2), covered);
+    this.#overlay.placeBeside(this.#tools, padded(boxOf(phrase), 2), covered);
   }
 }

@@ -22,7 +22,7 @@ export class Pointer {
   /** @type {Element | undefined} */
   element;
   byKeyboard = false;
-  /** @type {Element | undefined} Where the keys go on from, once the outline has gone. */
+  /** @type {{ element: Element, id?: number } | undefined} Where the keys go on from, once the outline has gone. */
   #last;
   /** @type {Element[]} The elements that were widened from, innermost first. */
   #trail = [];
@@ -88,13 +88,24 @@ export class Pointer {
   }
 
   /**
+   * Makes the keys go on from the block that holds an element.
+   * @param {Element | null | undefined} inner
+   */
+  resumeAt(inner) {
+    const element = inner?.closest(BLOCKS) ?? inner;
+    if (element) this.#last = { element, id: this.#source.idOf(element) };
+  }
+
+  /**
    * Moves to the next or previous block; from off screen, to the first one in view.
    * @param {boolean} forward
    */
   step(forward) {
     const top = ceiling();
-    const box = this.#last?.isConnected && this.#last.getBoundingClientRect();
-    const from = box && box.bottom > top && box.top < innerHeight ? this.#last : undefined;
+    // An edit replaces a block's element, and the new one has its number.
+    const last = this.#last?.element.isConnected ? this.#last.element : this.#source.elementOf(this.#last?.id ?? -1);
+    const box = last?.getBoundingClientRect();
+    const from = box && box.bottom > top && box.top < innerHeight ? last : undefined;
     const walker = document.createTreeWalker(this.#source.root, NodeFilter.SHOW_ELEMENT);
     if (from) walker.currentNode = from;
     const next = () => /** @type {Element | null} */ (forward || !from ? walker.nextNode() : walker.previousNode());
@@ -162,7 +173,8 @@ export class Pointer {
    * @param {boolean} byKeyboard
    */
   #show(element, byKeyboard) {
-    [this.element, this.#last, this.byKeyboard] = [element, element ?? this.#last, byKeyboard];
+    [this.element, this.byKeyboard] = [element, byKeyboard];
+    this.resumeAt(element);
     this.#outline.classList.toggle('keyboard', byKeyboard);
     this.#chip.ariaLive = byKeyboard ? 'polite' : 'off';
     this.#label.textContent = '';

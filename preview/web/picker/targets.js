@@ -1,7 +1,7 @@
 // What can be picked, what it is called, and how a choice is reported.
 
 import { locatorOf } from './locator.js';
-import { contentsOf, elementAround, nearestGap, parentOf, pointAt, sourceAround, trimmed } from './text.js';
+import { caretAt, contentsOf, elementAround, nearestGap, parentOf, pointAt, sourceAround, trimmed } from './text.js';
 import { fractionOf, lookOf } from './visual/look.js';
 
 /** @import { Pick, Point, Source, Spot } from './protocol.js' */
@@ -50,6 +50,7 @@ export function nameOf(target) {
   if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
   if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';
   if (target.matches('details.front-matter')) return 'Front matter';
+  if (target.matches('.unpublished')) return 'Hidden elsewhere';
   return NAMES[target.localName] ?? `<${target.localName}>`;
 }
 
@@ -113,9 +114,9 @@ export function selectedPhrase(source) {
 function caretIn(source, target, click) {
   const text = target instanceof Range ? target : trimmed(contentsOf(target), source.root);
   if (!text || !elementAround(text.endContainer)?.checkVisibility()) return undefined;
-  const clicked = click && target instanceof Element && document.caretPositionFromPoint(click.x, click.y);
-  if (clicked && clicked.offsetNode instanceof Text && text.isPointInRange(clicked.offsetNode, clicked.offset)) {
-    return pointAt(source, clicked.offsetNode, nearestGap(clicked.offsetNode, clicked.offset));
+  const clicked = click && target instanceof Element && caretAt(click.x, click.y);
+  if (clicked && clicked.node instanceof Text && text.isPointInRange(clicked.node, clicked.offset)) {
+    return pointAt(source, clicked.node, nearestGap(clicked.node, clicked.offset));
   }
   return pointAt(source, text.endContainer, text.endOffset);
 }

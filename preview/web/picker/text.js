@@ -143,3 +143,17 @@ export function nearestGap(node, offset) {
   const end = word.index + word.segment.length;
   return offset - word.index < end - offset ? word.index : end;
 }
+
+/**
+ * The DOM position under a point of the viewport. Safari before 26.2 has only the older of the two calls.
+ * @param {number} x
+ * @param {number} y
+ */
+export function caretAt(x, y) {
+  if (document.caretPositionFromPoint) {
+    const position = document.caretPositionFromPoint(x, y);
+    return position ? { node: position.offsetNode, offset: position.offset } : undefined;
+  }
+  const range = document.caretRangeFromPoint(x, y);
+  return range ? { node: range.startContainer, offset: range.startOffset } : undefined;
+}

@@ -1,29 +1,33 @@
 // What can be done to a thread with one press, from its card or from the keyboard.
 
-import { toast } from '../notices.js';
+import { excerpt } from '../dom.js';
 import { attempt } from '../server.js';
 import { update } from '../store.js';
+import { offerUndo } from '../undo.js';
+import { copyLink } from './link.js';
 
 /** @import { Thread } from '../wire.js' */
 
 /**
  * @param {string} name
- * @param {string} id
+ * @param {Thread} thread
  * @param {string} done
  * @param {string} undo
  */
-async function undoable(name, id, done, undo) {
-  if (await attempt(name, { id })) toast(done, { label: 'Undo', run: () => attempt(undo, { id }) });
+async function undoable(name, { id, comment, quote }, done, undo) {
+  if (await attempt(name, { id })) offerUndo(`${done} ${excerpt(comment || quote)}`, () => attempt(undo, { id }));
 }
 
 /** @satisfies {Record<string, (thread: Thread) => unknown>} */
 export const THREAD_ACTIONS = {
-  resolve: ({ id }) => undoable('resolve', id, 'Resolved', 'reopen'),
+  resolve: (thread) => undoable('resolve', thread, 'Resolved', 'reopen'),
   reopen: ({ id }) => attempt('reopen', { id }),
-  delete: ({ id }) => undoable('delete', id, 'Deleted', 'restore'),
+  delete: (thread) => undoable('delete', thread, 'Deleted', 'restore'),
   accept: ({ id }) => attempt('accept', { id }),
-  reject: ({ id, proposal }) => (proposal ? attempt('reject', { id }) : undoable('reject', id, 'Rejected', 'reopen')),
+  reject: (thread) =>
+    thread.proposal ? attempt('reject', { id: thread.id }) : undoable('reject', thread, 'Rejected', 'reopen'),
   hand: (thread) => attempt('hand', { id: thread.id, for: thread.for === 'agent' ? 'human' : 'agent' }),
   reveal: ({ id }) => attempt('reveal', { id }),
+  link: ({ id }) => copyLink(id),
   attach: ({ id }) => update({ attaching: id, drawerOpen: false }),
 };

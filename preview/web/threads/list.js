@@ -1,15 +1,17 @@
 // The Comments region: its cards and filters, and the drawer that it becomes when there is no margin.
 
+import { file } from '../address.js';
 import { counted, find, say } from '../dom.js';
 import { device } from '../memory.js';
 import { notice, toast } from '../notices.js';
 import { FILTERS, shownThreads, state, update, watch } from '../store.js';
+import { HOW_TO_PICK } from '../surface.js';
 import { ThreadCard } from './card.js';
 import { light, showThread } from './marking.js';
+import { findUnread } from './unread.js';
 
-const HOW = matchMedia('(pointer: coarse)').matches ? 'Press and hold' : 'Right-click';
 const EMPTY = {
-  all: `${HOW} anything, or select some text, to leave a comment.`,
+  all: `${HOW_TO_PICK} anything, or select some text, to leave a comment.`,
   agent: 'Nothing is waiting for the agent.',
   me: 'No open comment mentions you.',
   resolved: 'Nothing has been resolved yet.',
@@ -26,7 +28,6 @@ export const cardOf = (id) => cards.get(id ?? '');
 
 function render() {
   const shown = shownThreads();
-  const sent = new Set(state.status.open.flatMap((run) => run.marks.map((mark) => mark.thread)));
   const wanted = new Set(shown.map(({ thread }) => thread.id));
   for (const [id, card] of cards) {
     if (wanted.has(id)) continue;
@@ -38,7 +39,7 @@ function render() {
   for (const { thread, place } of shown) {
     const card = cards.get(thread.id) ?? new ThreadCard(thread);
     cards.set(thread.id, card);
-    card.show(thread, place, sent.has(thread.id));
+    card.show(thread, place);
     if (card.node === next) next = next.nextElementSibling;
     else list.insertBefore(card.node, next);
   }
@@ -55,7 +56,8 @@ function renderCounts() {
     say(find('small', input.parentElement ?? region), count ? String(count) : '');
   }
   find('.filters', region).classList.toggle('unused', !threads.length);
-  const open = threads.filter(FILTERS.all).length;
+  find('.filters', region).classList.toggle('unread', state.unread.size > 0);
+  const open = threads.filter((thread) => !thread.resolved).length;
   find('#count span').textContent = String(open);
   find('#handle').dataset.count = String(open);
   find('#count').ariaLabel = counted(open, 'open thread');
@@ -75,15 +77,36 @@ function hintOnce() {
   toast(EMPTY.all);
 }
 
+/** A thread counts as read once it has been in hand and is put down, so that its card does not go while it is read. */
+function trackReading() {
+  let inHand = state.active;
+  watch(['threads', 'active'], () => {
+    if (!state.revision) return;
+    /** @type {Record<string, string[]>} */
+    const read = device.recall(`read:${file}`) ?? {};
+    const putDown = inHand !== state.active && state.threads.get(inHand ?? '');
+    if (putDown) read[putDown.id] = putDown.replies?.map(({ created }) => created) ?? [];
+    inHand = state.active;
+    const unread = findUnread(state.threads.values(), read, state.welcome?.user);
+    device.keep(`read:${file}`, Object.fromEntries(Object.entries(read).filter(([id]) => state.threads.has(id))));
+    if (String([...unread]) !== String([...state.unread])) update({ unread });
+  });
+}
+
 export function startThreadList() {
   region.hidden = false;
+  trackReading();
   watch(['revision'], hintOnce);
-  watch(['places', 'filter', 'active', 'status', 'missing', 'route', 'margin', 'typingIn'], render);
+  watch(
+    ['places', 'filter', 'active', 'status', 'missing', 'route', 'margin', 'typingIn', 'unread', 'welcome'],
+    render,
+  );
   watch(['composerSpan'], () => state.places.length || render());
-  watch(['places', 'filter', 'welcome'], renderCounts);
+  watch(['places', 'filter', 'welcome', 'unread'], renderCounts);
   watch(['drawerOpen', 'margin', 'active'], renderDrawer);
   watch(['attaching'], () => {
-    notice('attach', state.attaching ? `${HOW} the text that this comment belongs to. Esc cancels.` : '');
+    const cancel = { label: 'Cancel', run: () => update({ attaching: null }) };
+    notice('attach', state.attaching ? `${HOW_TO_PICK} the text that this comment belongs to.` : '', cancel);
   });
 
   find('.filters', region).addEventListener('change', ({ target }) => {
@@ -103,9 +126,6 @@ export function startThreadList() {
     if (id && id !== state.active) showThread(id);
   });
 
-  list.addEventListener('input', ({ target }) => {
-    if (target instanceof HTMLTextAreaElement) update({ typingIn: target.closest('article')?.dataset.id });
-  });
   watch(['active'], () => state.active !== state.typingIn && update({ typingIn: null }));
 
   // A closed drawer is only out of sight. Screen readers still reach it, and the keyboard opens it by going there.

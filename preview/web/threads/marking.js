@@ -61,7 +61,7 @@ export function showThread(id) {
 }
 
 export function startMarking() {
-  watch(['places', 'filter'], sendMarks);
+  watch(['places', 'filter', 'unread'], sendMarks);
   watch(['active'], () => light(state.active));
   fromPicker.on('ready', sendMarks);
 

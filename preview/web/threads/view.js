@@ -39,7 +39,8 @@ function byline(author, created) {
 
 /** @param {string} html Sanitised by the server. */
 function prose(html) {
-  const node = Object.assign(element('div', 'prose'), { innerHTML: html, dir: 'auto' });
+  const node = Object.assign(element('div', 'prose'), { innerHTML: html });
+  for (const block of node.children) block.setAttribute('dir', 'auto');
   for (const link of html.includes('<a ') ? node.querySelectorAll('a') : []) {
     const before = link.previousSibling;
     if (link.protocol !== 'mailto:' || !(before instanceof Text) || !before.data.endsWith('@')) continue;
@@ -65,6 +66,7 @@ export function commentView(thread, quoted) {
     const heading = element('p', 'proposed', `${nameOf(proposal.author)} proposes`);
     nodes.push(heading, element('p', 'tracked source', ...tracked(proposal.replaces, proposal.source)));
   }
+  for (const node of nodes) if (node.matches('.tracked, .quote')) node.dir = 'auto';
   return nodes;
 }
 

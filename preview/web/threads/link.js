@@ -1,0 +1,25 @@
+// The address that opens the page at one thread.
+
+import { addressOf, file } from '../address.js';
+import { element } from '../dom.js';
+import { toast } from '../notices.js';
+
+/**
+ * The clipboard's own API needs a secure context, which a page shared on the network is not.
+ * @param {string} text
+ */
+function copy(text) {
+  const focused = document.activeElement;
+  const field = document.body.appendChild(Object.assign(element('textarea', 'offstage'), { value: text }));
+  field.select();
+  const copied = document.execCommand('copy');
+  field.remove();
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  return copied;
+}
+
+/** @param {string} thread */
+export function copyLink(thread) {
+  const { href } = new URL(addressOf(file, { thread }), location.href);
+  toast(copy(href) ? 'Link copied. It gives access to this review.' : 'The browser did not allow copying');
+}
