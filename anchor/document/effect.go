@@ -2,7 +2,6 @@ package document
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,14 +18,14 @@ type Effect struct {
 
 // A Loss is markup that the edits take away.
 type Loss struct {
-	Kind   string // an [Element.Kind], or "comment"
+	Kind   string // an [Element.Kind]
 	Text   string
 	Target string // of a link or a picture
 }
 
 var lossNames = map[string]string{
 	"link": "the link", "codeSpan": "the code span", "emphasis": "the emphasis", "strong": "the bold", "math": "the formula",
-	"strikethrough": "the strikethrough", "image": "the picture", "footnoteReference": "the footnote mark", "comment": "the hidden comment",
+	"strikethrough": "the strikethrough", "image": "the picture", "footnoteReference": "the footnote mark",
 }
 
 // String names the loss: `the link "here" (install.md)`.
@@ -51,8 +50,6 @@ func (d *Document) EffectOf(r Range, edits []Edit) (Effect, error) {
 	return e, nil
 }
 
-var htmlComment = regexp.MustCompile(`(?s)<!--(.*?)-->`)
-
 // markupAt lists what could be lost at r.
 func (d *Document) markupAt(r Range) (all []Loss) {
 	for id := range d.nodes {
@@ -62,11 +59,6 @@ func (d *Document) markupAt(r Range) (all []Loss) {
 			continue
 		}
 		all = append(all, Loss{n.kind, collapse(d.ElementText(id) + d.Attribute(id, "alt")), d.Attribute(id, "href") + d.Attribute(id, "src")})
-	}
-	for _, at := range htmlComment.FindAllStringSubmatchIndex(d.source[r.Start:r.End], -1) {
-		if d.Text(Range{r.Start + at[0], r.Start + at[1]}) == "" {
-			all = append(all, Loss{Kind: "comment", Text: collapse(d.source[r.Start+at[2] : r.Start+at[3]])})
-		}
 	}
 	return all
 }
