@@ -1,15 +1,11 @@
 package queue
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-
-	"github.com/google/uuid"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
@@ -21,11 +17,61 @@ import (
 // The caller must keep other writers out, with a lock on some other file: git replaces a log, and
 // a lock on it with it.
 func (f *Folder) Append(document string, records ...Record) error {
+	lines := make([]Line, len(records))
+	for i, r := range records {
+		lines[i].Record = r
+	}
+	_, err := f.AppendLines(document, lines...)
+	return err
+}
+
+// Appended is what one call of [Folder.AppendLines] wrote.
+type Appended struct {
+	Lines []Line // as they are in the log
+	root  *os.Root
+	tails []tail
+}
+
+// A tail is the bytes that one write added to the end of a file.
+type tail struct {
+	file     string
+	from, to int64
+}
+
+// Undo cuts the lines off again. It is for a writer that still keeps the others out, has told nobody that the lines are
+// saved, and has failed to write to a second log.
+func (a Appended) Undo() (err error) {
+	for _, t := range a.tails {
+		err = errors.Join(err, disk.Named(t.file, t.cut(a.root)))
+	}
+	return err
+}
+
+// cut opens the file anew, because Windows cannot truncate one that was opened for appending.
+func (t tail) cut(root *os.Root) error {
+	out, err := root.OpenFile(t.file, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	info, err := out.Stat()
+	if err == nil && info.Size() != t.to {
+		err = errors.New("another program has written to it")
+	} else if err == nil {
+		err = out.Truncate(t.from)
+	}
+	if err = errors.Join(err, out.Close()); err == nil && t.from == 0 {
+		_ = root.Remove(t.file) // An empty log left behind would be harmless.
+	}
+	return err
+}
+
+// AppendLines is [Folder.Append] for lines. One that was read from a log is copied with all its fields.
+func (f *Folder) AppendLines(document string, lines ...Line) (Appended, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	changed, err := f.list()
 	if err != nil {
-		return err
+		return Appended{}, err
 	}
 	if changed {
 		f.contents = nil
@@ -33,30 +79,26 @@ func (f *Folder) Append(document string, records ...Record) error {
 			f.load(name)
 		}
 	}
-	name := slug(document, f.files)
-	var lines, markerLines bytes.Buffer
-	for _, r := range records {
-		if r.RID == "" {
-			r.V, r.RID = version, uuid.NewString()
+	name, done := slug(document, f.files), Appended{root: f.root}
+	var records, markerRecords []byte
+	for _, line := range lines {
+		if line, err = line.placed(document, name); err != nil {
+			return Appended{}, fmt.Errorf("cannot store a record for %s: %w", document, err)
 		}
-		r.Artifact = document
-		if r.Entry != nil {
-			r.Entry = new(*r.Entry)
-			r.Slug = name
+		into := &records
+		if line.Kind == KindMarker {
+			into = &markerRecords
 		}
-		out := json.NewEncoder(&lines)
-		if r.Kind == KindMarker {
-			out = json.NewEncoder(&markerLines)
-		}
-		out.SetEscapeHTML(false)
-		if err := out.Encode(r); err != nil {
-			return fmt.Errorf("cannot store a record for %s: %w", document, err)
-		}
+		*into, done.Lines = append(append(*into, line.Raw...), '\n'), append(done.Lines, line)
 	}
-	if err := f.write(prefix+name+suffix, lines.Bytes()); err != nil || markerLines.Len() == 0 {
-		return err
+	if err = f.write(&done, prefix+name+suffix, records); err == nil && len(markerRecords) > 0 {
+		err = f.write(&done, prefix+name+markers+suffix, markerRecords)
 	}
-	return f.write(prefix+name+markers+suffix, markerLines.Bytes())
+	if err != nil {
+		_ = done.Undo() // If that fails, the next writer ends the torn line.
+		return Appended{}, fmt.Errorf("cannot save: %w", err)
+	}
+	return done, nil
 }
 
 // attempts is how often a write is repeated when the log is replaced under it.
@@ -64,28 +106,31 @@ const attempts = 5
 
 var errReplaced = errors.New("the file keeps being replaced")
 
-func (f *Folder) write(name string, lines []byte) error {
-	file := path.Join(f.dir, name)
-	err := errReplaced
+// write appends to one log, and notes in done what it wrote, also when it fails part-way.
+func (f *Folder) write(done *Appended, name string, lines []byte) error {
+	written, err := tail{file: path.Join(f.dir, name)}, errReplaced
 	for try := 0; try < attempts && errors.Is(err, errReplaced); try++ {
-		if _, err = disk.Regular(f.root, file); err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = disk.Named(file, f.writeOnce(file, lines, err != nil))
+		if _, err = disk.Regular(f.root, written.file); err == nil || errors.Is(err, fs.ErrNotExist) {
+			err = disk.Named(written.file, f.writeOnce(&written, lines, err != nil))
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("cannot save: %w", err)
+	if written.to > written.from {
+		done.tails = append(done.tails, written)
 	}
-	return nil
+	return err
 }
 
-func (f *Folder) writeOnce(file string, lines []byte, isNew bool) error {
+func (f *Folder) writeOnce(written *tail, lines []byte, isNew bool) error {
+	file := written.file
 	out, err := f.root.OpenFile(file, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
 	before, err := out.Stat()
 	if err == nil && len(lines) > 0 {
-		err = appendSynced(out, before.Size(), lines)
+		var n int
+		n, err = appendSynced(out, before.Size(), lines)
+		written.from, written.to = before.Size(), before.Size()+int64(n)
 	}
 	if closed := out.Close(); err == nil {
 		err = closed
@@ -106,14 +151,14 @@ func (f *Folder) writeOnce(file string, lines []byte, isNew bool) error {
 	return nil
 }
 
-func appendSynced(out *os.File, size int64, lines []byte) error {
+func appendSynced(out *os.File, size int64, lines []byte) (int, error) {
 	if size+int64(len(lines)) >= maxLog {
-		return fmt.Errorf("the queue would pass the limit of %d MB", maxLog>>20)
+		return 0, fmt.Errorf("the queue would pass the limit of %d MB", maxLog>>20)
 	}
 	if size > 0 {
 		var last [1]byte
 		if _, err := out.ReadAt(last[:], size-1); err != nil {
-			return err
+			return 0, err
 		}
 		if last[0] != '\n' {
 			lines = append([]byte{'\n'}, lines...) // End a torn line, or ours would be glued to it.
@@ -123,11 +168,5 @@ func appendSynced(out *os.File, size int64, lines []byte) error {
 	if err == nil {
 		err = out.Sync()
 	}
-	if err != nil {
-		// Take back what nobody was told is saved. If that fails, the next writer ends the line.
-		if now, statErr := out.Stat(); statErr == nil && now.Size() == size+int64(n) {
-			_ = out.Truncate(size)
-		}
-	}
-	return err
+	return n, err
 }

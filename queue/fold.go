@@ -24,12 +24,25 @@ func Fold(records []Record) []Thread {
 			n++
 		}
 		// A thread has no entry when its comment's line is torn, or is on another branch.
-		if thread := foldThread(sorted[:n]); thread.ID != "" {
+		if thread := foldThread(oncePerRID(sorted[:n])); thread.ID != "" {
 			threads = append(threads, thread)
 		}
 		sorted = sorted[n:]
 	}
 	return threads
+}
+
+// oncePerRID keeps the last of the records that share a rid. Such copies can differ: one that was moved to another
+// file names that file, and a tool may have written one again without a field.
+func oncePerRID(records []*Record) []*Record {
+	if len(records) == 1 {
+		return records
+	}
+	last := make(map[string]*Record, len(records))
+	for _, r := range records {
+		last[r.RID] = r
+	}
+	return slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return r.RID != "" && last[r.RID] != r })
 }
 
 // compare is a total order on records that groups threads and puts the winner of a conflict last.

@@ -86,6 +86,26 @@ func (f *Folder) Records(document string) []Record {
 	return slices.Clone(f.byDocument()[document])
 }
 
+// Lines returns a document's lines as of the last Read, those of unknown kinds too.
+func (f *Folder) Lines(document string) (lines []Line) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, name := range f.logNames {
+		l := f.logs[name]
+		for i := range l.records {
+			if f.spelling(l.records[i].Artifact) == document {
+				lines = append(lines, Line{l.records[i], l.raw[i]})
+			}
+		}
+		for _, line := range l.unknown {
+			if f.spelling(line.Artifact) == document {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
 // list refreshes the folder's file names, and reports whether that can have changed any thread.
 func (f *Folder) list() (bool, error) {
 	var entries []fs.DirEntry
@@ -151,7 +171,7 @@ func (f *Folder) load(name string) bool {
 		next.log = old.log
 		return false
 	case old.whole && old.size < next.size && old.sum == maphash.Bytes(seed, data[:old.size]):
-		next.log, data = old.log, data[old.size:]
+		next.log, data = old.log, slices.Clone(data[old.size:]) // The lines would keep all of data alive.
 	}
 	next.parse(data)
 	return true

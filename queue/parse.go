@@ -20,6 +20,8 @@ const maxID = 128
 type log struct {
 	name     string
 	records  []Record
+	raw      [][]byte // of each record
+	unknown  []Line   // records of a kind that this version does not know
 	problems []string
 	lines    int
 }
@@ -39,7 +41,10 @@ func (l *log) parse(data []byte) {
 		case err != nil:
 			l.report(err)
 		case record.Kind != "":
-			l.records = append(l.records, record)
+			l.records, l.raw = append(l.records, record), append(l.raw, line)
+		default:
+			record.Artifact = baseName(record.Artifact)
+			l.unknown = append(l.unknown, Line{record, line})
 		}
 	}
 }

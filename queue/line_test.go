@@ -1,0 +1,64 @@
+package queue_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+const (
+	laterComment = `{"v":1,"rid":"a","kind":"comment","id":"1","slug":"a","artifact":"a.md","timestamp":"2026-01-01T00:00:00.000Z",` +
+		`"comment":"<é\u00e9>","author":{"name":"Bo","team":{"slug":"x"}},"priority":1.50}`
+	laterKind = `{"v":1,"rid":"b","kind":"vote","thread":"1","artifact":"a.md","timestamp":"2026-01-01T00:00:01.000Z","up":true}`
+	reply     = `{"v":1,"rid":"c","kind":"reply","thread":"1","artifact":"a.md","timestamp":"2026-01-01T00:00:02.000Z","comment":"Yes"}`
+)
+
+func logOf(t *testing.T, lines ...string) (*os.Root, *queue.Folder, *queue.Contents) {
+	t.Helper()
+	root, err := os.OpenRoot(t.TempDir())
+	if err == nil {
+		t.Cleanup(func() { root.Close() })
+		err = root.WriteFile("feedback-a.jsonl", []byte(strings.Join(lines, "\r\n")+"\r\n"), 0o644)
+	}
+	folder := queue.NewFolder(root, ".")
+	contents, unread := folder.Read()
+	if err != nil || unread != nil {
+		t.Fatal(err, unread)
+	}
+	return root, folder, contents
+}
+
+func TestACopiedLineKeepsWhatThisVersionDoesNotKnow(t *testing.T) {
+	root, folder, _ := logOf(t, laterComment, laterKind)
+	if _, err := folder.AppendLines("b.md", folder.Lines("a.md")...); err != nil {
+		t.Fatal(err)
+	}
+	want := strings.NewReplacer(`"slug":"a"`, `"slug":"b"`, "a.md", "b.md").Replace(laterComment + "\n" + laterKind + "\n")
+	if got, _ := root.ReadFile("feedback-b.jsonl"); string(got) != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestARIDCountsOnceWhateverElseDiffers(t *testing.T) {
+	_, _, contents := logOf(t, laterComment, reply,
+		strings.Replace(reply, `"Yes"`, `"Yes","author":{"name":"Bo"}`, 1), strings.Replace(reply, ":02.", ":03.", 1))
+	if replies := contents.Threads["a.md"][0].Replies; len(replies) != 1 {
+		t.Errorf("the replies are %+v", replies)
+	}
+}
+
+func TestUndoLeavesTheLogsAsTheyWere(t *testing.T) {
+	root, folder, _ := logOf(t, laterComment)
+	for _, document := range []string{"a.md", "new.md"} {
+		done, err := folder.AppendLines(document, folder.Lines("a.md")...)
+		if err != nil || done.Undo() != nil {
+			t.Fatal(err)
+		}
+	}
+	got, _ := root.ReadFile("feedback-a.jsonl")
+	if _, missing := root.Stat("feedback-new.jsonl"); string(got) != laterComment+"\r\n" || missing == nil {
+		t.Errorf("the log is %s, and the new one: %v", got, missing)
+	}
+}
