@@ -1,0 +1,55 @@
+package git
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A Repo is the repository, if any, that a folder lies in. Files are named relative to that folder, with slashes.
+type Repo struct{ dir string }
+
+// At returns the repository of a folder. It runs nothing yet.
+func At(dir string) Repo { return Repo{dir} }
+
+// settings go with every call. Without them git runs a program that the repository names, and rewrites the index,
+// which a server watches.
+var settings = []string{
+	"-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=false", "-c", "safe.bareRepository=explicit", "-c", "log.showSignature=false",
+}
+
+// redirections are variables that git sets for a hook. They would point every call at that hook's repository.
+var redirections = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+
+// run returns a command's output, and whether it succeeded.
+func (r Repo) run(stdin string, args ...string) (string, bool) {
+	cmd := exec.Command("git", slices.Concat(settings, args)...)
+	cmd.Dir = r.dir
+	cmd.Env = slices.DeleteFunc(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(redirections, name)
+	})
+	if stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
+	}
+	out, err := cmd.Output()
+	return string(out), err == nil
+}
+
+// lines returns the lines that a command prints.
+func (r Repo) lines(args ...string) []string {
+	out, _ := r.run("", args...)
+	return split(out, '\n')
+}
+
+func split(out string, separator rune) []string {
+	return strings.FieldsFunc(out, func(c rune) bool { return c == separator })
+}
+
+// Files returns the tracked files, and the untracked ones that are not ignored. A tracked file may have been deleted
+// since. ok is false outside a repository.
+func (r Repo) Files() (files []string, ok bool) {
+	out, ok := r.run("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return slices.Compact(slices.Sorted(slices.Values(split(out, 0)))), ok
+}

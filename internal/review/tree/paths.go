@@ -1,0 +1,55 @@
+package tree
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+)
+
+// Paths converts between a workspace's files and the operating system's paths.
+type Paths struct{ root string }
+
+// At returns the paths of the workspace at root.
+func At(root string) (Paths, error) {
+	resolved, err := resolve(root)
+	return Paths{resolved}, err
+}
+
+// Root returns the workspace's folder, with symbolic links resolved.
+func (p Paths) Root() string { return p.root }
+
+// Abs returns a file's path in the operating system.
+func (p Paths) Abs(file string) string { return filepath.Join(p.root, filepath.FromSlash(file)) }
+
+// Rel turns a path of the operating system, which need not exist, into a file of the workspace.
+// All the links to one file give the same answer.
+func (p Paths) Rel(path string) (string, error) {
+	resolved, err := resolve(path)
+	if err != nil {
+		return "", err
+	}
+	rel, err := filepath.Rel(p.root, resolved)
+	if err != nil || !filepath.IsLocal(rel) {
+		return "", fmt.Errorf("%s is outside the workspace %s", path, p.root)
+	}
+	return filepath.ToSlash(rel), nil
+}
+
+// IsDocument reports whether a name can be a file under review. Git's and Sidenote's own files cannot.
+func IsDocument(file string) bool { return fs.ValidPath(file) && file != "." && !IsOwn(file) }
+
+// IsOwn reports whether a file or folder lies in .git or .sidenote.
+func IsOwn(file string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(step string) bool {
+		return step == ".git" || step == state.Name
+	})
+}
+
+// Within reports whether a file is top, or lies below it.
+func Within(file, top string) bool {
+	return top == "." || file == top || strings.HasPrefix(file, top+"/")
+}
