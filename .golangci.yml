@@ -6,7 +6,7 @@ linters:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     depguard:
-      # Imports run one way: cmd -> faces -> handoff -> review -> (queue, anchor) -> document.
+      # Imports run one way: cmd -> faces -> handoff -> review -> its parts -> (queue, anchor) -> document.
       rules:
         faces-are-wired-by-cmd:
           files: ["$all", "!$test", "!**/cmd/sidenote/**", "!**/preview/**"]
@@ -25,6 +25,47 @@ linters:
           files: ["**/internal/review/**", "!$test"]
           deny:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/handoff, desc: handoff reads review }
+        no-part-imports-review:
+          files: ["**/internal/review/*/**"]
+          deny:
+            - { pkg: github.com/sidenote-lsp/sidenote/internal/review$, desc: review opens the parts }
+        # A part imports only those below it in docs/architecture.md.
+        below-runs:
+          files: ["**/internal/review/{threads,capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/runs }]
+        below-threads:
+          files: ["**/internal/review/{capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/threads }]
+        below-capture:
+          files: ["**/internal/review/{view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/capture }]
+        below-view:
+          files: ["**/internal/review/{store,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/view }]
+        below-store:
+          files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/store }]
+        below-text:
+          files: ["**/internal/review/{watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/text }]
+        below-watch:
+          files: ["**/internal/review/{event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/watch }]
+        below-event:
+          files: ["**/internal/review/{tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/event }]
+        below-tree:
+          files: ["**/internal/review/state/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/tree }]
+        git-stands-alone:
+          files: ["**/internal/git/**", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review }]
+        only-git-runs-git:
+          files: ["**/internal/review/**", "**/internal/handoff/**", "!$test"]
+          deny: [{ pkg: os/exec, desc: internal/git makes every call }]
+        fixtures-are-for-tests:
+          files: ["$all", "!$test", "!**/storetest/**"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/fixture }, { pkg: github.com/sidenote-lsp/sidenote/internal/review/store/storetest }]
         public-api-stands-alone:
           files: ["**/anchor/**", "**/queue/**", "!$test"]
           deny:

@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
 const (
@@ -29,7 +29,7 @@ func (c *call) askAgent() error {
 	if len(settings.AgentCommand) == 0 {
 		return errors.New("no agent command is set in the editor's settings")
 	}
-	rewrite, err := c.workspace.AskRewrite(c.ID)
+	rewrite, err := c.workspace.AskRewrite(c.thread)
 	if err != nil {
 		return err
 	}
@@ -39,10 +39,10 @@ func (c *call) askAgent() error {
 	if err != nil {
 		return err
 	}
-	if err := c.workspace.ProposeRewrite(review.Agent, rewrite, source); err != nil {
+	if err := c.workspace.ProposeRewrite(c.ctx, store.Agent, rewrite, source); err != nil {
 		return err
 	}
-	return c.accept(c.ID)
+	return c.accept(c.thread)
 }
 
 // runAgent runs argv without a shell, with request as JSON on its stdin, and returns what it prints. It runs in an

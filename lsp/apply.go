@@ -9,7 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // editTimeout is how long an editor may take to report an edit that it has accepted. Emacs waits until it has been
@@ -18,10 +19,7 @@ const editTimeout = 5 * time.Second
 
 var errTyping = errors.New("the text changed just then: try again")
 
-func (c *call) apply() error {
-	release(c.ctx)
-	return c.accept(c.ID)
-}
+func (c *call) apply() error { return c.accept(c.thread) }
 
 // applyAll makes one edit of all the file's suggestions, which the editor undoes in one step.
 func (c *call) applyAll() (any, error) {
@@ -30,23 +28,23 @@ func (c *call) applyAll() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	ids := snap.withEdits()
-	if len(ids) == 0 {
+	keys := snap.withEdits()
+	if len(keys) == 0 {
 		return nil, errors.New("this file has no suggestion to apply")
 	}
-	return nil, c.accept(ids...)
+	return nil, c.accept(keys...)
 }
 
-func (c *call) accept(ids ...string) error {
-	outcome, err := c.workspace.Accept(c.ctx, c.user(), ids...)
+func (c *call) accept(keys ...store.Key) error {
+	outcome, err := c.workspace.Accept(c.writing(), c.user(), keys...)
 	switch {
 	case err != nil || len(outcome.Refused) == 0:
 		return err
-	case len(ids) == 1:
+	case len(keys) == 1:
 		return fmt.Errorf("not applied: %s", outcome.Refused[0].Reason)
 	}
 	c.server.tell(protocol.MessageTypeWarning, fmt.Sprintf("Applied %d of %d suggestions. The first that was not: %s",
-		len(outcome.Applied), len(ids), outcome.Refused[0].Reason))
+		len(outcome.Applied), len(keys), outcome.Refused[0].Reason))
 	return nil
 }
 
@@ -55,8 +53,8 @@ type editor struct{ *workspace }
 
 // ApplyEdits returns once the editor has reported the changed text. Its answer alone is no proof: Neovim says
 // "applied" of an edit that it skipped.
-func (e editor) ApplyEdits(ctx context.Context, view *review.View, edits []document.Edit) error {
-	snap, err := e.snapshotOf(view)
+func (e editor) ApplyEdits(ctx context.Context, v *view.View, edits []document.Edit) error {
+	snap, err := e.snapshotOf(v)
 	if err != nil || len(snap.buffers) == 0 {
 		return errTyping
 	}
@@ -97,25 +95,25 @@ func (e editor) workspaceEdit(snap *snapshot, b buffer, edits []document.Edit) p
 }
 
 // Reveal shows a range in the editor.
-func (e editor) Reveal(ctx context.Context, view *review.View, r document.Range) error {
+func (e editor) Reveal(ctx context.Context, v *view.View, r document.Range) error {
 	s := e.server
 	if !s.can.showDocument {
 		return errors.New("this editor cannot be asked to show a file")
 	}
 	// An editor that is behind the disk will reload, so the view's own positions are the right ones.
-	snap, err := e.snapshotOf(view)
+	snap, err := e.snapshotOf(v)
 	if err != nil {
-		snap = &snapshot{View: view, mapper: newMapper(view.Doc.Source(), bomLength(view.Doc.Source()))}
+		snap = &snapshot{View: v, mapper: newMapper(v.Doc.Source(), bomLength(v.Doc.Source()))}
 	}
 	s.mu.Lock()
-	u := s.uriOf(e.Abs(view.File))
-	for _, b := range e.buffers[view.File] {
+	u := s.uriOf(e.Abs(v.File))
+	for _, b := range e.buffers[v.File] {
 		u = b.uri
 	}
 	s.mu.Unlock()
 	result, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: u, TakeFocus: new(true), Selection: new(snap.toProtocol(r))})
 	if err == nil && !result.Success {
-		err = errors.New("the editor could not show " + view.File)
+		err = errors.New("the editor could not show " + v.File)
 	}
 	return err
 }

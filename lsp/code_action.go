@@ -9,7 +9,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -29,14 +30,14 @@ func (s *server) CodeAction(ctx context.Context, p *protocol.CodeActionParams) (
 	selection := m.fromProtocol(p.Range)
 	threads := m.at(selection)
 	if len(threads) == 0 { // anywhere on a comment's line is near enough
-		threads = slices.DeleteFunc(m.shown(), func(t *review.Thread) bool { return m.line(place(t).Start) != m.line(selection.Start) })
+		threads = slices.DeleteFunc(m.shown(), func(t *view.Thread) bool { return m.line(place(t).Start) != m.line(selection.Start) })
 	}
 	threads = threads[:min(len(threads), maxThreadsAtOnce)]
 	m.several = len(threads) > 1
 	for _, t := range threads {
 		m.addEdit(t)
 	}
-	if n := len(m.withEdits()); n > 1 && slices.ContainsFunc(threads, func(t *review.Thread) bool { return t.HasEdit() }) {
+	if n := len(m.withEdits()); n > 1 && slices.ContainsFunc(threads, func(t *view.Thread) bool { return t.HasEdit() }) {
 		m.add(nil, fmt.Sprintf("Apply all %d suggestions in this file", n), commandApplyAll, arguments{})
 	}
 	for _, t := range threads {
@@ -55,11 +56,11 @@ type menu struct {
 	actions []protocol.CommandOrCodeAction
 }
 
-func (m *menu) add(t *review.Thread, title, name string, args arguments) *protocol.CodeAction {
+func (m *menu) add(t *view.Thread, title, name string, args arguments) *protocol.CodeAction {
 	action := &protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix)}
 	if t != nil {
 		args.ID = t.ID
-		action.Diagnostics = m.diagnostics(m.uri, []*review.Thread{t})
+		action.Diagnostics = m.diagnostics(m.uri, []*view.Thread{t})
 	}
 	action.Command = command(title, name, m.uri, args)
 	m.actions = append(m.actions, action)
@@ -67,14 +68,14 @@ func (m *menu) add(t *review.Thread, title, name string, args arguments) *protoc
 }
 
 // title names the thread when there is a choice.
-func (m *menu) title(t *review.Thread, title string) string {
+func (m *menu) title(t *view.Thread, title string) string {
 	if m.several {
 		return title + ": " + gist(t)
 	}
 	return title
 }
 
-func (m *menu) addEdit(t *review.Thread) {
+func (m *menu) addEdit(t *view.Thread) {
 	if !t.HasEdit() {
 		return
 	}
@@ -86,7 +87,7 @@ func (m *menu) addEdit(t *review.Thread) {
 	}
 }
 
-func (m *menu) addThread(t *review.Thread) {
+func (m *menu) addThread(t *view.Thread) {
 	for _, candidate := range t.Place.Candidates[:min(len(t.Place.Candidates), maxThreadsAtOnce)] {
 		at := m.Doc.Position(candidate.Start)
 		m.add(t, m.title(t, fmt.Sprintf("Attach to line %d, column %d", at.Line, at.Column)), commandMove, m.target(candidate))
@@ -113,9 +114,9 @@ func (m *menu) addAttach(selection document.Range) {
 	if _, size := utf8.DecodeRuneInString(m.text[selection.Start:]); selection.End-selection.Start <= size {
 		return
 	}
-	threads := slices.DeleteFunc(m.shown(), func(t *review.Thread) bool { return t.Placed() })
-	distance := func(t *review.Thread) int { return max(t.Place.Near-selection.Start, selection.Start-t.Place.Near) }
-	slices.SortStableFunc(threads, func(a, b *review.Thread) int { return distance(a) - distance(b) })
+	threads := slices.DeleteFunc(m.shown(), func(t *view.Thread) bool { return t.Placed() })
+	distance := func(t *view.Thread) int { return max(t.Place.Near-selection.Start, selection.Start-t.Place.Near) }
+	slices.SortStableFunc(threads, func(a, b *view.Thread) int { return distance(a) - distance(b) })
 	for _, t := range threads[:min(len(threads), maxThreadsAtOnce)] {
 		m.add(t, "Attach "+gist(t)+" to the selection", commandMove, m.target(selection))
 	}
@@ -126,12 +127,12 @@ func (s *snapshot) target(r document.Range) arguments {
 	return arguments{Range: new(s.toProtocol(r)), Revision: s.Doc.Revision()}
 }
 
-// withEdits returns the ids of the shown threads that have a suggestion or a proposal.
-func (s *snapshot) withEdits() (ids []string) {
+// withEdits returns the shown threads that have a suggestion or a proposal.
+func (s *snapshot) withEdits() (keys []store.Key) {
 	for _, t := range s.shown() {
 		if t.HasEdit() {
-			ids = append(ids, t.ID)
+			keys = append(keys, t.Key())
 		}
 	}
-	return ids
+	return keys
 }

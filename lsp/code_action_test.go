@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -92,7 +93,7 @@ func TestApplyAllIsOneEdit(t *testing.T) {
 	p, u := planProject(t)
 	p.suggest("docs/plan.md", "Monday", "Friday")
 	p.add("docs/plan.md", "last ", review.Draft{Type: queue.Remove})
-	check(t, p.Propose(review.Agent, p.comment("docs/plan.md", "nobody yet", "Who?"), "*Ada*", nil))
+	check(t, p.Propose(t.Context(), store.Agent, p.key(p.comment("docs/plan.md", "nobody yet", "Who?")), "*Ada*"))
 	p.comment("docs/plan.md", "Build", "Stays")
 	e := p.edit(session{}, "docs/plan.md")
 	check(t, e.choose(u, "Monday", "Apply all 3 suggestions in this file"))
@@ -120,10 +121,10 @@ func TestThreadActions(t *testing.T) {
 	equal(t, p.thread(comment).For, queue.Human)
 	check(t, e.choose(u, "nobody", "Hand to the agent"))
 	check(t, e.choose(u, "nobody", "Send to the agent now"))
-	status, err := p.Status()
+	status, err := p.Runs.Status()
 	check(t, err)
 	equal(t, status.Waiting[0].Marks[0].Thread, comment)
-	equal(t, status.Unsent, []string{other})
+	equal(t, status.Unsent, []store.Key{p.key(other)})
 
 	check(t, e.choose(u, "closes", "Resolve comment"))
 	e.shows(u, "7 [nobody yet] Ada: Who?")
@@ -211,7 +212,7 @@ func TestBadCommands(t *testing.T) {
 		{"sidenote.comment", `{` + at + `}`, "empty"},
 		{"sidenote.comment", `{` + at + `,"comment":"x","revision":"00"}`, "select it again"},
 		{"sidenote.applyAll", `{}`, "no suggestion"},
-		{"sidenote.askAgent", `{"id":"x"}`, "no agent command"},
+		{"sidenote.askAgent", `{"id":p.comment("docs/plan.md", "ship", "To whom?")}`, "no agent command"},
 	} {
 		_, err := e.server.ExecuteCommand(t.Context(), &protocol.ExecuteCommandParams{
 			Command: c[0], Arguments: []protocol.LSPAny{[]byte(`"` + u + `"`), []byte(c[1])},

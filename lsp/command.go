@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -31,7 +32,7 @@ var commands = map[string]func(*call) (any, error){
 	commandApplyAll:     (*call).applyAll,
 	commandAskAgent:     onThread((*call).askAgent),
 	commandHandOver:     onThread((*call).handOver),
-	commandMove:         onThread((*call).move),
+	commandMove:         (*call).move,
 	commandOpenPreview:  (*call).openPreview,
 	commandReject:       onThread((*call).reject),
 	commandResolve:      onThread((*call).resolve),
@@ -68,7 +69,8 @@ type call struct {
 	ctx       context.Context
 	server    *server
 	workspace *workspace
-	file      string // empty when the URI named a folder
+	file      string    // empty when the URI named a folder
+	thread    store.Key // set by onThread
 }
 
 func (s *server) ExecuteCommand(ctx context.Context, p *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
@@ -131,12 +133,30 @@ func (c *call) find(u documentURI) (err error) {
 
 // onThread adapts a command that changes one thread and has no result.
 func onThread(run func(*call) error) func(*call) (any, error) {
-	return func(c *call) (any, error) {
-		if c.ID == "" {
-			return nil, errors.New("no comment was named: use a code action on one")
+	return func(c *call) (_ any, err error) {
+		if c.thread, err = c.key(); err != nil {
+			return nil, err
 		}
 		return nil, run(c)
 	}
+}
+
+// key addresses the thread that the call names. It is looked for in the call's document alone, since a copy of that
+// document can hold the same id. Only a call that names a folder searches the workspace.
+func (c *call) key() (store.Key, error) {
+	switch {
+	case c.ID == "":
+		return store.Key{}, errors.New("no comment was named: use a code action on one")
+	case c.file == "":
+		return c.workspace.Lookup(c.ID, "")
+	}
+	return c.workspace.Lookup(c.ID, c.file)
+}
+
+// writing returns the context for a step that takes the writers' lock. Later messages are handled while it waits.
+func (c *call) writing() context.Context {
+	release(c.ctx)
+	return c.ctx
 }
 
 func (c *call) snapshot() (*snapshot, error) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -100,7 +101,7 @@ func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(dat
 
 type releaseKey struct{}
 
-// release lets later messages be handled while the current one continues. A handler calls it at most once.
+// release lets later messages be handled while the current one continues.
 func release(ctx context.Context) { ctx.Value(releaseKey{}).(func())() }
 
 // handler dispatches to the server's methods. Neither a panic nor a bad notification ends the session.
@@ -108,7 +109,7 @@ func (s *server) handler() jsonrpc2.Handler {
 	dispatch := protocol.CancelHandler(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
 	return func(pooled context.Context, req *jsonrpc2.Request) (result any, err error) {
 		// The library reuses a request's context for the next one, so nothing may be derived from it.
-		ctx := context.WithValue(jsonrpc2.DetachContext(pooled), releaseKey{}, func() { jsonrpc2.Async(pooled) })
+		ctx := context.WithValue(jsonrpc2.DetachContext(pooled), releaseKey{}, sync.OnceFunc(func() { jsonrpc2.Async(pooled) }))
 		if err = s.admit(req.Method()); err == nil {
 			err = s.guard(func() (err error) {
 				result, err = dispatch(ctx, req)

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // methodChangedOnDisk tells a plugin that a buffer with no unsaved edits no longer matches its file.
@@ -106,7 +107,7 @@ func (w *workspace) send(file string, notifications []*protocol.PublishDiagnosti
 	return nil
 }
 
-func (s *snapshot) diagnostics(u documentURI, threads []*review.Thread) []protocol.Diagnostic {
+func (s *snapshot) diagnostics(u documentURI, threads []*view.Thread) []protocol.Diagnostic {
 	list := make([]protocol.Diagnostic, len(threads))
 	for i, t := range threads {
 		d := &list[i]

@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -43,9 +43,9 @@ func TestUnopenedFiles(t *testing.T) {
 	p.comment("src/new/app.js", "b = 2", "Why two?")
 	e.shows(p.uri("src/new/app.js"), "2 [b = 2] Ada: Why two?")
 
-	check(t, p.Reply(review.Agent, id, "Not decided."))
+	check(t, p.Threads.Reply(t.Context(), store.Agent, p.key(id), "Not decided."))
 	e.shows(u, "7 [nobody yet] Ada: Who?\nagent: Not decided.")
-	check(t, p.Resolve(ada, id, false))
+	check(t, p.Threads.Resolve(t.Context(), ada, p.key(id), false))
 	e.shows(u)
 }
 
@@ -237,7 +237,7 @@ func TestStaleBuffer(t *testing.T) {
 
 	p.write("docs/plan.md", "Written by the agent.\n\n"+plan)
 	e.awaitHeard(methodChangedOnDisk, string(u))
-	check(t, p.HandTo(ada, id, queue.Human))
+	check(t, p.Threads.HandTo(t.Context(), ada, p.key(id), queue.Human))
 	e.shows(u, "3 [Monday] Ada: Too soon (for a human)") // still where the buffer has it
 }
 
@@ -245,13 +245,13 @@ func TestMessages(t *testing.T) {
 	p, u := planProject(t)
 	e := p.edit(session{}, "docs/plan.md")
 	id := p.comment("docs/plan.md", "Monday", "Ask @[Bo](mailto:bo@example.com)")
-	check(t, p.Reply(myself, id, "A note to @[Me](mailto:me@example.com)"))
-	check(t, p.Reply(ada, id, "@[Me](mailto:ME@example.com), is this right?"))
+	check(t, p.Threads.Reply(t.Context(), myself, p.key(id), "A note to @[Me](mailto:me@example.com)"))
+	check(t, p.Threads.Reply(t.Context(), ada, p.key(id), "@[Me](mailto:ME@example.com), is this right?"))
 	e.awaitHeard(protocol.MethodWindowShowMessage, "Ada mentioned you at docs/plan.md:3: @Me, is this right?")
 
 	e.run(nil, "sidenote.send", u)
 	e.awaitHeard(protocol.MethodWindowShowMessage, "Sent 1 comment to the agent.")
-	check(t, p.Cancel())
+	check(t, p.Runs.Cancel(t.Context()))
 	e.awaitHeard(protocol.MethodWindowShowMessage, "cancelled")
 	equal(t, len(e.heard(protocol.MethodWindowShowMessage)), 3)
 

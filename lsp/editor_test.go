@@ -21,6 +21,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -106,11 +108,11 @@ func (p project) write(file, text string) {
 // add has Ada leave a comment on the first place where source stands.
 func (p project) add(file, source string, draft review.Draft) string {
 	p.t.Helper()
-	view, err := p.View(file)
+	v, err := p.View(file)
 	check(p.t, err)
-	draft.File, draft.Range.Start = file, strings.Index(view.Doc.Source(), source)
+	draft.File, draft.Range.Start = file, strings.Index(v.Doc.Source(), source)
 	draft.Range.End = draft.Range.Start + len(source)
-	ids, err := p.Add(ada, draft)
+	ids, err := p.Add(p.t.Context(), ada, draft)
 	check(p.t, err)
 	return ids[0]
 }
@@ -125,9 +127,16 @@ func (p project) suggest(file, source, after string) string {
 	return p.add(file, source, review.Draft{Type: queue.Text, After: after})
 }
 
-func (p project) thread(id string) review.Thread {
+func (p project) key(id string) store.Key {
 	p.t.Helper()
-	_, thread, err := p.Thread(id)
+	key, err := p.Lookup(id, "")
+	check(p.t, err)
+	return key
+}
+
+func (p project) thread(id string) view.Thread {
+	p.t.Helper()
+	_, thread, err := p.Thread(p.key(id))
 	check(p.t, err)
 	return thread
 }

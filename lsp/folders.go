@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // A folder is one of the editor's workspace folders.
@@ -59,7 +59,7 @@ func (s *server) addFolder(path string) error {
 	if err != nil {
 		return err
 	}
-	root, err := review.FindRoot(resolved)
+	root, err := tree.FindRoot(resolved)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *server) addFolder(path string) error {
 
 // locate finds the workspace that a path belongs to, opening it if need be, and the path's name there. s.mu is held.
 func (s *server) locate(path string) (*workspace, string, error) {
-	root, err := review.FindRoot(path)
+	root, err := tree.FindRoot(path)
 	if err != nil {
 		return nil, "", err
 	}

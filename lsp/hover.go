@@ -8,7 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -58,7 +58,7 @@ func (s *server) Hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 }
 
 // describe adds what became of a thread's text, and its edit as a diff.
-func (s *snapshot) describe(m *markup, t *review.Thread) {
+func (s *snapshot) describe(m *markup, t *view.Thread) {
 	const width = 400 // enough to recognise any passage
 	was := quoted(t.Anchor.Quote, width)
 	switch {
@@ -82,7 +82,7 @@ func (s *snapshot) describe(m *markup, t *review.Thread) {
 }
 
 // audience says who must resolve a thread.
-func audience(t *review.Thread) string {
+func audience(t *view.Thread) string {
 	switch {
 	case t.For == queue.Human:
 		return "For a human to resolve"

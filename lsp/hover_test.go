@@ -10,13 +10,14 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 func TestHover(t *testing.T) {
 	p, u := planProject(t)
 	id := p.add("docs/plan.md", "Monday", review.Draft{Type: queue.Text, After: "Friday", Comment: "Give it a week.", For: queue.Human})
-	check(t, p.Reply(review.Agent, id, "Agreed."))
+	check(t, p.Threads.Reply(t.Context(), store.Agent, p.key(id), "Agreed."))
 	e := p.edit(session{}, "docs/plan.md")
 	equal(t, regexp.MustCompile(`· .*`).ReplaceAllString(e.hover(u, "onday"), "· DATE"),
 		"**Ada** · DATE\n\nGive it a week.\n\n```diff\n- Monday\n+ Friday\n```\n\n**agent** · DATE\n\nAgreed.\n\nFor a human to resolve")
@@ -35,7 +36,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	} {
 		p, u := planProject(t)
 		id := p.add("docs/plan.md", "Monday", review.Draft{Type: queue.Text, After: text, Comment: text})
-		check(t, p.Reply(queue.Author{Name: text, Kind: queue.Human}, id, text+" @[Me](mailto:me@example.com)"))
+		check(t, p.Threads.Reply(t.Context(), queue.Author{Name: text, Kind: queue.Human}, p.key(id), text+" @[Me](mailto:me@example.com)"))
 		e := p.edit(session{}, "docs/plan.md")
 
 		hover := e.hover(u, "Monday")
@@ -71,7 +72,7 @@ func TestLensesAndHints(t *testing.T) {
 	p, u := planProject(t)
 	e := p.edit(session{}, "docs/plan.md")
 	p.suggest("docs/plan.md", "Monday", "Friday")
-	check(t, p.Reply(review.Agent, p.comment("docs/plan.md", "ship", "To whom?"), "Everyone."))
+	check(t, p.Threads.Reply(t.Context(), store.Agent, p.key(p.comment("docs/plan.md", "ship", "To whom?")), "Everyone."))
 	await(t, func() bool { return len(e.heard(protocol.MethodWorkspaceCodeLensRefresh)) > 0 }, true)
 	await(t, func() bool { return len(e.heard(protocol.MethodWorkspaceInlayHintRefresh)) > 0 }, true)
 

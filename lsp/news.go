@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -80,16 +80,16 @@ func (w *workspace) tellMentions() {
 
 // noteRun remembers the last run that ended and, if it is new and tell is set, says how it went.
 func (w *workspace) noteRun(tell bool) error {
-	runs, err := w.Runs()
-	if len(runs) == 0 {
+	all, err := w.Runs.List()
+	if len(all) == 0 {
 		return err
 	}
-	last := slices.MaxFunc(runs, func(a, b review.Run) int { return a.ClosedAt.Compare(b.ClosedAt) })
+	last := slices.MaxFunc(all, func(a, b runs.Run) int { return a.ClosedAt.Compare(b.ClosedAt) })
 	if last.ClosedAt.IsZero() || !w.news.first("run "+last.ID) || !tell {
 		return nil
 	}
 	kind := protocol.MessageTypeInfo
-	if last.State == review.RunFailed {
+	if last.State == runs.Failed {
 		kind = protocol.MessageTypeWarning
 	}
 	w.server.tell(kind, last.Line())

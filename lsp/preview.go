@@ -10,7 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/browser"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 type openedPreview struct {
@@ -35,7 +35,7 @@ func (c *call) openPreview() (any, error) {
 	if c.ID != "" && page != "" {
 		opened.URL += "&thread=" + url.QueryEscape(c.ID)
 		if opened.Shown = preview.Pages() > 0; opened.Shown {
-			c.workspace.SetFocus(review.Focus{File: page, Offset: -1, Thread: c.ID})
+			c.workspace.Events.SetFocus(event.Focus{File: page, Offset: -1, Thread: c.ID})
 		}
 	}
 	if c.server.settings.OpenBrowser && !opened.Shown {
@@ -133,6 +133,6 @@ func (w *workspace) focus(c cursor) error {
 		}
 		offset = snap.positionOffset(*c.position)
 	}
-	w.SetFocus(review.Focus{File: c.file, Offset: offset})
+	w.Events.SetFocus(event.Focus{File: c.file, Offset: offset})
 	return nil
 }

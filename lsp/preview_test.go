@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 // A fakePreview stands where the page would, on the server's own workspace.
@@ -32,11 +33,11 @@ func (f *fakePreview) Pages() int             { return int(f.pages.Load()) }
 func (f *fakePreview) Close() error           { f.closes.Add(1); return nil }
 
 // focus returns a function that gives the newest focus that the page has heard of.
-func (f *fakePreview) focus(t *testing.T) func() review.Focus {
-	changes := f.workspace.Load().Subscribe()
+func (f *fakePreview) focus(t *testing.T) func() event.Focus {
+	changes := f.workspace.Load().Events.Subscribe()
 	t.Cleanup(changes.Close)
-	var last review.Focus
-	return func() review.Focus {
+	var last event.Focus
+	return func() event.Focus {
 		if focus := changes.Take().Focus; focus != nil {
 			last = *focus
 		}
@@ -62,7 +63,7 @@ func TestOpenPreview(t *testing.T) {
 	check(t, e.choose(u, "Monday", "Show in the preview"))
 	e.awaitHeard(protocol.MethodWindowShowDocument, planURL+"&thread="+id)
 
-	changes := preview.workspace.Load().Subscribe()
+	changes := preview.workspace.Load().Events.Subscribe()
 	defer changes.Close()
 	preview.pages.Store(1)
 	e.run(&opened, "sidenote.openPreview", u, map[string]any{"id": id})
@@ -108,14 +109,14 @@ func TestPreviewFollowsTheCursor(t *testing.T) {
 
 	// An editor that does not report its cursor is followed by what it opens and edits.
 	e.open(p.uri("other.md"))
-	await(t, focus, review.Focus{File: "other.md", Offset: -1})
+	await(t, focus, event.Focus{File: "other.md", Offset: -1})
 	e.replace(u, "Monday", "Friday")
-	await(t, focus, review.Focus{File: "docs/plan.md", Offset: strings.Index(plan, "Monday")})
+	await(t, focus, event.Focus{File: "docs/plan.md", Offset: strings.Index(plan, "Monday")})
 
 	check(t, e.conn.Notify(t.Context(), methodCursor, &protocol.TextDocumentPositionParams{
 		TextDocument: protocol.TextDocumentIdentifier{URI: p.uri("other.md")}, Position: protocol.Position{Character: 3},
 	}))
-	await(t, focus, review.Focus{File: "other.md", Offset: 5})
+	await(t, focus, event.Focus{File: "other.md", Offset: 5})
 }
 
 func TestThePageActsInTheEditor(t *testing.T) {
@@ -133,7 +134,7 @@ func TestThePageActsInTheEditor(t *testing.T) {
 	check(t, protocol.Unmarshal([]byte(e.heard(protocol.MethodWindowShowDocument)[0]), &shown))
 	equal(t, protocol.Location{URI: shown.URI, Range: *shown.Selection}, protocol.Location{URI: u, Range: e.find(u, "Plan")})
 
-	outcome, err := w.Accept(t.Context(), ada, id)
+	outcome, err := w.Accept(t.Context(), ada, p.key(id))
 	check(t, err)
 	equal(t, outcome.Applied, []string{id})
 	contains(t, e.text(u), "on Friday")

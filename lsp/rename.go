@@ -14,16 +14,17 @@ var renamesOfFiles = protocol.FileOperationRegistrationOptions{Filters: []protoc
 }}}
 
 // DidRenameFiles takes each file's threads along.
-func (s *server) DidRenameFiles(_ context.Context, p *protocol.RenameFilesParams) (err error) {
+func (s *server) DidRenameFiles(ctx context.Context, p *protocol.RenameFilesParams) (err error) {
+	release(ctx)
 	for _, f := range p.Files {
 		if from, to := uri.URI(f.OldURI), uri.URI(f.NewURI); from.IsFile() && to.IsFile() && !isFolder(to.FsPath()) {
-			err = errors.Join(err, s.renamed(from.FsPath(), to.FsPath()))
+			err = errors.Join(err, s.renamed(ctx, from.FsPath(), to.FsPath()))
 		}
 	}
 	return err
 }
 
-func (s *server) renamed(from, to string) error {
+func (s *server) renamed(ctx context.Context, from, to string) error {
 	s.mu.Lock()
 	w, old, err := s.locate(from)
 	s.mu.Unlock()
@@ -34,9 +35,9 @@ func (s *server) renamed(from, to string) error {
 	if err != nil || file == old {
 		return err
 	}
-	ids, err := w.IDs(old)
-	if err != nil || len(ids) == 0 {
+	keys, err := w.Store.Keys(old)
+	if err != nil || len(keys) == 0 {
 		return err
 	}
-	return w.Carry(w.User(), file, ids...)
+	return w.Carry(ctx, w.User(), file, keys...)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // selection pins what is selected before the person starts to type about it. The result's range and revision name
@@ -23,27 +23,27 @@ func (c *call) selection() (any, error) {
 }
 
 // target is the text that the call's range and revision name.
-func (c *call) target() (review.Target, *mapper, error) {
+func (c *call) target() (view.Target, *mapper, error) {
 	if c.Range == nil {
-		return review.Target{}, nil, errors.New("no range was given")
+		return view.Target{}, nil, errors.New("no range was given")
 	}
 	snap, err := c.snapshot()
 	if err != nil {
-		return review.Target{}, nil, err
+		return view.Target{}, nil, err
 	}
 	if snap.Problem != nil {
-		return review.Target{}, nil, snap.Problem
+		return view.Target{}, nil, snap.Problem
 	}
 	doc, m := snap.Doc, snap.mapper
 	if c.Revision != "" && c.Revision != doc.Revision() {
 		var ok bool
-		if doc, ok = c.workspace.Revision(c.file, c.Revision); !ok {
-			return review.Target{}, nil, errors.New("the text has changed since it was selected: select it again")
+		if doc, ok = c.workspace.Text.Revision(c.file, c.Revision); !ok {
+			return view.Target{}, nil, errors.New("the text has changed since it was selected: select it again")
 		}
 		m = newMapper(doc.Source(), min(m.lines[0], len(doc.Source())))
 	}
 	r, err := meant(doc, m.fromProtocol(*c.Range))
-	return review.Target{File: c.file, Doc: doc, Range: r}, m, err
+	return view.Target{File: c.file, Doc: doc, Range: r}, m, err
 }
 
 // meant is the text that a person means by a selection. A bare cursor means its block. Whole lines, which are what

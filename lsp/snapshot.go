@@ -8,12 +8,12 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // A snapshot is a file's threads, placed in the text that the editor shows. It is immutable.
 type snapshot struct {
-	*review.View
+	*view.View
 	*mapper
 	// buffers are copies of those that hold exactly this text. There are none when the file is not open.
 	buffers []buffer
@@ -22,21 +22,21 @@ type snapshot struct {
 // snapshot fails with [protocol.ErrContentModified] when an edit overtakes it.
 func (w *workspace) snapshot(file string) (*snapshot, error) {
 	w.flush(file)
-	view, err := w.BufferView(file)
+	v, err := w.BufferView(file)
 	if err != nil {
 		return nil, err
 	}
-	return w.snapshotOf(view)
+	return w.snapshotOf(v)
 }
 
-func (w *workspace) snapshotOf(view *review.View) (*snapshot, error) {
-	source := view.Doc.Source()
+func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
+	source := v.Doc.Source()
 	visible := strings.TrimPrefix(source, bom)
 	var buffers []buffer
 	w.server.mu.Lock()
-	open := w.buffers[view.File]
+	open := w.buffers[v.File]
 	for _, b := range open {
-		if view.Problem != nil || strings.TrimPrefix(b.text, bom) == visible {
+		if v.Problem != nil || strings.TrimPrefix(b.text, bom) == visible {
 			buffers = append(buffers, *b)
 		}
 	}
@@ -48,7 +48,7 @@ func (w *workspace) snapshotOf(view *review.View) (*snapshot, error) {
 	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, bom) {
 		hidden = 0
 	}
-	return &snapshot{view, newMapper(source, hidden), buffers}, nil
+	return &snapshot{v, newMapper(source, hidden), buffers}, nil
 }
 
 // query answers the start of a read-only request: it releases the request, and returns the document as it was when
@@ -70,8 +70,8 @@ func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
 }
 
 // shown returns the threads that the editor displays: open, and not applied in the buffer.
-func (s *snapshot) shown() []*review.Thread {
-	var threads []*review.Thread
+func (s *snapshot) shown() []*view.Thread {
+	var threads []*view.Thread
 	for i := range s.Threads {
 		if t := &s.Threads[i]; !t.Resolved && !t.Applied {
 			threads = append(threads, t)
@@ -81,8 +81,8 @@ func (s *snapshot) shown() []*review.Thread {
 }
 
 // at returns the shown threads that touch r, innermost first, then those without a width on its first line.
-func (s *snapshot) at(r document.Range) []*review.Thread {
-	var touching, beside []*review.Thread
+func (s *snapshot) at(r document.Range) []*view.Thread {
+	var touching, beside []*view.Thread
 	for _, t := range s.shown() {
 		switch p := place(t); {
 		case p.Start <= r.End && r.Start <= p.End:
@@ -91,14 +91,14 @@ func (s *snapshot) at(r document.Range) []*review.Thread {
 			beside = append(beside, t)
 		}
 	}
-	slices.SortStableFunc(touching, func(a, b *review.Thread) int {
+	slices.SortStableFunc(touching, func(a, b *view.Thread) int {
 		return (place(a).End - place(a).Start) - (place(b).End - place(b).Start)
 	})
 	return append(touching, beside...)
 }
 
 // place is where a thread is shown. One that is not placed covers no text, since any that it covered might be the wrong text.
-func place(t *review.Thread) document.Range {
+func place(t *view.Thread) document.Range {
 	if !t.Placed() {
 		return document.Range{Start: t.Place.Near, End: t.Place.Near}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -19,7 +19,7 @@ func (s *server) CodeLens(ctx context.Context, p *protocol.CodeLensParams) ([]pr
 		return lenses, err
 	}
 	var lines []int
-	threads := map[int][]*review.Thread{}
+	threads := map[int][]*view.Thread{}
 	for _, t := range snap.shown() {
 		line := snap.line(place(t).Start)
 		if threads[line] == nil {
@@ -38,7 +38,7 @@ func (s *server) CodeLens(ctx context.Context, p *protocol.CodeLensParams) ([]pr
 	return lenses, nil
 }
 
-func summary(threads []*review.Thread) string {
+func summary(threads []*view.Thread) string {
 	var comments, edits, replies, adrift, human int
 	for _, t := range threads {
 		if t.HasEdit() {
@@ -89,7 +89,7 @@ func (s *server) InlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 	return hints, nil
 }
 
-func hint(t *review.Thread) string {
+func hint(t *view.Thread) string {
 	label := "✎ " + name(t.Author)
 	switch {
 	case !t.Placed():

@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // A buffer is a file that the editor has open. Its last three fields are guarded by server.mu.
@@ -32,7 +32,7 @@ func (s *server) DidOpen(_ context.Context, p *protocol.DidOpenTextDocumentParam
 	defer s.mu.Unlock()
 	s.closeBuffer(doc.URI) // an editor that reloads a file may open it twice
 	w, file, err := s.locate(doc.URI.FsPath())
-	if err != nil || !review.CanHaveThreads(file) {
+	if err != nil || !tree.IsDocument(file) {
 		return err
 	}
 	b := &buffer{uri: doc.URI, workspace: w, file: file, text: doc.Text, version: doc.Version, changed: make(chan struct{})}
@@ -40,7 +40,7 @@ func (s *server) DidOpen(_ context.Context, p *protocol.DidOpenTextDocumentParam
 	s.active = b.uri
 	w.buffers[file] = append(w.buffers[file], b)
 	if len(w.buffers[file]) == 1 {
-		w.OpenBuffer(file, b.text)
+		w.Text.Open(file, b.text)
 	} else { // opened again through a symlink: the first buffer may have unsaved edits, and stays the one that counts
 		slices.Reverse(w.buffers[file][len(w.buffers[file])-2:])
 	}
@@ -92,7 +92,7 @@ func (w *workspace) flush(file string) {
 	}
 	text := open[len(open)-1].text
 	s.mu.Unlock()
-	w.ChangeBuffer(file, text)
+	w.Text.Change(file, text)
 }
 
 func (s *server) DidSave(_ context.Context, p *protocol.DidSaveTextDocumentParams) error {

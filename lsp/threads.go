@@ -6,7 +6,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -25,56 +29,71 @@ func (c *call) comment() (any, error) {
 			draft.Type = queue.Remove
 		}
 	}
-	ids, err := c.workspace.Add(c.user(), draft)
+	ids, err := c.workspace.Add(c.writing(), c.user(), draft)
 	if err != nil {
 		return nil, err
 	}
 	return map[string]string{"id": ids[0]}, nil
 }
 
-func (c *call) move() error {
+// move takes its document for the new place, so the thread may be in another.
+func (c *call) move() (any, error) {
 	target, _, err := c.target()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.workspace.Move(c.user(), c.ID, target, nil)
+	key, err := c.key()
+	if errors.Is(err, store.ErrUnknown) {
+		key, err = c.workspace.Lookup(c.ID, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, c.workspace.Move(c.writing(), c.user(), key, target, nil)
 }
 
 func (c *call) handOver() error {
 	if c.For != queue.Agent && c.For != queue.Human {
 		return errors.New(`"for" must be "agent" or "human"`)
 	}
-	return c.workspace.HandTo(c.user(), c.ID, c.For)
+	return c.workspace.Threads.HandTo(c.writing(), c.user(), c.thread, c.For)
 }
 
 func (c *call) edit() error {
-	return c.workspace.Edit(c.user(), c.ID, review.Revise{Comment: &c.Comment, After: c.Suggest})
+	return c.workspace.Threads.Edit(c.writing(), c.user(), c.thread, threads.Revise{Comment: &c.Comment, After: c.Suggest})
 }
 
-func (c *call) reply() error   { return c.workspace.ReplyAndReopen(c.user(), c.ID, c.Comment) }
-func (c *call) resolve() error { return c.workspace.Resolve(c.user(), c.ID, false) }
-func (c *call) reopen() error  { return c.workspace.Reopen(c.user(), c.ID) }
-func (c *call) reject() error  { return c.workspace.Reject(c.user(), c.ID) }
-func (c *call) delete() error  { return c.workspace.Delete(c.user(), c.ID) }
+func (c *call) reply() error {
+	return c.workspace.Threads.ReplyAndReopen(c.writing(), c.user(), c.thread, c.Comment)
+}
+func (c *call) resolve() error {
+	return c.workspace.Threads.Resolve(c.writing(), c.user(), c.thread, false)
+}
+func (c *call) reopen() error { return c.workspace.Threads.Reopen(c.writing(), c.user(), c.thread) }
+func (c *call) reject() error { return c.workspace.Threads.Reject(c.writing(), c.user(), c.thread) }
+func (c *call) delete() error { return c.workspace.Threads.Delete(c.writing(), c.user(), c.thread) }
 
 // sendBatch sends one thread, or the whole workspace's.
 func (c *call) sendBatch() (any, error) {
-	if c.ID != "" {
-		return c.send(review.Scope{IDs: []string{c.ID}})
+	if c.ID == "" {
+		return c.send(runs.Scope{})
 	}
-	return c.send(review.Scope{})
+	key, err := c.key()
+	if err != nil {
+		return nil, err
+	}
+	return c.send(runs.Scope{Threads: []store.Key{key}})
 }
 
 func (c *call) sendFile() (any, error) {
 	if c.file == "" {
 		return nil, errors.New("open a file first")
 	}
-	return c.send(review.Scope{Files: []string{c.file}})
+	return c.send(runs.Scope{Files: []string{c.file}})
 }
 
-func (c *call) send(scope review.Scope) (any, error) {
-	release(c.ctx) // it may wait for the search for queues
-	sent, err := c.workspace.Send(scope)
+func (c *call) send(scope runs.Scope) (any, error) {
+	sent, err := c.workspace.Runs.Send(c.writing(), scope)
 	if err != nil {
 		return nil, err
 	}
@@ -88,11 +107,11 @@ func (c *call) send(scope review.Scope) (any, error) {
 
 // A listedThread is a thread as `sidenote list --json` gives it, with what an editor needs to draw it.
 type listedThread struct {
-	Thread  review.ThreadJSON `json:"thread"`
-	Range   protocol.Range    `json:"range"`
-	Detail  string            `json:"detail"`  // Markdown: what became of the text, and the edit as a diff
-	HasEdit bool              `json:"hasEdit"` // a suggestion or a proposal
-	Applied bool              `json:"applied"` // in the buffer, and not yet saved
+	Thread  handoff.ThreadJSON `json:"thread"`
+	Range   protocol.Range     `json:"range"`
+	Detail  string             `json:"detail"`  // Markdown: what became of the text, and the edit as a diff
+	HasEdit bool               `json:"hasEdit"` // a suggestion or a proposal
+	Applied bool               `json:"applied"` // in the buffer, and not yet saved
 }
 
 // threads lists a file's threads, resolved ones too.
@@ -106,7 +125,7 @@ func (c *call) threads() (any, error) {
 	for i := range snap.Threads {
 		t, detail := &snap.Threads[i], markup{markdown: true}
 		snap.describe(&detail, t)
-		list[i] = listedThread{snap.JSON(*t), snap.toProtocol(place(t)), detail.String(), t.HasEdit(), t.Applied}
+		list[i] = listedThread{handoff.Public(c.workspace.Workspace, snap.View, *t), snap.toProtocol(place(t)), detail.String(), t.HasEdit(), t.Applied}
 	}
 	return map[string]any{"threads": list}, nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -18,7 +18,7 @@ const (
 )
 
 // message is a thread as a diagnostic. Its first line stands alone, since editors often show no more.
-func message(t *review.Thread) string {
+func message(t *view.Thread) string {
 	var b strings.Builder
 	switch t.Place.State {
 	case anchor.Detached:
@@ -57,7 +57,7 @@ func message(t *review.Thread) string {
 }
 
 // gist is the fewest words that tell a thread from its neighbours.
-func gist(t *review.Thread) string {
+func gist(t *view.Thread) string {
 	switch {
 	case t.Proposal != nil:
 		return quoted(t.Proposal.Source, labelWidth)
@@ -70,7 +70,7 @@ func gist(t *review.Thread) string {
 }
 
 // editName is the product's word for a thread's edit.
-func editName(t *review.Thread) string {
+func editName(t *view.Thread) string {
 	if t.Proposal != nil {
 		return "proposal"
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 // A workspace is a review workspace with what the editor has open in it and has been told about it.
@@ -55,7 +56,7 @@ func (s *server) workspaceAt(root string) (*workspace, error) {
 		news:      news{told: map[string]bool{}},
 	}
 	w.SetEditor(editor{w})
-	changes := w.Subscribe()
+	changes := w.Events.Subscribe()
 	w.Watch()
 	s.workspaces[root] = w
 	s.background.Go(func() {
@@ -69,7 +70,7 @@ func (s *server) workspaceAt(root string) (*workspace, error) {
 // search marks every file that has comments. It may take long in a large repository.
 func (w *workspace) search() {
 	w.try("searching for comments", func() error {
-		files, err := w.Files()
+		files, err := w.Store.Files()
 		w.server.mu.Lock()
 		defer w.server.mu.Unlock()
 		w.touch(files...)
@@ -86,7 +87,7 @@ func (w *workspace) touch(files ...string) {
 }
 
 // follow keeps the editor and the preview up to date until ctx ends.
-func (w *workspace) follow(ctx context.Context, changes *review.Subscription) {
+func (w *workspace) follow(ctx context.Context, changes *event.Subscription) {
 	w.try("reading runs", func() error { return w.noteRun(false) })
 	for {
 		select {

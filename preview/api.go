@@ -8,7 +8,8 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -22,6 +23,9 @@ type call struct {
 	file    string // the page's document; "" on the index
 	surface surface
 }
+
+// key addresses one of the page's threads. Another file may hold the same id, and is never meant.
+func (c call) key(id string) store.Key { return store.Key{File: c.file, ID: id} }
 
 func (s *Server) routeAPI(mux *http.ServeMux) {
 	w := s.workspace
@@ -43,17 +47,19 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"hand":    handle(s, s.hand),
 		"accept":  handle(s, s.accept),
 		"reveal":  handle(s, s.reveal),
-		"resolve": onThread(s, func(by queue.Author, id string) error { return w.Resolve(by, id, false) }),
-		"reopen":  onThread(s, w.Reopen),
-		"reject":  onThread(s, w.Reject),
-		"delete":  onThread(s, w.Delete),
-		"restore": onThread(s, w.Restore),
+		"resolve": onThread(s, func(ctx context.Context, by queue.Author, key store.Key) error {
+			return w.Threads.Resolve(ctx, by, key, false)
+		}),
+		"reopen":  onThread(s, w.Threads.Reopen),
+		"reject":  onThread(s, w.Threads.Reject),
+		"delete":  onThread(s, w.Threads.Delete),
+		"restore": onThread(s, w.Threads.Restore),
 
-		"send": handle(s, func(call, struct{}) (any, error) {
-			sent, err := w.Send(review.Scope{})
+		"send": handle(s, func(c call, _ struct{}) (any, error) {
+			sent, err := w.Runs.Send(c.ctx, runs.Scope{})
 			return map[string]int{"marks": sent.Marks}, err
 		}),
-		"cancel": handle(s, func(call, struct{}) (any, error) { return nil, w.Cancel() }),
+		"cancel": handle(s, func(c call, _ struct{}) (any, error) { return nil, w.Runs.Cancel(c.ctx) }),
 		"end":    handle(s, s.end),
 	} {
 		mux.HandleFunc("POST /api/"+name, handler)
@@ -101,8 +107,8 @@ func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any
 	}
 }
 
-func onThread(s *Server, do func(by queue.Author, id string) error) http.HandlerFunc {
-	return handle(s, func(c call, r struct{ ID string }) (any, error) { return nil, do(c.by.Author, r.ID) })
+func onThread(s *Server, do func(context.Context, queue.Author, store.Key) error) http.HandlerFunc {
+	return handle(s, func(c call, r struct{ ID string }) (any, error) { return nil, do(c.ctx, c.by.Author, c.key(r.ID)) })
 }
 
 func writeError(w http.ResponseWriter, status int, err error) {

@@ -85,7 +85,7 @@ func (a *assets) follow(file string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.served[file] == nil && len(a.served) < maxFollowed {
-		a.workspace.Follow(file)
+		a.workspace.Text.Follow(file)
 		info, _ := a.files.root.Stat(file)
 		a.served[file] = &asset{info: info}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 // A change is one row of "what changed": a chunk with the blocks in it that differ or moved, or blocks that are gone.
@@ -42,17 +42,17 @@ type edit struct {
 
 // changes compares a document before and after one of its rounds, counted from 1.
 func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
-	runs, err := s.workspace.Rounds(c.file)
+	closed, err := s.workspace.Runs.Rounds(c.file)
 	if err != nil {
 		return nil, err
 	}
-	if r.Round < 1 || r.Round > len(runs) {
+	if r.Round < 1 || r.Round > len(closed) {
 		return nil, fmt.Errorf("%s has had no round %d", c.file, r.Round)
 	}
-	run := runs[r.Round-1]
-	round := run.Rounds[slices.IndexFunc(run.Rounds, func(round review.Round) bool { return round.File == c.file })]
-	before, hasBefore := s.workspace.Revision(c.file, round.Before)
-	after, hasAfter := s.workspace.Revision(c.file, round.After)
+	run := closed[r.Round-1]
+	round := run.Rounds[slices.IndexFunc(run.Rounds, func(round runs.Round) bool { return round.File == c.file })]
+	before, hasBefore := s.workspace.Text.Revision(c.file, round.Before)
+	after, hasAfter := s.workspace.Text.Revision(c.file, round.After)
 	view, err := s.workspace.View(c.file)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
 	for _, mark := range run.Marks {
 		if thread, ok := view.Thread(mark.Thread); ok {
 			ids, anchors = append(ids, thread.ID), append(anchors, thread.Anchor)
-			done[thread.ID] = mark.State == review.MarkApplied
+			done[thread.ID] = mark.State == runs.MarkApplied
 		}
 	}
 	resolver := s.resolver(c.file)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -55,7 +56,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	if draft.Visual, err = s.visualOf(r.Visual, target); err != nil {
 		return nil, err
 	}
-	ids, err := s.workspace.Add(c.by.Author, draft)
+	ids, err := s.workspace.Add(c.ctx, c.by.Author, draft)
 	if err != nil {
 		return nil, err
 	}
@@ -67,20 +68,20 @@ func (s *Server) move(c call, r addRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.workspace.Move(c.by.Author, r.ID, target, page)
+	return nil, s.workspace.Move(c.ctx, c.by.Author, c.key(r.ID), target, page)
 }
 
 func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {
-	return nil, s.workspace.ReplyAndReopen(c.by.Author, r.ID, r.Comment)
+	return nil, s.workspace.Threads.ReplyAndReopen(c.ctx, c.by.Author, c.key(r.ID), r.Comment)
 }
 
 type editRequest struct {
 	ID string
-	review.Revise
+	threads.Revise
 }
 
 func (s *Server) edit(c call, r editRequest) (any, error) {
-	return nil, s.workspace.Edit(c.by.Author, r.ID, r.Revise)
+	return nil, s.workspace.Threads.Edit(c.ctx, c.by.Author, c.key(r.ID), r.Revise)
 }
 
 type handRequest struct {
@@ -89,11 +90,11 @@ type handRequest struct {
 }
 
 func (s *Server) hand(c call, r handRequest) (any, error) {
-	return nil, s.workspace.HandTo(c.by.Author, r.ID, r.For)
+	return nil, s.workspace.Threads.HandTo(c.ctx, c.by.Author, c.key(r.ID), r.For)
 }
 
 func (s *Server) accept(c call, r struct{ ID string }) (any, error) {
-	outcome, err := s.workspace.Accept(c.ctx, c.by.Author, r.ID)
+	outcome, err := s.workspace.Accept(c.ctx, c.by.Author, c.key(r.ID))
 	if err == nil && len(outcome.Refused) > 0 {
 		err = fmt.Errorf("not applied: %s", outcome.Refused[0].Reason)
 	}
@@ -104,7 +105,7 @@ func (s *Server) end(c call, _ struct{}) (any, error) {
 	if c.by.guest {
 		return nil, errors.New("only the person who opened the review can end it")
 	}
-	return nil, s.workspace.End()
+	return nil, s.workspace.Runs.End(c.ctx)
 }
 
 // editorOf returns the editor that a visitor may steer, or nil.
@@ -128,7 +129,7 @@ func (s *Server) reveal(c call, r revealRequest) (any, error) {
 	}
 	file := c.file
 	if r.ID != "" {
-		_, thread, err := s.workspace.Thread(r.ID)
+		_, thread, err := s.workspace.Thread(c.key(r.ID))
 		if err != nil {
 			return nil, err
 		}

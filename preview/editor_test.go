@@ -9,6 +9,8 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 func TestThePageFollowsTheEditor(t *testing.T) {
@@ -16,7 +18,7 @@ func TestThePageFollowsTheEditor(t *testing.T) {
 	conn := f.connect(f.keys.owner, "a.md")
 	await(t, conn, "status")
 	for offset, want := range map[int]int{0: 0, 8: 1, 12: 2, 20: 2} {
-		f.workspace.SetFocus(review.Focus{File: "a.md", Offset: offset})
+		f.workspace.Events.SetFocus(event.Focus{File: "a.md", Offset: offset})
 		var focus struct{ Element int }
 		if err := json.Unmarshal([]byte(await(t, conn, "focus")), &focus); err != nil || focus.Element != want {
 			t.Errorf("offset %d is in element %d, want %d (%v)", offset, focus.Element, want, err)
@@ -30,8 +32,8 @@ type fakeEditor struct {
 	shown chan string
 }
 
-func (e fakeEditor) Reveal(_ context.Context, view *review.View, r document.Range) error {
-	e.shown <- view.Doc.Source()[r.Start:r.End]
+func (e fakeEditor) Reveal(_ context.Context, v *view.View, r document.Range) error {
+	e.shown <- v.Doc.Source()[r.Start:r.End]
 	return nil
 }
 
@@ -59,6 +61,6 @@ func TestOpenInEditor(t *testing.T) {
 
 func TestANewPageOpensAtTheCursor(t *testing.T) {
 	f := start(t, Options{}, map[string]string{"a.md": "One.\n\nTwo.\n"})
-	f.workspace.SetFocus(review.Focus{File: "a.md", Offset: 8})
+	f.workspace.Events.SetFocus(event.Focus{File: "a.md", Offset: 8})
 	await(t, f.connect(f.keys.owner, "a.md"), `"element":1,"file":"a.md"`)
 }

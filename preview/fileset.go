@@ -43,7 +43,7 @@ func (f *FileSet) List() []string {
 			files = append(files, name)
 			continue
 		}
-		below, _ := f.workspace.Documents(name)
+		below, _ := f.workspace.Tree.Documents(name)
 		files = append(files, below...)
 	}
 	return files

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
 func TestNothingIsReadOrWrittenWithoutTheToken(t *testing.T) {
@@ -150,7 +150,7 @@ func TestRequestsHaveLimits(t *testing.T) {
 	if got := f.post("reply", "{"); got.status != http.StatusBadRequest {
 		t.Errorf("broken JSON: %v", got)
 	}
-	if got := f.comment(strings.Repeat("x", review.MaxComment+1)); !strings.Contains(got.body, "limit") {
+	if got := f.comment(strings.Repeat("x", store.MaxText+1)); !strings.Contains(got.body, "limit") {
 		t.Errorf("a long comment: %v", got)
 	}
 	conn := must(f.dial(nil))
@@ -170,8 +170,8 @@ func TestAPageThatStopsReadingDelaysNobody(t *testing.T) {
 	// Far more than the sockets can hold.
 	for i := range 6 {
 		version := fmt.Sprint("Version ", i)
-		f.workspace.OpenBuffer("a.md", "Private text.\n")
-		f.workspace.ChangeBuffer("a.md", "```\n"+version+strings.Repeat(`"`, 400<<10)+"\n```\n")
+		f.workspace.Text.Open("a.md", "Private text.\n")
+		f.workspace.Text.Change("a.md", "```\n"+version+strings.Repeat(`"`, 400<<10)+"\n```\n")
 		await(t, live, version)
 	}
 	if got := f.comment("still works"); got.status != http.StatusOK {

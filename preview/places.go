@@ -7,7 +7,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // A point is a place in an element's text, as the browser counts it. See web/picker/protocol.js.
@@ -108,26 +108,26 @@ type where struct {
 }
 
 // targetOf returns the text that a draft was written on, in whichever revision that was.
-func (s *Server) targetOf(file string, at where) (review.Target, error) {
+func (s *Server) targetOf(file string, at where) (view.Target, error) {
 	if at.Anchor == nil {
-		return review.Target{}, errStale
+		return view.Target{}, errStale
 	}
-	if doc, ok := s.workspace.Revision(file, at.Anchor.Revision); ok {
-		return review.Target{File: file, Doc: doc, Range: document.Range{Start: at.Anchor.Start, End: at.Anchor.End}}, nil
+	if doc, ok := s.workspace.Text.Revision(file, at.Anchor.Revision); ok {
+		return view.Target{File: file, Doc: doc, Range: document.Range{Start: at.Anchor.Start, End: at.Anchor.End}}, nil
 	}
-	view, err := s.workspace.View(file)
+	v, err := s.workspace.View(file)
 	if err != nil {
-		return review.Target{}, err
+		return view.Target{}, err
 	}
-	if found := s.resolver(file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]; found.State == anchor.Exact {
-		return review.Target{File: file, Doc: view.Doc, Range: found.Range}, nil
+	if found := s.resolver(file).Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]; found.State == anchor.Exact {
+		return view.Target{File: file, Doc: v.Doc, Range: found.Range}, nil
 	}
-	return review.Target{}, errStale
+	return view.Target{}, errStale
 }
 
 func (s *Server) resolver(file string) *anchor.Resolver {
 	return anchor.NewResolver(func(revision string) *document.Document {
-		doc, _ := s.workspace.Revision(file, revision)
+		doc, _ := s.workspace.Text.Revision(file, revision)
 		return doc
 	})
 }
@@ -142,7 +142,7 @@ type elementRequest struct {
 
 // line returns the source line of an element.
 func (s *Server) line(c call, r elementRequest) (any, error) {
-	if doc, ok := s.workspace.Revision(c.file, r.Revision); ok {
+	if doc, ok := s.workspace.Text.Revision(c.file, r.Revision); ok {
 		if element, ok := doc.Element(r.Element); ok {
 			return map[string]int{"line": doc.Position(element.Content.Start).Line}, nil
 		}

@@ -1,6 +1,6 @@
 package preview
 
-import "github.com/sidenote-lsp/sidenote/internal/review"
+import "github.com/sidenote-lsp/sidenote/internal/review/runs"
 
 // statusPush is the state of the runs. See web/wire.js.
 type statusPush struct {
@@ -24,7 +24,7 @@ type markJSON struct {
 	State  string `json:"state"`
 }
 
-func describeRun(run review.Run) runJSON {
+func describeRun(run runs.Run) runJSON {
 	described := runJSON{State: run.State, Reason: run.Reason, Line: run.Line(), Marks: []markJSON{}}
 	for _, mark := range run.Marks {
 		described.Marks = append(described.Marks, markJSON{mark.Thread, mark.State})
@@ -33,7 +33,7 @@ func describeRun(run review.Run) runJSON {
 }
 
 func (s *session) pushStatus() error {
-	status, err := s.workspace.Status()
+	status, err := s.workspace.Runs.Status()
 	if err != nil {
 		return s.pushProblem(err)
 	}
@@ -46,7 +46,7 @@ func (s *session) pushStatus() error {
 	}
 	if status.Last != nil {
 		next.Last = new(describeRun(*status.Last))
-		rounds, _ := s.workspace.Rounds(s.file) // Status has just read the same ledger.
+		rounds, _ := s.workspace.Runs.Rounds(s.file) // Status has just read the same ledger.
 		next.Rounds = len(rounds)
 	}
 	return pushChanged(s, &s.status, next)

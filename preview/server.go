@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 // Options say where a server listens and what it shows.
@@ -46,7 +47,7 @@ type Server struct {
 	frame     *net.TCPAddr
 	pages     atomic.Int64
 	// unseen holds the editor's place until a page for that document has been told.
-	unseen *review.Subscription
+	unseen *event.Subscription
 
 	closing  context.Context
 	shutDown func() error
@@ -80,7 +81,7 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
 	}
 	w.Watch()
-	withdraw, err := w.Serve(originOf(s.ownIP(), s.page.Port))
+	withdraw, err := w.Serve(context.Background(), originOf(s.ownIP(), s.page.Port))
 	if err != nil {
 		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
 	}
@@ -89,7 +90,7 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 	shell()
 	w.User()
 
-	s.unseen = w.Subscribe()
+	s.unseen = w.Events.Subscribe()
 	var cancel context.CancelFunc
 	s.closing, cancel = context.WithCancel(context.Background())
 	stops := []func(context.Context){s.serve(page, s.pageHandler()), s.serve(frame, s.withApp(s.frameHandler()))}

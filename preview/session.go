@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -35,8 +35,9 @@ type welcomePush struct {
 }
 
 func (s *session) run(ctx context.Context) error {
-	changes := s.workspace.Subscribe()
+	changes := s.workspace.Events.Subscribe()
 	defer changes.Close()
+	defer s.workspace.Text.Hold(s.file)()
 	s.versions = s.assets.versions()
 	welcome := welcomePush{
 		Type: "welcome", User: s.by.Author, Guest: s.by.guest, Editor: s.editorOf(s.by) != nil,
@@ -46,7 +47,7 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.push(welcome); err != nil {
 		return err
 	}
-	first := review.Change{Files: []string{s.file}, Runs: true}
+	first := event.Change{Files: []string{s.file}, Runs: true}
 	if focus := s.unseen.Take().Focus; focus != nil && focus.File == s.file {
 		first.Focus = focus
 	}
@@ -54,7 +55,7 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	if s.file != "" {
-		s.workspace.Look(s.file)
+		s.workspace.Runs.Look(s.file)
 	}
 	for {
 		select {
@@ -69,7 +70,7 @@ func (s *session) run(ctx context.Context) error {
 }
 
 // update pushes what a change means for this page, the document first.
-func (s *session) update(change review.Change) error {
+func (s *session) update(change event.Change) error {
 	err := s.surface.update(s, change)
 	if err == nil {
 		err = s.pushAssets(change.Files)
@@ -109,7 +110,7 @@ func (s *session) pushAssets(files []string) error {
 	return s.push(map[string]any{"type": "assets", "files": changed})
 }
 
-func (s *session) pushFocus(focus review.Focus) error {
+func (s *session) pushFocus(focus event.Focus) error {
 	if document.FormatOf(focus.File) == document.Plain {
 		return nil
 	}

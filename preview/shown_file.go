@@ -6,7 +6,8 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -14,7 +15,7 @@ import (
 type shownFile struct {
 	*Server
 	file    string
-	view    *review.View // the last that was pushed
+	view    *view.View // the last that was pushed
 	threads sentThreads
 }
 
@@ -22,26 +23,26 @@ type shownFile struct {
 const maxWarnings = 3
 
 // refresh reads the file again if a change names it. If the page has something to learn, it calls push.
-func (s *shownFile) refresh(page *session, change review.Change, push func(threads threadsPush, newText bool) error) error {
+func (s *shownFile) refresh(page *session, change event.Change, push func(threads threadsPush, newText bool) error) error {
 	if !slices.Contains(change.Files, s.file) {
 		return nil
 	}
-	view, err := s.workspace.View(s.file)
+	v, err := s.workspace.View(s.file)
 	if err != nil {
 		s.view = nil
 		return page.pushProblem(err)
 	}
-	if view == s.view {
+	if v == s.view {
 		return nil
 	}
-	newText := s.view == nil || s.view.Doc != view.Doc
-	s.view = view
-	threads := s.threads.update(view.Doc, view.Threads)
-	threads.Unsaved = view.Unsaved
-	if view.Problem != nil {
-		threads.Warnings = append(threads.Warnings, view.Problem.Error())
+	newText := s.view == nil || s.view.Doc != v.Doc
+	s.view = v
+	threads := s.threads.update(v.Doc, v.Threads)
+	threads.Unsaved = v.Unsaved
+	if v.Problem != nil {
+		threads.Warnings = append(threads.Warnings, v.Problem.Error())
 	}
-	threads.Warnings = append(threads.Warnings, view.Warnings[:min(len(view.Warnings), maxWarnings)]...)
+	threads.Warnings = append(threads.Warnings, v.Warnings[:min(len(v.Warnings), maxWarnings)]...)
 	return push(threads, newText)
 }
 
@@ -52,18 +53,18 @@ func (s *shownFile) elementAt(offset int) *int {
 	return elementAt(s.view.Doc, offset)
 }
 
-func (s *shownFile) place(r addRequest) (review.Target, *queue.Page, error) {
+func (s *shownFile) place(r addRequest) (view.Target, *queue.Page, error) {
 	target, err := s.targetOf(s.file, r.Where)
 	return target, r.Locator.page(), err
 }
 
 func (s *shownFile) locate(_ context.Context, at where) (where, error) {
-	view, err := s.workspace.View(s.file)
+	v, err := s.workspace.View(s.file)
 	if err != nil {
 		return at, err
 	}
 	if at.Anchor == nil {
-		picked, ok := s.workspace.Revision(s.file, at.Revision)
+		picked, ok := s.workspace.Text.Revision(s.file, at.Revision)
 		if !ok {
 			return at, errStale
 		}
@@ -81,21 +82,21 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 		at.Anchor = &described
 	}
 
-	found := s.resolver(s.file).Resolve(view.Doc, []anchor.Anchor{*at.Anchor})[0]
+	found := s.resolver(s.file).Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]
 	// The picker's own spot says more than its range: a list of one item has the same source as that item.
-	if at.Revision != view.Doc.Revision() || at.Altered {
-		at.Revision, at.Spot = view.Doc.Revision(), nil
+	if at.Revision != v.Doc.Revision() || at.Altered {
+		at.Revision, at.Spot = v.Doc.Revision(), nil
 	}
 	at.State = found.State
 	if !found.State.Placed() {
 		return at, nil
 	}
-	if at.Line = view.Doc.Position(found.Range.Start).Line; at.Spot == nil {
-		at.Spot = spotOf(view.Doc, found.Range)
+	if at.Line = v.Doc.Position(found.Range.Start).Line; at.Spot == nil {
+		at.Spot = spotOf(v.Doc, found.Range)
 	}
 	// While the text is the same, the anchor moves on to the newest revision, which the server is sure to have.
 	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision {
-		*at.Anchor, err = anchor.Describe(view.Doc, found.Range)
+		*at.Anchor, err = anchor.Describe(v.Doc, found.Range)
 	}
 	return at, err
 }

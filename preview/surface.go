@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -20,11 +21,11 @@ type surface interface {
 	// greet adds what the page needs to the first message of its session.
 	greet(welcome *welcomePush)
 	// update pushes what a change to the workspace means for the page.
-	update(page *session, change review.Change) error
+	update(page *session, change event.Change) error
 	// locate brings a draft's target up to date.
 	locate(ctx context.Context, at where) (where, error)
 	// place returns where a comment is to be stored.
-	place(r addRequest) (review.Target, *queue.Page, error)
+	place(r addRequest) (view.Target, *queue.Page, error)
 }
 
 // A documentSurface is a surface that shows one file.

@@ -3,14 +3,14 @@ package preview
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/address"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -91,10 +91,10 @@ func (s *appSurface) locate(ctx context.Context, at where) (where, error) {
 	return at, nil
 }
 
-func (s *appSurface) place(r addRequest) (review.Target, *queue.Page, error) {
+func (s *appSurface) place(r addRequest) (view.Target, *queue.Page, error) {
 	at := r.Where.App
 	if at == nil || r.Locator == nil {
-		return review.Target{}, nil, errStale
+		return view.Target{}, nil, errStale
 	}
 	page := r.Locator.page()
 	page.Target, page.Route = s.app.origin(), r.Locator.Route
@@ -104,7 +104,7 @@ func (s *appSurface) place(r addRequest) (review.Target, *queue.Page, error) {
 		source, page.Untraced = cmp.Or(at.Text, at.Element), at.Text == nil
 	}
 	if source == nil {
-		return review.Target{}, page, nil
+		return view.Target{}, page, nil
 	}
 	// If the source has gone since the pick, the comment still has its element.
 	target, err := s.targetOf(source.File, where{Anchor: &source.Anchor})
@@ -123,7 +123,7 @@ type appJSON struct {
 	Refusal string `json:"refusal,omitempty"`
 }
 
-func (s *appSurface) update(page *session, change review.Change) error {
+func (s *appSurface) update(page *session, change event.Change) error {
 	if !change.App && len(change.Files) == 0 {
 		return nil
 	}
@@ -133,20 +133,20 @@ func (s *appSurface) update(page *session, change review.Change) error {
 	}
 	next := threadsPush{Type: "threads", Revision: appRevision, Changed: []threadJSON{}, Places: []*place{}, Warnings: []string{}}
 	for _, listed := range threads {
-		view, t, err := s.workspace.Thread(listed.ID)
+		v, t, err := s.workspace.Thread(listed.Key())
 		if err != nil || !t.OnApp() {
 			continue // It was deleted or moved just now.
 		}
 		described, at := describeThread(&t), place{ID: t.ID, State: anchor.Exact}
 		described.App = &appJSON{Target: t.Page.Target, Route: t.Page.Route, Kind: t.Page.AddressKind}
 		if t.File != "" {
-			at = placeOf(view.Doc, &t)
+			at = placeOf(v.Doc, &t)
 			at.Spot, at.Near = nil, nil // They are about the source file, which the page does not show.
 		}
 		if t.Placed() {
 			described.App.Address = fmt.Sprintf("%s:%d", t.File, at.Line)
 		}
-		if err := view.Applicable(t); err != nil && t.HasEdit() {
+		if err := v.Applicable(t); err != nil && t.HasEdit() {
 			described.App.Refusal = err.Error()
 		}
 		next.Changed, next.Places = append(next.Changed, described), append(next.Places, &at)
@@ -155,10 +155,12 @@ func (s *appSurface) update(page *session, change review.Change) error {
 }
 
 // sighted takes a page's word on which threads' elements are gone from the route that it shows.
-func (s *Server) sighted(_ call, r struct{ Orphaned map[string]bool }) (any, error) {
+func (s *Server) sighted(c call, r struct{ Orphaned map[string]bool }) (any, error) {
 	for id, orphaned := range r.Orphaned {
-		if err := s.workspace.SetOrphaned(id, orphaned); err != nil && !errors.Is(err, review.ErrUnknownID) {
-			return nil, err
+		if t, ok := s.workspace.Store.Get(c.key(id)); ok {
+			if err := s.workspace.Captures.SetOrphaned(c.ctx, t.Thread, orphaned); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return nil, nil

@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 // An articleSurface shows Markdown, sanitised, in the page itself. The page gets it in chunks, and later only the
@@ -29,7 +29,7 @@ func (s *articleSurface) opening() (any, error) {
 	return p, nil
 }
 
-func (s *articleSurface) update(page *session, change review.Change) error {
+func (s *articleSurface) update(page *session, change event.Change) error {
 	return s.refresh(page, change, func(threads threadsPush, newText bool) (err error) {
 		if !newText {
 			return page.push(threads)

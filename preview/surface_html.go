@@ -5,7 +5,7 @@ import (
 	"path"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
 // An htmlSurface shows an HTML file. That is somebody's program, so it runs in a frame on the second origin (frame.go),
@@ -36,7 +36,7 @@ func (s *htmlSurface) greet(welcome *welcomePush) {
 	}
 }
 
-func (s *htmlSurface) update(page *session, change review.Change) error {
+func (s *htmlSurface) update(page *session, change event.Change) error {
 	return s.refresh(page, change, func(threads threadsPush, _ bool) error { return page.push(threads) })
 }
 

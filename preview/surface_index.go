@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -25,7 +26,7 @@ func (*indexSurface) opening() (any, error) { return nil, nil }
 
 func (*indexSurface) greet(*welcomePush) {}
 
-func (s *indexSurface) update(page *session, change review.Change) error {
+func (s *indexSurface) update(page *session, change event.Change) error {
 	if !change.Runs && len(change.Files) == 0 {
 		return nil
 	}
@@ -34,8 +35,8 @@ func (s *indexSurface) update(page *session, change review.Change) error {
 
 func (*indexSurface) locate(_ context.Context, at where) (where, error) { return at, errNoApp }
 
-func (*indexSurface) place(addRequest) (review.Target, *queue.Page, error) {
-	return review.Target{}, nil, errNoApp
+func (*indexSurface) place(addRequest) (view.Target, *queue.Page, error) {
+	return view.Target{}, nil, errNoApp
 }
 
 // indexPush lists the documents under review. See web/wire.js.
@@ -56,7 +57,7 @@ func (s *Server) listDocuments() indexPush {
 		entries[file] = indexEntry{File: file}
 	}
 	// Send takes the whole workspace's comments, so a document with open ones is listed even if it was not named.
-	commented, _ := s.workspace.Files()
+	commented, _ := s.workspace.Store.Files()
 	for _, file := range commented {
 		if _, err := s.files.Document(file); err != nil {
 			continue
@@ -74,12 +75,12 @@ func (s *Server) listDocuments() indexPush {
 
 func (s *Server) countThreads(file string) indexEntry {
 	entry := indexEntry{File: file}
-	view, err := s.workspace.View(file)
+	v, err := s.workspace.View(file)
 	if err != nil {
 		return entry
 	}
-	for i := range view.Threads {
-		if view.Threads[i].Resolved {
+	for i := range v.Threads {
+		if v.Threads[i].Resolved {
 			entry.Resolved++
 		} else {
 			entry.Open++

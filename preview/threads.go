@@ -8,7 +8,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -81,12 +81,12 @@ type sentThreads struct {
 }
 
 type sentThread struct {
-	*review.Thread
+	*view.Thread
 	place *place // the same pointer for as long as it reads the same
 }
 
 // update returns what the page needs in order to show threads, which are placed in doc.
-func (sent *sentThreads) update(doc *document.Document, threads []review.Thread) threadsPush {
+func (sent *sentThreads) update(doc *document.Document, threads []view.Thread) threadsPush {
 	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Warnings: []string{}}
 	now := make(map[string]sentThread, len(threads))
 	places := make([]*place, len(threads))
@@ -119,7 +119,7 @@ func (sent *sentThreads) update(doc *document.Document, threads []review.Thread)
 // maxQuote is more than a card shows of the text that a comment is on.
 const maxQuote = 400
 
-func describeThread(t *review.Thread) threadJSON {
+func describeThread(t *view.Thread) threadJSON {
 	quote := t.Anchor.Quote
 	described := threadJSON{
 		ID: t.ID, Type: t.Type, Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
@@ -143,7 +143,7 @@ func describeThread(t *review.Thread) threadJSON {
 	return described
 }
 
-func placeOf(doc *document.Document, t *review.Thread) place {
+func placeOf(doc *document.Document, t *view.Thread) place {
 	p := place{ID: t.ID, State: t.Place.State, Line: doc.Position(t.Offset()).Line}
 	if t.Placed() {
 		p.Spot = spotOf(doc, t.Place.Range)

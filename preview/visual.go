@@ -10,12 +10,13 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // maxCaptureRequest holds the largest capture in base64, and the rest of its request.
-var maxCaptureRequest = int64(base64.StdEncoding.EncodedLen(review.MaxCapture)) + maxRequest
+var maxCaptureRequest = int64(base64.StdEncoding.EncodedLen(capture.MaxSize)) + maxRequest
 
 // maxLabel bounds each text that describes a visual target. A frame's script can write them.
 const maxLabel = 300
@@ -31,7 +32,7 @@ type look struct {
 }
 
 // visualOf returns what is stored of the picker's description, which is nil for a comment on prose.
-func (s *Server) visualOf(picked *look, target review.Target) (*queue.Visual, error) {
+func (s *Server) visualOf(picked *look, target view.Target) (*queue.Visual, error) {
 	if picked == nil {
 		return nil, nil
 	}
@@ -51,7 +52,7 @@ func (s *Server) visualOf(picked *look, target review.Target) (*queue.Visual, er
 			visual.FenceLine, visual.FenceText = picked.FenceLine, shorten(strings.TrimSpace(lines[picked.FenceLine-1]))
 		}
 	case visual.IsPicture() && target.Doc != nil:
-		visual.Revision = document.Revision(review.PictureSource(target.Doc, target.Range, visual.TargetKind))
+		visual.Revision = document.Revision(view.PictureSource(target.Doc, target.Range, visual.TargetKind))
 	}
 	return visual, nil
 }
@@ -74,7 +75,7 @@ func (s *Server) publicSource(src string) string {
 }
 
 // pinOf returns where the page draws a thread's pin. A comment on a whole element has an outline instead.
-func pinOf(t *review.Thread) *fraction {
+func pinOf(t *view.Thread) *fraction {
 	if v := t.Visual; v != nil && (t.Type == queue.Point || t.Type == queue.Comment && v.TargetKind != "element") {
 		return &fraction{v.X, v.Y}
 	}
@@ -84,11 +85,11 @@ func pinOf(t *review.Thread) *fraction {
 type captureRequest struct {
 	ID  string
 	PNG []byte
-	review.Capture
+	capture.Frame
 }
 
 // capture stores the picture of a comment that has been saved.
-func (s *Server) capture(_ call, r captureRequest) (any, error) {
+func (s *Server) capture(c call, r captureRequest) (any, error) {
 	r.Problem = shorten(r.Problem)
-	return nil, s.workspace.KeepCapture(r.ID, r.Capture, r.PNG)
+	return nil, s.workspace.KeepCapture(c.ctx, c.key(r.ID), r.Frame, r.PNG)
 }

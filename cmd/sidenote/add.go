@@ -118,7 +118,7 @@ func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) e
 			return blame(i, err)
 		}
 	}
-	ids, err := ws.Add(a.author(ws), drafts...)
+	ids, err := ws.Add(cmd.Context(), a.author(ws), drafts...)
 	if bad, ok := errors.AsType[*review.DraftError](err); ok {
 		return blame(bad.Index, err)
 	}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -20,6 +22,7 @@ import (
 type app struct {
 	root   string
 	as     partyFlag
+	inFile string // --in, of the commands that take an ID
 	opened *review.Workspace
 }
 
@@ -31,7 +34,7 @@ func (a *app) workspace(paths ...string) (*review.Workspace, error) {
 			return nil, disk.Named(paths[0], err)
 		}
 	}
-	root, err := review.FindRoot(paths[0], paths[1:]...)
+	root, err := tree.FindRoot(paths[0], paths[1:]...)
 	if err == nil {
 		a.opened, err = review.Open(root)
 	}
@@ -59,6 +62,30 @@ func (a *app) in(f func(cmd *cobra.Command, ws *review.Workspace, args []string)
 	}
 }
 
+// takesID gives a command that names threads its completions, and --in.
+func (a *app) takesID(cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgsFunction = a.completeID
+	cmd.Flags().StringVar(&a.inFile, "in", "", "the thread's `FILE`, when two hold its id")
+	return cmd
+}
+
+// chosenFile returns the file that --in names, or "".
+func (a *app) chosenFile(ws *review.Workspace) (string, error) {
+	if a.inFile == "" {
+		return "", nil
+	}
+	return ws.Rel(a.inFile)
+}
+
+// lookup finds the thread that an ID on the command line names.
+func (a *app) lookup(ws *review.Workspace, name string) (store.Key, error) {
+	in, err := a.chosenFile(ws)
+	if err != nil {
+		return store.Key{}, err
+	}
+	return ws.Lookup(name, in)
+}
+
 func (a *app) close() {
 	if a.opened != nil {
 		_ = a.opened.Close() // All that it wrote is synced.
@@ -67,7 +94,7 @@ func (a *app) close() {
 
 func (a *app) author(ws *review.Workspace) queue.Author {
 	if queue.Party(a.as) == queue.Agent {
-		return review.Agent
+		return store.Agent
 	}
 	return ws.User()
 }

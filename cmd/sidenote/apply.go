@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
@@ -17,24 +18,27 @@ func newApplyCommand(a *app) *cobra.Command {
 		Short: "Make suggested and proposed edits on disk, and resolve their threads",
 		Example: `  sidenote apply 3f2a
   sidenote apply --all --dry-run`,
-		ValidArgsFunction: a.completeID,
-		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) (err error) {
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) error {
 			if all == (len(ids) > 0) {
 				return errors.New("usage: sidenote apply (ID... | --all)")
 			}
-			if all {
-				if ids, err = ws.WithEdits(); err != nil {
-					return err
-				}
+			in, err := a.chosenFile(ws)
+			if err != nil {
+				return err
 			}
-			if len(ids) == 0 {
+			keys, err := handoff.ToApply(ws, ids, in)
+			if err != nil {
+				return err
+			}
+			if len(keys) == 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Nothing to apply.")
 			}
-			apply := ws.Apply
+			var outcome review.Outcome
 			if dryRun {
-				apply = ws.DryRun
+				outcome, err = ws.DryRun(a.author(ws), keys...)
+			} else {
+				outcome, err = ws.Apply(cmd.Context(), a.author(ws), keys...)
 			}
-			outcome, err := apply(a.author(ws), ids...)
 			if terminal.Verbatim(cmd.OutOrStdout(), outcome.Diff); !dryRun {
 				for _, id := range outcome.Applied {
 					fmt.Fprintln(cmd.OutOrStdout(), "applied", id)
@@ -45,5 +49,5 @@ func newApplyCommand(a *app) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "every open suggestion and proposal; those that overlap are skipped")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a unified diff and change nothing")
-	return cmd
+	return a.takesID(cmd)
 }

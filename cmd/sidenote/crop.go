@@ -21,7 +21,11 @@ func newCropCommand(a *app) *cobra.Command {
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the PNG to this `FILE` instead of into .sidenote")
 	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, args []string) error {
-		cropped, err := handoff.Crop(ws, args[0])
+		key, err := a.lookup(ws, args[0])
+		if err != nil {
+			return err
+		}
+		cropped, err := handoff.Crop(ws, key)
 		switch {
 		case err != nil:
 			return err
@@ -31,7 +35,7 @@ func newCropCommand(a *app) *cobra.Command {
 		case *output != "":
 			cropped.Path, err = *output, os.WriteFile(*output, cropped.PNG, 0o666)
 		default:
-			cropped.Path, err = ws.KeepCrop(cropped.ID, cropped.PNG)
+			cropped.Path, err = ws.KeepCrop(cmd.Context(), key, cropped.PNG)
 		}
 		if err == nil {
 			fmt.Fprintln(cmd.OutOrStdout(), cropped.Path)
@@ -39,5 +43,5 @@ func newCropCommand(a *app) *cobra.Command {
 		}
 		return err
 	})
-	return cmd
+	return a.takesID(cmd)
 }

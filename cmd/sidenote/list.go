@@ -11,7 +11,6 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -58,7 +57,7 @@ func newListCommand(a *app) *cobra.Command {
 
 // printThread writes one line that an editor can jump from. All else is indented, so that no
 // comment can pass for another thread's line.
-func printThread(out io.Writer, path string, t review.ThreadJSON) {
+func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	t.Comment = queue.PlainMentions(t.Comment)
 	first, rest, _ := strings.Cut(strings.TrimSpace(handoff.Gist(t)), "\n")
 	terminal.Print(out, terminal.Bold, strings.ReplaceAll(handoff.Location(path, t), "\n", `\n`)+":")
@@ -98,7 +97,7 @@ func printThread(out io.Writer, path string, t review.ThreadJSON) {
 }
 
 // printSubject says what a thread is on, and what has become of that.
-func printSubject(t review.ThreadJSON, detail func(label, text string)) {
+func printSubject(t handoff.ThreadJSON, detail func(label, text string)) {
 	quote := t.Anchor.Quote
 	if t.Page != nil { // The anchor is only the nearest source.
 		quote = t.Page.Text

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -22,8 +24,7 @@ its own text in that file. --from does that for every thread of a renamed file.`
 		Example: `  sidenote move 3f2a --line 40
   sidenote move 3f2a --file docs/roadmap.md --quote "in Q3"
   sidenote move --from plan.md --file docs/roadmap.md`,
-		Args:              args(0, 1),
-		ValidArgsFunction: a.completeID,
+		Args: args(0, 1),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) (err error) {
 			hasPlace := to.Range != nil || to.Line != nil || to.Quote != nil
 			if (from == "") == (len(ids) == 0) || from != "" && hasPlace || !hasPlace && to.File == "" {
@@ -34,34 +35,34 @@ its own text in that file. --from does that for every thread of a renamed file.`
 					return err
 				}
 			}
-			if hasPlace {
-				return moveTo(ws, a.author(ws), ids[0], to)
-			}
+			keys := make([]store.Key, 1)
 			if from != "" {
-				if ids, err = threadsOn(ws, from); err != nil {
-					return err
-				}
+				keys, err = threadsOn(ws, from)
+			} else {
+				keys[0], err = a.lookup(ws, ids[0])
 			}
-			if err := ws.Carry(a.author(ws), to.File, ids...); err != nil {
+			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Moved %s to %s.\n", handoff.Count(len(ids), "thread"), pathFromHere(ws)(to.File))
+			if hasPlace {
+				return moveTo(cmd.Context(), ws, a.author(ws), keys[0], to)
+			}
+			if err := ws.Carry(cmd.Context(), a.author(ws), to.File, keys...); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Moved %s to %s.\n", handoff.Count(len(keys), "thread"), pathFromHere(ws)(to.File))
 			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&from, "from", "", "move all threads of this `FILE`, resolved ones too")
 	cmd.Flags().StringVar(&to.File, "file", "", "move it to this `FILE`")
 	placeFlags(cmd.Flags(), &to)
-	return cmd
+	return a.takesID(cmd)
 }
 
-func moveTo(ws *review.Workspace, by queue.Author, id string, to handoff.Request) error {
-	_, thread, err := ws.Thread(id)
-	if err != nil {
-		return err
-	}
+func moveTo(ctx context.Context, ws *review.Workspace, by queue.Author, key store.Key, to handoff.Request) error {
 	if to.File == "" {
-		if to.File = thread.File; to.File == "" {
+		if to.File = key.File; to.File == "" {
 			return errors.New("the comment is in no file; name one with --file")
 		}
 	}
@@ -69,16 +70,16 @@ func moveTo(ws *review.Workspace, by queue.Author, id string, to handoff.Request
 	if err != nil {
 		return err
 	}
-	return ws.Move(by, thread.ID, target, nil)
+	return ws.Move(ctx, by, key, target, nil)
 }
 
-func threadsOn(ws *review.Workspace, path string) (ids []string, err error) {
+func threadsOn(ws *review.Workspace, path string) (keys []store.Key, err error) {
 	file, err := ws.Rel(path)
 	if err != nil {
 		return nil, err
 	}
-	if ids, err = ws.IDs(file); err == nil && len(ids) == 0 {
+	if keys, err = ws.Store.Keys(file); err == nil && len(keys) == 0 {
 		err = fmt.Errorf("%s has no comments", path)
 	}
-	return ids, err
+	return keys, err
 }

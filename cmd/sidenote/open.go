@@ -17,6 +17,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/browser"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/preview"
 )
 
@@ -132,7 +133,7 @@ func printExposure(w io.Writer, ws *review.Workspace, urls []string) {
 
 // printWaiting says how many comments are already open on what is served.
 func printWaiting(w io.Writer, ws *review.Workspace, served []string) {
-	commented, _ := ws.Files() // The page reports what cannot be read.
+	commented, _ := ws.Store.Files() // The page reports what cannot be read.
 	open := 0
 	for _, file := range commented {
 		within := func(name string) bool { return name == "." || strings.HasPrefix(file+"/", path.Clean(name)+"/") }
@@ -155,11 +156,11 @@ func printWaiting(w io.Writer, ws *review.Workspace, served []string) {
 }
 
 func awaitEnd(ctx context.Context, ws *review.Workspace) {
-	changes := ws.Subscribe()
+	changes := ws.Events.Subscribe()
 	defer changes.Close()
-	for change := (review.Change{Runs: true}); ; change = changes.Take() {
+	for change := (event.Change{Runs: true}); ; change = changes.Take() {
 		if change.Runs {
-			if status, err := ws.Status(); err == nil && status.Ended {
+			if status, err := ws.Runs.Status(); err == nil && status.Ended {
 				return
 			}
 		}

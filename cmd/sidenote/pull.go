@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 // formatFlag adds --format, and returns the function that prints in it.
@@ -44,15 +46,12 @@ func newPullCommand(a *app) *cobra.Command {
 	resume := cmd.Flags().Bool("resume", false, "take over the batch in progress, under a new lease")
 	output := formatFlag(cmd)
 	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
-		batch, err := handoff.Pull(ws, *resume)
-		if none, ok := errors.AsType[*review.NoBatchError](err); ok && none.Status.Gate != review.GateLeased {
+		err := handoff.Pull(cmd.Context(), ws, *resume, func(batch *handoff.Batch) error { return output(batch) })
+		if none, ok := errors.AsType[*runs.NoBatchError](err); ok && none.Status.Gate != runs.GateLeased {
 			fmt.Fprintln(cmd.ErrOrStderr(), handoff.StatusOf(none.Status).Message)
 			return exitFor(none.Status.Gate)
 		}
-		if err != nil {
-			return err
-		}
-		return output(batch)
+		return err
 	})
 	return cmd
 }
@@ -65,21 +64,25 @@ func newShowCommand(a *app) *cobra.Command {
 		Args:    args(1, 1),
 	}
 	lease, output := leaseFlag(cmd), formatFlag(cmd)
-	cmd.RunE = a.in(func(_ *cobra.Command, ws *review.Workspace, args []string) error {
-		shown, err := handoff.Show(ws, *lease, args[0])
+	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, args []string) error {
+		in, err := a.chosenFile(ws)
+		if err != nil {
+			return err
+		}
+		shown, err := handoff.Show(cmd.Context(), ws, *lease, args[0], in)
 		if err != nil {
 			return err
 		}
 		return output(shown)
 	})
-	return cmd
+	return a.takesID(cmd)
 }
 
 // reportCommand completes a command that reports on the run in progress.
-func reportCommand(a *app, cmd *cobra.Command, report func(ws *review.Workspace, lease string, args []string) (review.Run, error)) *cobra.Command {
+func reportCommand(a *app, cmd *cobra.Command, report func(ctx context.Context, ws *review.Workspace, lease string, args []string) (runs.Run, error)) *cobra.Command {
 	lease := leaseFlag(cmd)
 	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, args []string) error {
-		run, err := report(ws, *lease, args)
+		run, err := report(cmd.Context(), ws, *lease, args)
 		if run.ID != "" {
 			fmt.Fprintln(cmd.OutOrStdout(), handoff.ReportOf(run).Message)
 		}
@@ -94,8 +97,8 @@ func newProgressCommand(a *app) *cobra.Command {
 		Short:   "Report marks as done, which resolves their threads",
 		Example: "  sidenote progress 01 02",
 		Args:    args(1, -1),
-	}, func(ws *review.Workspace, lease string, refs []string) (review.Run, error) {
-		return ws.Progress(lease, refs...)
+	}, func(ctx context.Context, ws *review.Workspace, lease string, refs []string) (runs.Run, error) {
+		return ws.Runs.Progress(ctx, lease, refs...)
 	})
 }
 
@@ -105,8 +108,8 @@ func newDeferCommand(a *app) *cobra.Command {
 		Short:   "Answer a mark with why it was not done, and leave it open",
 		Example: `  sidenote defer 03 "Which of the two tables do you mean?"`,
 		Args:    args(2, 2),
-	}, func(ws *review.Workspace, lease string, args []string) (review.Run, error) {
-		return ws.Defer(lease, args[0], args[1])
+	}, func(ctx context.Context, ws *review.Workspace, lease string, args []string) (runs.Run, error) {
+		return ws.Runs.Defer(ctx, lease, args[0], args[1])
 	})
 }
 
@@ -116,8 +119,8 @@ func newDoneCommand(a *app) *cobra.Command {
 		Short:   "Close the run; marks that were not reported stay open",
 		Example: "  sidenote done",
 		Args:    args(0, 0),
-	}, func(ws *review.Workspace, lease string, _ []string) (review.Run, error) {
-		return ws.Finish(lease, review.RunDone, "")
+	}, func(ctx context.Context, ws *review.Workspace, lease string, _ []string) (runs.Run, error) {
+		return ws.Finish(ctx, lease, runs.Done, "")
 	})
 }
 
@@ -127,7 +130,7 @@ func newFailCommand(a *app) *cobra.Command {
 		Short:   "Close the run as failed, and tell the reviewer why",
 		Example: `  sidenote fail "The build is broken, so I cannot check the examples."`,
 		Args:    args(1, 1),
-	}, func(ws *review.Workspace, lease string, args []string) (review.Run, error) {
-		return ws.Finish(lease, review.RunFailed, args[0])
+	}, func(ctx context.Context, ws *review.Workspace, lease string, args []string) (runs.Run, error) {
+		return ws.Finish(ctx, lease, runs.Failed, args[0])
 	})
 }

@@ -20,7 +20,7 @@ func newSendCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			sent, err := handoff.Send(ws, files)
+			sent, err := handoff.Send(cmd.Context(), ws, files)
 			switch {
 			case err != nil:
 			case sent.Marks == 0:
@@ -39,7 +39,7 @@ func newCancelCommand(a *app) *cobra.Command {
 		Short:   "Call off the run in progress, or the next batch; its comments stay open",
 		Example: "  sidenote cancel",
 		Args:    args(0, 0),
-		RunE:    a.in(func(_ *cobra.Command, ws *review.Workspace, _ []string) error { return ws.Cancel() }),
+		RunE:    a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error { return ws.Runs.Cancel(cmd.Context()) }),
 	}
 }
 
@@ -49,7 +49,7 @@ func newEndCommand(a *app) *cobra.Command {
 		Short:   "End the review: stop `open`, and release a waiting agent",
 		Example: "  sidenote end",
 		Args:    args(0, 0),
-		RunE:    a.in(func(_ *cobra.Command, ws *review.Workspace, _ []string) error { return ws.End() }),
+		RunE:    a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error { return ws.Runs.End(cmd.Context()) }),
 	}
 }
 

@@ -1,25 +1,40 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
+// A threadCall is a command's request to change one thread.
+type threadCall struct {
+	*review.Workspace
+	ctx  context.Context
+	by   queue.Author
+	key  store.Key
+	args []string // those after the ID
+}
+
 // threadCommand completes a command that changes the thread named by its first argument.
-func threadCommand(a *app, cmd *cobra.Command, change func(ws *review.Workspace, by queue.Author, args []string) error) *cobra.Command {
+func threadCommand(a *app, cmd *cobra.Command, change func(threadCall) error) *cobra.Command {
 	if cmd.Args == nil {
 		cmd.Args = args(1, 1)
 	}
-	cmd.ValidArgsFunction = a.completeID
-	cmd.RunE = a.in(func(_ *cobra.Command, ws *review.Workspace, args []string) error {
-		return change(ws, a.author(ws), args)
+	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, args []string) error {
+		key, err := a.lookup(ws, args[0])
+		if err != nil {
+			return err
+		}
+		return change(threadCall{ws, cmd.Context(), a.author(ws), key, args[1:]})
 	})
-	return cmd
+	return a.takesID(cmd)
 }
 
 func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -39,13 +54,13 @@ func newReplyCommand(a *app) *cobra.Command {
 		Short:   "Answer in a thread",
 		Example: `  sidenote reply 3f2a "Agreed, but keep the link."`,
 		Args:    args(2, 2),
-	}, func(ws *review.Workspace, by queue.Author, args []string) error {
-		return ws.Reply(by, args[0], args[1])
+	}, func(c threadCall) error {
+		return c.Threads.Reply(c.ctx, c.by, c.key, c.args[0])
 	})
 }
 
 func newEditCommand(a *app) *cobra.Command {
-	var change review.Revise
+	var change threads.Revise
 	var party partyFlag
 	cmd := threadCommand(a, &cobra.Command{
 		Use:   "edit ID [TEXT]",
@@ -54,19 +69,19 @@ func newEditCommand(a *app) *cobra.Command {
   sidenote edit 3f2a --suggest "by 1 October"
   sidenote edit 3f2a --for human`,
 		Args: args(1, 2),
-	}, func(ws *review.Workspace, by queue.Author, args []string) error {
-		if len(args) == 2 {
-			change.Comment = &args[1]
+	}, func(c threadCall) error {
+		if len(c.args) == 1 {
+			change.Comment = &c.args[0]
 		}
-		if change != (review.Revise{}) {
-			if err := ws.Edit(by, args[0], change); err != nil || party == "" {
+		if change != (threads.Revise{}) {
+			if err := c.Threads.Edit(c.ctx, c.by, c.key, change); err != nil || party == "" {
 				return err
 			}
 		}
 		if party == "" {
 			return errors.New("usage: sidenote edit ID TEXT")
 		}
-		return ws.HandTo(by, args[0], queue.Party(party))
+		return c.Threads.HandTo(c.ctx, c.by, c.key, queue.Party(party))
 	})
 	textFlag(cmd.Flags(), &change.After, "suggest", "the new suggested `TEXT`")
 	cmd.Flags().Var(&party, "for", "who must resolve it")
@@ -79,8 +94,8 @@ func newResolveCommand(a *app) *cobra.Command {
 		Use:     "resolve ID",
 		Short:   "Close a thread",
 		Example: "  sidenote resolve 3f2a",
-	}, func(ws *review.Workspace, by queue.Author, args []string) error {
-		return ws.Resolve(by, args[0], force)
+	}, func(c threadCall) error {
+		return c.Threads.Resolve(c.ctx, c.by, c.key, force)
 	})
 	cmd.Flags().BoolVar(&force, "force", false, "as the agent, resolve a thread that is for a human")
 	return cmd
@@ -91,7 +106,7 @@ func newReopenCommand(a *app) *cobra.Command {
 		Use:     "reopen ID",
 		Short:   "Open a resolved thread again",
 		Example: "  sidenote reopen 3f2a",
-	}, func(ws *review.Workspace, by queue.Author, args []string) error { return ws.Reopen(by, args[0]) })
+	}, func(c threadCall) error { return c.Threads.Reopen(c.ctx, c.by, c.key) })
 }
 
 func newDeleteCommand(a *app) *cobra.Command {
@@ -99,7 +114,7 @@ func newDeleteCommand(a *app) *cobra.Command {
 		Use:     "delete ID",
 		Short:   "Delete a thread",
 		Example: "  sidenote delete 3f2a",
-	}, func(ws *review.Workspace, by queue.Author, args []string) error { return ws.Delete(by, args[0]) })
+	}, func(c threadCall) error { return c.Threads.Delete(c.ctx, c.by, c.key) })
 }
 
 func newProposeCommand(a *app) *cobra.Command {
@@ -108,11 +123,11 @@ func newProposeCommand(a *app) *cobra.Command {
 		Use:     "propose ID --source TEXT",
 		Short:   "Offer replacement source for a thread's range, for a person to accept",
 		Example: `  sidenote propose 3f2a --source "by **30 September**" --as agent`,
-	}, func(ws *review.Workspace, by queue.Author, args []string) error {
+	}, func(c threadCall) error {
 		if source == nil {
 			return errors.New("usage: sidenote propose ID --source TEXT")
 		}
-		return ws.Propose(by, args[0], *source, nil)
+		return c.Propose(c.ctx, c.by, c.key, *source)
 	})
 	textFlag(cmd.Flags(), &source, "source", "the source `TEXT` that replaces the range")
 	return cmd

@@ -10,23 +10,24 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 const gateCodes = `Exit 0: a batch is ready. Exit 2: no server is up, or the review was ended.`
 
 // exitFor turns a gate into the exit code of status, wait and pull.
-func exitFor(gate review.Gate) error {
+func exitFor(gate runs.Gate) error {
 	switch gate {
-	case review.GateReady:
+	case runs.GateReady:
 		return nil
-	case review.GateClosed:
+	case runs.GateClosed:
 		return exitCode(2)
 	}
 	return exitCode(3)
 }
 
 // statusCommand completes a command that prints a status, and answers by its exit code.
-func statusCommand(a *app, cmd *cobra.Command, get func(context.Context, *review.Workspace) (review.Status, error)) *cobra.Command {
+func statusCommand(a *app, cmd *cobra.Command, get func(context.Context, *review.Workspace) (runs.Status, error)) *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.Args = args(0, 0)
 	cmd.RunE = a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
@@ -53,7 +54,7 @@ func newStatusCommand(a *app) *cobra.Command {
 		Short:   "Say whether a batch is ready",
 		Long:    "Say whether a batch is ready.\n\n" + gateCodes + "\nExit 3: nothing has been sent, or a batch is in progress.",
 		Example: "  sidenote status",
-	}, func(_ context.Context, ws *review.Workspace) (review.Status, error) { return ws.Status() })
+	}, func(_ context.Context, ws *review.Workspace) (runs.Status, error) { return ws.Runs.Status() })
 }
 
 func newWaitCommand(a *app) *cobra.Command {
@@ -65,14 +66,14 @@ func newWaitCommand(a *app) *cobra.Command {
 	}
 	var timeout *time.Duration
 	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
-	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (review.Status, error) {
+	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (runs.Status, error) {
 		ctx := interrupted
 		if timeout != nil {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, *timeout)
 			defer cancel()
 		}
-		status, err := ws.Wait(ctx)
+		status, err := ws.Runs.Wait(ctx)
 		if interrupted.Err() != nil {
 			return status, errors.New("interrupted")
 		}

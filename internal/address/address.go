@@ -16,6 +16,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // An Element is what the picker saw. See preview/web/picker/protocol.js.
@@ -54,7 +55,7 @@ const (
 
 // A Place is an address.
 type Place struct {
-	review.Target
+	view.Target
 	Kind string // how it was found
 }
 
@@ -116,7 +117,7 @@ func (s site) place(r document.Range, kind string) *Place {
 	if s.doc.Check(r) != nil {
 		return nil
 	}
-	return &Place{review.Target{File: s.file, Doc: s.doc, Range: r}, kind}
+	return &Place{view.Target{File: s.file, Doc: s.doc, Range: r}, kind}
 }
 
 // shortElement is the most lines of an element that are underlined. Of a longer one, the start tag is enough.

@@ -30,7 +30,7 @@ type files struct {
 
 func listFiles(w *review.Workspace) files {
 	f := files{workspace: w}
-	_ = w.Walk(".", func(file string) { // What cannot be listed gives no address.
+	_ = w.Tree.Walk(".", func(file string) { // What cannot be listed gives no address.
 		if !strings.HasPrefix(path.Base(file), ".") {
 			f.names = append(f.names, file)
 		}

@@ -10,16 +10,27 @@ import (
 // A Step is a file's text before and after git changed it.
 type Step struct{ Before, After string }
 
+// A Moment is a time, and HEAD's commit then. The reflog counts whole seconds, and an agent does much in one.
+type Moment struct {
+	Time time.Time
+	Head string
+}
+
+// Head returns the commit that is checked out, or "".
+func (r Repo) Head() string {
+	return strings.Join(r.lines("rev-parse", "--verify", "--quiet", "HEAD"), "")
+}
+
 // maxMoves and maxBranches bound how far Brought looks. Past them, git's text is taken for an edit.
 const (
 	maxMoves    = 200
 	maxBranches = 50
 )
 
-// Brought returns what git, and not an editor, has done to a file since a time. The file then read as was, and now
+// Brought returns what git, and not an editor, has done to a file since a moment. The file then read as was, and now
 // reads as is. It knows of a merge, pull, rebase, reset or checkout that moved HEAD, of a merge in progress, and of a
 // file that was taken whole from a branch, as by `git checkout -- FILE` or `git merge --squash`.
-func (r Repo) Brought(file string, since time.Time, was, is string) (steps []Step) {
+func (r Repo) Brought(file string, since Moment, was, is string) (steps []Step) {
 	moves := r.movesSince(since)
 	tips := append(r.lines("for-each-ref", "--sort=-committerdate", "--count="+strconv.Itoa(maxBranches), "--format=%(objectname)",
 		"refs/heads", "refs/remotes"), "HEAD")
@@ -37,7 +48,7 @@ func (r Repo) Brought(file string, since time.Time, was, is string) (steps []Ste
 		switch {
 		case texts[m.from] == texts[m.to]:
 		case m.isCommit:
-			committedHere = true
+			committedHere = committedHere || texts[m.to] != was
 		default:
 			steps = append(steps, Step{texts[m.from], texts[m.to]})
 		}
@@ -59,7 +70,7 @@ type move struct {
 
 // movesSince returns HEAD's moves, oldest first. Git's own moves in a row count as one, so that a rebase, which takes
 // commits away and puts them back, brings only what is new.
-func (r Repo) movesSince(since time.Time) (moves []move) {
+func (r Repo) movesSince(since Moment) (moves []move) {
 	at := ""
 	for _, line := range slices.Backward(r.lines("reflog", "show", "--date=unix", "--max-count="+strconv.Itoa(maxMoves), "--format=%H %gd %gs", "HEAD", "--")) {
 		commit, rest, _ := strings.Cut(line, " HEAD@{")
@@ -67,7 +78,9 @@ func (r Repo) movesSince(since time.Time) (moves []move) {
 		seconds, _ := strconv.ParseInt(digits, 10, 64)
 		m := move{at, commit, strings.HasPrefix(subject, "commit") && !strings.HasPrefix(subject, "commit (merge)")}
 		switch last := len(moves) - 1; {
-		case seconds < since.Unix() || at == "" && !m.isCommit:
+		case seconds < since.Time.Unix() || at == "" && !m.isCommit:
+		case seconds == since.Time.Unix() && commit == since.Head:
+			moves = nil
 		case last >= 0 && !m.isCommit && !moves[last].isCommit:
 			moves[last].to = commit
 		default:

@@ -4,7 +4,7 @@ package handoff
 
 import (
 	"github.com/sidenote-lsp/sidenote/anchor"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -78,11 +78,12 @@ type Target struct {
 	offset int
 }
 
-// A HumanEdit is a change that the reviewer made to a block's source. One side is empty when the
+// A HumanEdit is a change to a block's source that neither the agent nor git made. One side is empty when the
 // block was added or removed.
 type HumanEdit struct {
 	BeforeExcerpt string `json:"beforeExcerpt"`
 	AfterExcerpt  string `json:"afterExcerpt"`
+	By            string `json:"by" jsonschema:"reviewer if Sidenote saw them save or accept it; else unknown, since a formatter or a script may have made it"`
 	// MovedFromLine is where the text began, if the edit was to move it here.
 	MovedFromLine int `json:"movedFromLine,omitempty"`
 }
@@ -93,19 +94,19 @@ type Thread struct {
 	ID     string  `json:"id"`
 	Anchor *Anchor `json:"anchor,omitempty"`
 	// SameAnchorAs replaces Anchor when an earlier thread of the target has the same one.
-	SameAnchorAs     string             `json:"sameAnchorAs,omitempty"`
-	Author           string             `json:"author,omitempty"`
-	Comment          string             `json:"comment"`
-	After            *string            `json:"after,omitempty"`
-	Proposal         *string            `json:"proposal,omitempty"`
-	Replies          []Reply            `json:"replies,omitempty"`
-	Mentions         []queue.Mention    `json:"mentions,omitempty"`
-	ResolutionTarget queue.Party        `json:"resolutionTarget"`
-	ConsumedAt       *string            `json:"consumedAt"`
-	ResolvedBy       *queue.Party       `json:"resolvedBy,omitempty"`
-	ResolvedAt       *string            `json:"resolvedAt,omitempty"`
-	AddressKind      string             `json:"addressKind,omitempty"`
-	Visual           *review.VisualJSON `json:"visual,omitempty"`
+	SameAnchorAs     string          `json:"sameAnchorAs,omitempty"`
+	Author           string          `json:"author,omitempty"`
+	Comment          string          `json:"comment"`
+	After            *string         `json:"after,omitempty"`
+	Proposal         *string         `json:"proposal,omitempty"`
+	Replies          []Reply         `json:"replies,omitempty"`
+	Mentions         []queue.Mention `json:"mentions,omitempty"`
+	ResolutionTarget queue.Party     `json:"resolutionTarget"`
+	ConsumedAt       *string         `json:"consumedAt"`
+	ResolvedBy       *queue.Party    `json:"resolvedBy,omitempty"`
+	ResolvedAt       *string         `json:"resolvedAt,omitempty"`
+	AddressKind      string          `json:"addressKind,omitempty"`
+	Visual           *view.Visual    `json:"visual,omitempty"`
 	// Page is set only without a Ref: a mark has the same fields.
 	Page *Page `json:"page,omitempty"`
 
@@ -129,14 +130,14 @@ type Reply struct {
 
 // An Anchor is the text that was commented on.
 type Anchor struct {
-	State         anchor.State      `json:"state"`
-	Line          int               `json:"line,omitempty"`
-	Column        int               `json:"column,omitempty"`
-	Quote         string            `json:"quote"`
-	CurrentQuote  string            `json:"currentQuote,omitempty"`
-	ContextBefore string            `json:"contextBefore,omitempty"`
-	ContextAfter  string            `json:"contextAfter,omitempty"`
-	Candidates    []review.SpanJSON `json:"candidates,omitempty"`
+	State         anchor.State `json:"state"`
+	Line          int          `json:"line,omitempty"`
+	Column        int          `json:"column,omitempty"`
+	Quote         string       `json:"quote"`
+	CurrentQuote  string       `json:"currentQuote,omitempty"`
+	ContextBefore string       `json:"contextBefore,omitempty"`
+	ContextAfter  string       `json:"contextAfter,omitempty"`
+	Candidates    []SpanJSON   `json:"candidates,omitempty"`
 }
 
 // Settled is a mark that was retracted, or reported before the batch was pulled again.

@@ -1,33 +1,39 @@
 package handoff
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // addEdits puts the human's edits with the blocks that they are in now. It returns a warning for
 // those that cannot be shown.
-func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.Span) (warnings []string) {
+func (ts *targets) addEdits(w *review.Workspace, v *view.View, spans []runs.Span) (warnings []string) {
 	for _, span := range spans {
-		from, hasFrom := w.Revision(v.File, span.From)
-		to, hasTo := w.Revision(v.File, span.To)
+		from, hasFrom := w.Text.Revision(v.File, span.From)
+		to, hasTo := w.Text.Revision(v.File, span.To)
 		if !hasFrom || !hasTo {
-			warnings = append(warnings, v.File+": the reviewer also edited this file, but the snapshots that show how are gone")
+			warnings = append(warnings, v.File+": this file was also edited, but the snapshots that show how are gone")
 			continue
 		}
-		changes, edits := editsBetween(from, to)
+		resolver := anchor.NewResolver(func(string) *document.Document { return to })
+		changes := withoutBrought(w, v.File, span, editsBetween(resolver, from, to))
 		anchors := make([]anchor.Anchor, len(changes))
 		for i, change := range changes {
 			r := document.Range{Start: change.At, End: change.At}
 			if block, ok := to.Element(change.New); ok {
 				r = block.Content
 			}
-			anchors[i], _ = anchor.Describe(to, r) // The zero anchor is detached, which is handled.
+			anchors[i], _ = resolver.Describe(to, r) // The zero anchor is detached, which is handled.
 		}
-		places := anchor.NewResolver(func(string) *document.Document { return to }).Resolve(v.Doc, anchors)
+		places := resolver.Resolve(v.Doc, anchors)
 		for i, change := range changes {
 			var target *Target
 			place, found := places[i], places[i].State.Placed()
@@ -41,29 +47,63 @@ func (ts *targets) addEdits(w *review.Workspace, v *review.View, spans []review.
 					Path: v.File, NearLine: v.Doc.Position(place.Near).Line, Section: section(to.Headings(change.At)), offset: place.Near,
 				})
 			}
-			target.HumanEdits = append(target.HumanEdits, edits[i])
+			if change.By = byUnknown; span.Witnessed {
+				change.By = byReviewer
+			}
+			target.HumanEdits = append(target.HumanEdits, change.HumanEdit)
 		}
 	}
 	return warnings
 }
 
-// editsBetween returns the blocks that differ, and the first of each run that moved, each with its edit.
-func editsBetween(from, to *document.Document) (changes []anchor.Change, edits []HumanEdit) {
-	changes, moved := anchor.Changes(from, to)
+// Who made a [HumanEdit].
+const (
+	byReviewer = "reviewer"
+	byUnknown  = "unknown"
+)
+
+// A blockEdit is one block's change between two revisions.
+type blockEdit struct {
+	anchor.Change
+	HumanEdit
+	// outcome is the same for all edits that leave, remove or move the same text, whatever stood there before.
+	outcome string
+}
+
+// editsBetween returns the blocks that differ, and the first of each run that moved.
+func editsBetween(resolver *anchor.Resolver, from, to *document.Document) (edits []blockEdit) {
+	changes, moved := resolver.Changes(from, to)
+	add := func(first, last anchor.Change, verb string) *blockEdit {
+		before, after := sourceOf(from, first.Old, last.Old), sourceOf(to, first.New, last.New)
+		if after == "" {
+			verb = "remove "
+		}
+		edits = append(edits, blockEdit{first, excerpts(before, after), verb + strings.ReplaceAll(cmp.Or(after, before), "\r", "")})
+		return &edits[len(edits)-1]
+	}
 	for _, change := range changes {
-		edits = append(edits, excerpts(sourceOf(from, change.Old, change.Old), sourceOf(to, change.New, change.New)))
+		add(change, change, "write ")
 	}
 	for _, run := range moved {
-		if len(run) == 0 {
-			continue
+		if len(run) > 0 {
+			block, _ := from.Element(run[0].Old)
+			add(run[0], run[len(run)-1], "move ").MovedFromLine = from.Position(block.Range.Start).Line
 		}
-		first, last := run[0], run[len(run)-1]
-		edit := excerpts(sourceOf(from, first.Old, last.Old), sourceOf(to, first.New, last.New))
-		block, _ := from.Element(first.Old)
-		edit.MovedFromLine = from.Position(block.Range.Start).Line
-		changes, edits = append(changes, first), append(edits, edit)
 	}
-	return changes, edits
+	return edits
+}
+
+// withoutBrought drops the edits that git made during a span, as by a merge.
+func withoutBrought(w *review.Workspace, file string, span runs.Span, edits []blockEdit) []blockEdit {
+	brought := map[string]bool{}
+	for _, step := range span.Brought {
+		if from, to := w.Text.Snapshot(file, step.From), w.Text.Snapshot(file, step.To); from != nil && to != nil {
+			for _, edit := range editsBetween(anchor.NewResolver(nil), from, to) {
+				brought[edit.outcome] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(edits, func(edit blockEdit) bool { return brought[edit.outcome] })
 }
 
 func sourceOf(doc *document.Document, first, last int) string {

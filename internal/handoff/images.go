@@ -3,6 +3,7 @@ package handoff
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -12,16 +13,18 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff/crop"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A visual is a visual comment of a batch. One with no ref is context only.
 type visual struct {
-	review.Thread
+	view.Thread
 	ref, section string
 }
 
-func visualOf(v *review.View, t review.Thread, ref string) visual {
+func visualOf(v *view.View, t view.Thread, ref string) visual {
 	headings := t.Anchor.Headings
 	if t.Placed() {
 		headings = v.Doc.Headings(t.Place.Range.Start)
@@ -34,7 +37,7 @@ func (v visual) pin(w *review.Workspace) (*crop.Pin, error) {
 	if v.Resolved {
 		return nil, errors.New("a capture is deleted when its thread is resolved")
 	}
-	c, load, err := w.Capture(v.ID)
+	c, load, err := w.Captures.Get(v.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -82,19 +85,19 @@ func encodePNG(picture image.Image) ([]byte, error) {
 }
 
 // illustrate gives the batch its images, and lists each visual comment that has none. It cannot fail a pull.
-func (b *Batch) illustrate(w *review.Workspace) {
+func (b *Batch) illustrate(ctx context.Context, w *review.Workspace) {
 	var pins []*crop.Pin
-	of, lacks := map[*crop.Pin]visual{}, map[string]error{}
+	of, lacks := map[*crop.Pin]visual{}, map[store.Key]error{}
 	for _, v := range b.visuals {
 		if pin, err := v.pin(w); err != nil {
-			lacks[v.ID] = err
+			lacks[v.Key()] = err
 		} else {
 			pins, of[pin] = append(pins, pin), v
 		}
 	}
 	pictures, left := crop.Arrange(pins)
 	for _, picture := range pictures {
-		shown, err := keepImage(w, picture, of)
+		shown, err := keepImage(ctx, w, picture, of)
 		if err == nil {
 			b.Images = append(b.Images, shown)
 		} else if !picture.Overview {
@@ -104,10 +107,10 @@ func (b *Batch) illustrate(w *review.Workspace) {
 		}
 	}
 	for pin, err := range left {
-		lacks[of[pin].ID] = err
+		lacks[of[pin].Key()] = err
 	}
 	for _, v := range b.visuals {
-		if err := lacks[v.ID]; err != nil {
+		if err := lacks[v.Key()]; err != nil {
 			reason := "No picture: " + err.Error() + "."
 			if errors.Is(err, crop.ErrBudget) {
 				reason = "Over the batch's budget. `sidenote crop ID` draws it."
@@ -121,7 +124,7 @@ func (b *Batch) illustrate(w *review.Workspace) {
 	b.Summary.ImageCount, b.Summary.OmittedImageCount = len(b.Images), len(b.OverflowVisual)
 }
 
-func keepImage(w *review.Workspace, picture crop.Picture, of map[*crop.Pin]visual) (shown Image, err error) {
+func keepImage(ctx context.Context, w *review.Workspace, picture crop.Picture, of map[*crop.Pin]visual) (shown Image, err error) {
 	shown.Refs = []string{}
 	var rings []string
 	for _, pin := range picture.Pins {
@@ -136,29 +139,29 @@ func keepImage(w *review.Workspace, picture crop.Picture, of map[*crop.Pin]visua
 	}
 	shown.Caption = title + ": " + strings.Join(rings, "; ")
 	if shown.PNG, err = encodePNG(picture.Image); err == nil {
-		shown.Path, err = w.KeepBatchImage(name, shown.PNG)
+		shown.Path, err = w.Captures.KeepBatchImage(ctx, name, shown.PNG)
 	}
 	return shown, err
 }
 
 // Cropped is one comment's marked screenshot, or what is known without it.
 type Cropped struct {
-	ID      string             `json:"id"`
-	Path    string             `json:"path,omitempty" jsonschema:"the PNG; absent when there is no picture"`
-	Message string             `json:"message" jsonschema:"what the picture shows, or why there is none"`
-	Section string             `json:"section,omitempty"`
-	Visual  *review.VisualJSON `json:"visual,omitempty"`
-	PNG     []byte             `json:"-"`
+	ID      string       `json:"id"`
+	Path    string       `json:"path,omitempty" jsonschema:"the PNG; absent when there is no picture"`
+	Message string       `json:"message" jsonschema:"what the picture shows, or why there is none"`
+	Section string       `json:"section,omitempty"`
+	Visual  *view.Visual `json:"visual,omitempty"`
+	PNG     []byte       `json:"-"`
 }
 
 // Crop draws one comment's screenshot, and leaves it to the caller to store. That there is no picture is not an error.
-func Crop(w *review.Workspace, id string) (Cropped, error) {
-	view, t, err := w.Thread(id)
+func Crop(w *review.Workspace, key store.Key) (Cropped, error) {
+	placed, t, err := w.Thread(key)
 	if err != nil {
 		return Cropped{}, err
 	}
-	v := visualOf(view, t, "")
-	out := Cropped{ID: t.ID, Section: v.section, Visual: t.VisualIn(view.Doc)}
+	v := visualOf(placed, t, "")
+	out := Cropped{ID: t.ID, Section: v.section, Visual: t.VisualIn(placed.Doc)}
 	if t.Visual == nil {
 		out.Message = "There is no picture: this is not a visual comment."
 		return out, nil

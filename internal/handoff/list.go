@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -21,14 +24,14 @@ type Filter struct {
 
 // A Listing is threads in order of file and position.
 type Listing struct {
-	Threads []review.ThreadJSON `json:"threads"`
+	Threads []ThreadJSON `json:"threads"`
 	// Warnings names bad queue lines and files that cannot be read.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
 // List returns the threads that pass a filter. Naming only files spares it a walk of the workspace.
 func List(w *review.Workspace, f Filter) (Listing, error) {
-	listing := Listing{Threads: []review.ThreadJSON{}}
+	listing := Listing{Threads: []ThreadJSON{}}
 	if f.For != "" && f.For != queue.Agent && f.For != queue.Human {
 		return listing, errors.New(`a thread is for "agent" or "human"`)
 	}
@@ -39,7 +42,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	everything := len(f.Paths) == 0 || slices.Contains(f.Paths, ".")
 	views, err := Views(w, files, everything)
 	if everything {
-		listing.Warnings = w.Problems()
+		listing.Warnings = w.Store.Problems()
 	}
 	for _, v := range views {
 		if v.Problem != nil && len(v.Threads) == 0 && slices.Contains(f.Paths, v.File) {
@@ -49,7 +52,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))
 		for _, t := range v.Threads {
 			if f.passes(t) {
-				listing.Threads = append(listing.Threads, v.JSON(t))
+				listing.Threads = append(listing.Threads, Public(w, v, t))
 			}
 		}
 		listing.Warnings = append(listing.Warnings, v.Warnings...)
@@ -66,7 +69,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	return listing, err
 }
 
-func (f Filter) passes(t review.Thread) bool {
+func (f Filter) passes(t view.Thread) bool {
 	mentioned := func(m queue.Mention) bool { return strings.EqualFold(m.Email, f.Mentions) }
 	return (f.All || !t.Resolved) && (f.For == "" || t.For == f.For) &&
 		(f.Mentions == "" || slices.ContainsFunc(t.Mentions(), mentioned))
@@ -78,7 +81,7 @@ func filesIn(w *review.Workspace, paths []string) ([]string, error) {
 	for _, path := range paths {
 		if info, err := os.Stat(w.Abs(path)); err == nil && info.IsDir() {
 			if folders = append(folders, path); path != "." {
-				_ = w.Discover(path) // What cannot be read has no threads to list.
+				_ = w.Store.Discover(path) // What cannot be read has no threads to list.
 			}
 		} else {
 			files = append(files, path)
@@ -87,20 +90,20 @@ func filesIn(w *review.Workspace, paths []string) ([]string, error) {
 	if len(paths) > 0 && len(folders) == 0 {
 		return files, nil
 	}
-	all, err := w.Files()
-	scope := review.Scope{Files: folders}
+	all, err := w.Store.Files()
+	scope := runs.Scope{Files: folders}
 	return append(files, slices.DeleteFunc(all, func(file string) bool { return !scope.HasFile(file) })...), err
 }
 
 // Send closes the round of some paths, or of all. A path that is neither there nor has threads is
 // an error, rather than nothing to send.
-func Send(w *review.Workspace, paths []string) (review.Sent, error) {
+func Send(ctx context.Context, w *review.Workspace, paths []string) (runs.Sent, error) {
 	for _, path := range paths {
 		if _, missing := os.Stat(w.Abs(path)); missing != nil {
 			if v, err := w.View(path); err != nil || len(v.Threads) == 0 {
-				return review.Sent{}, disk.Named(path, missing)
+				return runs.Sent{}, disk.Named(path, missing)
 			}
 		}
 	}
-	return w.Send(review.Scope{Files: paths})
+	return w.Runs.Send(ctx, runs.Scope{Files: paths})
 }

@@ -22,7 +22,7 @@ func (b *Batch) Markdown() string {
 	p := &prose{marks: b.Marks}
 	s := b.Summary
 	p.line("# Review batch %s (lease %s)\n", b.ID, b.Lease)
-	p.line("Sent %s. To do: %d. For context: %d. Reviewer's edits: %d. Detached: %d. Open in these files: %d. Resolved: %d.\n",
+	p.line("Sent %s. To do: %d. For context: %d. Edits by others: %d. Detached: %d. Open in these files: %d. Resolved: %d.\n",
 		b.SentAt, s.ActionableCount, s.FYICount, s.HumanEditCount, s.DetachedCount, s.OpenCount, s.ResolvedCount)
 	for _, rule := range b.Instructions {
 		p.line("- %s", rule)
@@ -106,10 +106,14 @@ func (p *prose) target(t Target) {
 		p.fence(t.Source)
 	}
 	for _, edit := range t.HumanEdits {
+		who := "Someone"
+		if edit.By == byReviewer {
+			who = "The reviewer"
+		}
 		if edit.MovedFromLine > 0 {
-			p.line("The reviewer moved %s here from line %d.\n", quoted(edit.AfterExcerpt), edit.MovedFromLine)
+			p.line("%s moved %s here from line %d.\n", who, quoted(edit.AfterExcerpt), edit.MovedFromLine)
 		} else {
-			p.line("The reviewer changed %s to %s.\n", quoted(edit.BeforeExcerpt), quoted(edit.AfterExcerpt))
+			p.line("%s changed %s to %s.\n", who, quoted(edit.BeforeExcerpt), quoted(edit.AfterExcerpt))
 		}
 	}
 	for _, thread := range t.Threads {
@@ -119,7 +123,7 @@ func (p *prose) target(t Target) {
 
 func (p *prose) thread(t Thread) {
 	var mark Mark
-	if i := slices.IndexFunc(p.marks, func(m Mark) bool { return m.ID == t.ID }); i >= 0 {
+	if i := slices.IndexFunc(p.marks, func(m Mark) bool { return m.ID == t.ID && m.Ref == t.Ref }); i >= 0 {
 		mark, t.After = p.marks[i], p.marks[i].After
 	}
 	if t.Ref != "" {

@@ -2,25 +2,29 @@ package handoff
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// Pull leases the next batch and returns it, with positions as they are now. With nothing to take
-// it returns a [review.NoBatchError].
-func Pull(w *review.Workspace, resume bool) (*Batch, error) {
+// Pull leases the next batch, with positions as they are now, and hands it to deliver. If that fails, the batch waits
+// again and its comments stay unread. With nothing to take it returns a [runs.NoBatchError].
+func Pull(ctx context.Context, w *review.Workspace, resume bool, deliver func(*Batch) error) error {
 	var batch *Batch
-	err := w.Pull(resume, func(run review.Run) (err error) {
-		batch, err = build(w, run)
+	return w.Runs.Pull(ctx, resume, func(run runs.Run, at time.Time) (err error) {
+		batch, err = build(w, run, at)
 		return err
+	}, func() error {
+		batch.illustrate(ctx, w) // Drawing takes too long to do under the lock.
+		return deliver(batch)
 	})
-	if err == nil {
-		batch.illustrate(w) // Drawing takes too long to do under the lock.
-	}
-	return batch, err
 }
 
 // Shown is one mark as it is now.
@@ -29,30 +33,48 @@ type Shown struct {
 	Target Target `json:"target"`
 }
 
-// Show returns a mark of the run in progress, or any thread by its id.
-func Show(w *review.Workspace, lease, refOrID string) (*Shown, error) {
-	mark, err := w.Show(lease, refOrID)
+// Show returns a mark of the run in progress, or with no lease any thread by its id. in, if given, is the thread's file.
+func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (*Shown, error) {
+	named, err := w.Runs.MarkNamed(refOrID)
 	if err != nil {
 		return nil, err
 	}
-	v, t, err := w.Thread(mark.Thread)
+	if _, isNumber := runs.AsRef(refOrID); isNumber && named == nil { // Digits that are no ref can start an id.
+		if key, err := w.Lookup(refOrID, in); err == nil {
+			refOrID = key.ID
+		}
+	}
+	var key store.Key
+	ref := ""
+	mark, err := w.Runs.Show(ctx, lease, refOrID, in)
+	if mark != nil {
+		key, ref = mark.Key(), mark.Ref
+	} else if lease == "" && named == nil {
+		key, err = w.Lookup(refOrID, in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	v, t, err := w.Thread(key)
 	if err != nil {
 		return nil, err
 	}
 	var one targets
-	one.add(v, t, mark.Ref)
-	return &Shown{markOf(v, t, mark.Ref), *one.list[0]}, nil
+	public := Public(w, v, t)
+	one.add(v, t, public, ref)
+	return &Shown{markOf(v, t, public, ref), *one.list[0]}, nil
 }
 
-func build(w *review.Workspace, run review.Run) (*Batch, error) {
+// build returns a run's batch, as it is pulled at a time.
+func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 	b := &Batch{
-		ID: run.ID, Lease: run.Lease, SentAt: review.Timestamp(run.SentAt), Instructions: rules(),
+		ID: run.ID, Lease: run.Lease, SentAt: Timestamp(run.SentAt), Instructions: rules(),
 		Marks: []Mark{}, Targets: []Target{}, Detached: []Target{}, Images: []Image{}, OverflowVisual: []Overflow{},
 	}
-	refs := map[string]string{}
+	refs := map[store.Key]string{}
 	for _, mark := range run.Marks {
-		if mark.State == review.MarkPending {
-			refs[mark.Thread] = mark.Ref
+		if mark.State == runs.MarkPending {
+			refs[mark.Key()] = mark.Ref
 		} else {
 			b.Settled = append(b.Settled, Settled{mark.Ref, mark.State, mark.Reason})
 		}
@@ -65,19 +87,20 @@ func build(w *review.Workspace, run review.Run) (*Batch, error) {
 	for _, v := range views {
 		b.Warnings = append(b.Warnings, v.Warnings...)
 		for _, t := range v.Threads {
-			ref, actionable := refs[t.ID]
-			delete(refs, t.ID)
+			ref, actionable := refs[t.Key()]
 			if t.Resolved {
 				b.Summary.ResolvedCount++
 				continue
 			}
 			switch b.Summary.OpenCount++; {
 			case actionable:
-				b.Marks = append(b.Marks, markOf(v, t, ref))
-				grouped.add(v, t, ref)
+				public := Public(w, v, t)
+				public.ConsumedAt = cmp.Or(public.ConsumedAt, new(Timestamp(t.Stamp(at).Time)))
+				b.Marks = append(b.Marks, markOf(v, t, public, ref))
+				grouped.add(v, t, public, ref)
 			case t.For == queue.Human:
 				b.Summary.FYICount++
-				grouped.add(v, t, "")
+				grouped.add(v, t, Public(w, v, t), "")
 			}
 			if t.Visual != nil && (actionable || t.For == queue.Human) {
 				b.visuals = append(b.visuals, visualOf(v, t, ref))
@@ -105,24 +128,24 @@ func build(w *review.Workspace, run review.Run) (*Batch, error) {
 }
 
 // viewsOf returns the files of a run, then its app's comments that are in no file.
-func viewsOf(w *review.Workspace, run review.Run) ([]*review.View, error) {
+func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 	var files []string
 	for _, round := range run.Rounds {
 		files = append(files, round.File)
 	}
 	for _, mark := range run.Marks {
-		if mark.State == review.MarkPending {
+		if mark.State == runs.MarkPending {
 			files = append(files, mark.File)
 		}
 	}
-	return Views(w, files, slices.ContainsFunc(run.Marks, func(m review.Mark) bool { return m.App }))
+	return Views(w, files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
 }
 
 // Views returns a view of each file, in order. With app, it adds one for each comment on a running
 // app that has no source address.
-func Views(w *review.Workspace, files []string, app bool) ([]*review.View, error) {
+func Views(w *review.Workspace, files []string, app bool) ([]*view.View, error) {
 	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
-	views, errs := make([]*review.View, len(files)), make([]error, len(files))
+	views, errs := make([]*view.View, len(files)), make([]error, len(files))
 	parallel.Each(len(files), func(i int) { views[i], errs[i] = w.View(files[i]) })
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
@@ -135,7 +158,7 @@ func Views(w *review.Workspace, files []string, app bool) ([]*review.View, error
 		if t.File != "" {
 			continue
 		}
-		if v, _, err := w.Thread(t.ID); err == nil {
+		if v, _, err := w.Thread(t.Key()); err == nil {
 			views = append(views, v)
 		}
 	}

@@ -15,7 +15,7 @@ func pullAfter(t *testing.T, before, after string, request Request) *Batch {
 	w := workspaceWith(t, "a.md", before)
 	draft, err := request.Draft(w, "a.md")
 	check(t, err)
-	_, err = w.Add(w.User(), draft)
+	_, err = w.Add(t.Context(), w.User(), draft)
 	check(t, err)
 	check(t, os.WriteFile(w.Abs("a.md"), []byte(after), 0o644))
 	return sendAndPull(t, w)
@@ -39,10 +39,10 @@ func workspaceWith(t *testing.T, file, text string) *review.Workspace {
 
 func sendAndPull(t *testing.T, w *review.Workspace) *Batch {
 	t.Helper()
-	_, err := Send(w, nil)
+	_, err := Send(t.Context(), w, nil)
 	check(t, err)
-	batch, err := Pull(w, false)
-	check(t, err)
+	var batch *Batch
+	check(t, Pull(t.Context(), w, false, func(b *Batch) error { batch = b; return nil }))
 	return batch
 }
 

@@ -2,9 +2,12 @@ package handoff
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -21,11 +24,11 @@ type Request struct {
 }
 
 // Target finds the request's place in file, which is its File as the workspace names it.
-func (r Request) Target(w *review.Workspace, file string) (review.Target, error) {
-	where := review.Where{Line: r.Line, Quote: r.Quote}
+func (r Request) Target(w *review.Workspace, file string) (view.Target, error) {
+	where := view.Where{Line: r.Line, Quote: r.Quote}
 	if r.Range != nil {
 		if len(r.Range) != 2 {
-			return review.Target{}, errors.New("a range is two numbers: start and end")
+			return view.Target{}, errors.New("a range is two numbers: start and end")
 		}
 		where.Range = &document.Range{Start: r.Range[0], End: r.Range[1]}
 	}
@@ -46,4 +49,21 @@ func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
 	var err error
 	draft.Target, err = r.Target(w, file)
 	return draft, err
+}
+
+// ToApply returns the threads that names stand for, or with no names all that have a suggestion or a proposal. in, if
+// given, is their file.
+func ToApply(w *review.Workspace, names []string, in string) ([]store.Key, error) {
+	if len(names) == 0 {
+		keys, err := w.WithEdits()
+		return slices.DeleteFunc(keys, func(key store.Key) bool { return in != "" && key.File != in }), err
+	}
+	keys := make([]store.Key, len(names))
+	for i, name := range names {
+		var err error
+		if keys[i], err = w.Lookup(name, in); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
 }

@@ -4,38 +4,38 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 // Status is the state of the runs, as the CLI and MCP report it.
 type Status struct {
-	State    review.Gate `json:"state" jsonschema:"ready: pull; leased: a run is in progress; idle: wait; closed: stop"`
-	Message  string      `json:"message"`
-	Waiting  int         `json:"waiting" jsonschema:"batches that wait"`
-	Unsent   int         `json:"unsent,omitempty" jsonschema:"comments that the next Send takes"`
-	Batch    string      `json:"batch,omitempty" jsonschema:"the batch in progress, else the next"`
-	Pending  int         `json:"pending,omitempty" jsonschema:"its marks that are not yet reported"`
-	ServerUp bool        `json:"serverUp"`
-	Ended    bool        `json:"ended"`
-	Last     string      `json:"last,omitempty" jsonschema:"the line of the run that was closed last"`
+	State    runs.Gate `json:"state" jsonschema:"ready: pull; leased: a run is in progress; idle: wait; closed: stop"`
+	Message  string    `json:"message"`
+	Waiting  int       `json:"waiting" jsonschema:"batches that wait"`
+	Unsent   int       `json:"unsent,omitempty" jsonschema:"comments that the next Send takes"`
+	Batch    string    `json:"batch,omitempty" jsonschema:"the batch in progress, else the next"`
+	Pending  int       `json:"pending,omitempty" jsonschema:"its marks that are not yet reported"`
+	ServerUp bool      `json:"serverUp"`
+	Ended    bool      `json:"ended"`
+	Last     string    `json:"last,omitempty" jsonschema:"the line of the run that was closed last"`
 }
 
 // StatusOf puts a status into words.
-func StatusOf(s review.Status) Status {
+func StatusOf(s runs.Status) Status {
 	out := Status{State: s.Gate, Waiting: len(s.Waiting), Unsent: len(s.Unsent), ServerUp: s.ServerUp, Ended: s.Ended}
 	if s.Last != nil {
 		out.Last = s.Last.Line()
 	}
 	switch {
-	case s.Gate == review.GateLeased:
-		out.Batch, out.Pending = s.Active.ID, s.Active.Count(review.MarkPending)
+	case s.Gate == runs.GateLeased:
+		out.Batch, out.Pending = s.Active.ID, s.Active.Count(runs.MarkPending)
 		out.Message = fmt.Sprintf("Batch %s is in progress, with %s left.", out.Batch, Count(out.Pending, "mark"))
-	case s.Gate == review.GateReady:
-		out.Batch, out.Pending = s.Waiting[0].ID, s.Waiting[0].Count(review.MarkPending)
+	case s.Gate == runs.GateReady:
+		out.Batch, out.Pending = s.Waiting[0].ID, s.Waiting[0].Count(runs.MarkPending)
 		out.Message = fmt.Sprintf("Batch %s is ready, with %s. Pull it.", out.Batch, Count(out.Pending, "mark"))
 	case s.Ended:
 		out.Message = "The review was ended."
-	case s.Gate == review.GateClosed:
+	case s.Gate == runs.GateClosed:
 		out.Message = "No server is up, and no batch is waiting."
 	default:
 		out.Message = "A server is up at " + s.Servers[0] + ", and nothing has been sent."
@@ -63,16 +63,16 @@ type Report struct {
 }
 
 // ReportOf says what is left of a run, or gives its line once it is closed.
-func ReportOf(run review.Run) Report {
+func ReportOf(run runs.Run) Report {
 	report := Report{Batch: run.ID, State: run.State, Pending: []string{}, Message: run.Line()}
 	for _, mark := range run.Marks {
-		if mark.State == review.MarkPending {
+		if mark.State == runs.MarkPending {
 			report.Pending = append(report.Pending, mark.Ref)
 		}
 	}
 	if len(report.Pending) > 0 {
 		report.Message = "Still to report: " + strings.Join(report.Pending, ", ") + "."
-	} else if run.State == review.RunLeased {
+	} else if run.State == runs.Leased {
 		report.Message = "No mark is left. Close the run with done."
 	}
 	return report

@@ -11,6 +11,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -44,8 +45,8 @@ func (ts *targets) at(key string, target Target) *Target {
 }
 
 // block returns the target for the blocks that hold a range.
-func (ts *targets) block(v *review.View, r document.Range) *Target {
-	whole, _ := extentOf(v.Doc, r)
+func (ts *targets) block(v *view.View, r document.Range) *Target {
+	whole := view.ExtentOf(v.Doc, r).Whole
 	// Of a long block, each comment far from the others gets its own part. What is about all of the
 	// block goes with the first.
 	first, isKnown := ts.index[fmt.Sprint(v.File, whole)]
@@ -75,12 +76,11 @@ func (ts *targets) block(v *review.View, r document.Range) *Target {
 
 func section(headings []string) string { return strings.Join(headings, " > ") }
 
-func (ts *targets) add(v *review.View, t review.Thread, ref string) {
-	public := v.JSON(t)
+func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref string) {
 	lost := Target{Path: t.File, NearLine: public.Anchor.NearLine, Section: section(t.Anchor.Headings), offset: t.Offset()}
 	var target *Target
 	switch {
-	case v.Orphaned(t) && (t.File == "" || t.Placed()):
+	case public.isOrphaned() && (t.File == "" || t.Placed()):
 		lost.Route, lost.Orphaned = routeOf(t), true
 		lost.Note = "The app no longer showed this element. It may only be in a closed menu or dialog. Unless the request is clear, defer and ask."
 		if t.Placed() {
@@ -137,7 +137,7 @@ func (ts *targets) add(v *review.View, t review.Thread, ref string) {
 
 func nameOf(author queue.Author) string { return cmp.Or(author.Name, string(author.Kind)) }
 
-func anchorOf(a review.AnchorJSON) *Anchor {
+func anchorOf(a AnchorJSON) *Anchor {
 	out := &Anchor{
 		State: a.State, Quote: cut(a.Quote, 0), CurrentQuote: cut(a.CurrentQuote, 0),
 		ContextBefore: a.ContextBefore, ContextAfter: a.ContextAfter, Candidates: a.Candidates,
@@ -148,24 +148,23 @@ func anchorOf(a review.AnchorJSON) *Anchor {
 	return out
 }
 
-func routeOf(t review.Thread) string {
+func routeOf(t view.Thread) string {
 	if t.Page != nil && t.Page.Route != "" {
 		return t.Page.Route
 	}
 	return t.File
 }
 
-func markOf(v *review.View, t review.Thread, ref string) Mark {
-	public := v.JSON(t)
+func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
 	mark := Mark{
 		Ref: ref, ID: t.ID, Type: t.Type, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
 		Before: public.Before, After: public.After,
-		Orphaned:  t.File != "" && t.Place.State == anchor.Detached || v.Orphaned(t),
+		Orphaned:  t.File != "" && t.Place.State == anchor.Detached || public.isOrphaned(),
 		Ambiguous: t.Place.State == anchor.Ambiguous,
 	}
 	if t.Placed() {
 		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
-		_, mark.Element = extentOf(v.Doc, t.Place.Range)
+		mark.Element = view.ExtentOf(v.Doc, t.Place.Range).Tag
 	}
 	if t.Page != nil {
 		mark.Selector, mark.Element, mark.Text = t.Page.Selector, t.Page.Element, cut(t.Page.Text, 0)
@@ -203,3 +202,5 @@ func (ts *targets) ordered() []*Target {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Path, b.Path), a.offset-b.offset)
 	})
 }
+
+func (t ThreadJSON) isOrphaned() bool { return t.Page != nil && t.Page.Orphaned }

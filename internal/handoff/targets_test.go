@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -15,7 +16,7 @@ import (
 func pullDrafts(t *testing.T, file, text string, drafts ...review.Draft) *Batch {
 	t.Helper()
 	w := workspaceWith(t, file, text)
-	_, err := w.Add(w.User(), drafts...)
+	_, err := w.Add(t.Context(), w.User(), drafts...)
 	check(t, err)
 	return sendAndPull(t, w)
 }
@@ -48,7 +49,7 @@ func TestATargetIsNotAWholeContainer(t *testing.T) {
 				return document.Range{Start: len(plain(before)), End: len(plain(through))}
 			}
 			text, want := plain(c.source), between("⟦", "⟧")
-			batch := pullDrafts(t, c.file, text, review.Draft{Target: review.Target{File: c.file, Range: between("«", "»")}, Comment: "x"})
+			batch := pullDrafts(t, c.file, text, review.Draft{Target: view.Target{File: c.file, Range: between("«", "»")}, Comment: "x"})
 			if got := batch.Targets[0]; got.Source != text[want.Start:want.End] || batch.Marks[0].Element != c.element {
 				t.Errorf("the target is %q, and the element %q", got.Source, batch.Marks[0].Element)
 			}
@@ -58,7 +59,7 @@ func TestATargetIsNotAWholeContainer(t *testing.T) {
 
 func TestAnAppsElementKeepsItsTextAndSelector(t *testing.T) {
 	const source = "<li>{item}</li>"
-	inFile := review.Target{File: "a.jsx", Range: document.Range{End: len(source)}}
+	inFile := view.Target{File: "a.jsx", Range: document.Range{End: len(source)}}
 	item := func(selector, text, addressKind string) *queue.Page {
 		return &queue.Page{Target: "http://localhost:1", Route: "/todo", Selector: selector, Element: "li", Text: text, AddressKind: addressKind}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -29,19 +31,20 @@ type OpenThread struct {
 // Summarise returns a workspace's totals.
 func Summarise(w *review.Workspace) (Totals, error) {
 	totals := Totals{Files: []string{}, Open: []OpenThread{}}
-	runs, err := w.Runs()
+	tally, err := w.Runs.Tally()
 	if err != nil {
 		return totals, err
 	}
-	deferred := map[string]bool{}
-	for _, run := range runs {
-		if run.Lease != "" {
-			totals.Rounds++
-		}
-		totals.EditsLanded += run.Count(review.MarkApplied)
+	totals.Rounds, totals.EditsLanded = tally.Rounds, tally.Applied
+	kept, err := w.Runs.List()
+	if err != nil {
+		return totals, err
+	}
+	deferred := map[store.Key]bool{}
+	for _, run := range kept {
 		for _, mark := range run.Marks {
-			if mark.State == review.MarkDeferred {
-				deferred[mark.Thread] = true
+			if mark.State == runs.MarkDeferred {
+				deferred[mark.Key()] = true
 			}
 		}
 	}
@@ -84,7 +87,7 @@ func ShortID(id string) string {
 }
 
 // Location writes where a thread is as path:line:column, which editors and terminals can follow.
-func Location(path string, t review.ThreadJSON) string {
+func Location(path string, t ThreadJSON) string {
 	switch {
 	case t.File == "" && t.Page != nil:
 		return "app " + t.Page.Route
@@ -95,7 +98,7 @@ func Location(path string, t review.ThreadJSON) string {
 }
 
 // Gist returns a thread's comment, or what it suggests when it has none.
-func Gist(t review.ThreadJSON) string {
+func Gist(t ThreadJSON) string {
 	switch {
 	case t.Comment != "" || t.After == nil:
 		return t.Comment

@@ -10,10 +10,10 @@ import (
 )
 
 // addImageTool registers a tool whose result is followed by images, since a client may have no way to read a file.
-func addImageTool[In, Out any](s *server, verb string, does effect, description string, images func(Out) []handoff.Image, call func(In) (Out, error)) {
+func addImageTool[In, Out any](s *server, verb string, does effect, description string, images func(Out) []handoff.Image, call func(context.Context, In) (Out, error)) {
 	sdk.AddTool(s.sdk, describe[Out](verb, does, description),
-		func(_ context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-			out, err := call(in)
+		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+			out, err := call(ctx, in)
 			if err != nil || len(images(out)) == 0 {
 				return nil, out, err
 			}
@@ -38,5 +38,11 @@ func imagesOfCrop(cropped handoff.Cropped) []handoff.Image {
 
 func (s *server) addCropTool() {
 	addImageTool(s, "crop", reads, "See a visual comment: a screenshot with a ring on its spot, or else its coordinates.",
-		imagesOfCrop, func(in threadID) (handoff.Cropped, error) { return handoff.Crop(s.ws, in.ID) })
+		imagesOfCrop, func(_ context.Context, in threadName) (handoff.Cropped, error) {
+			key, err := s.lookup(in.ID, in.inFile)
+			if err != nil {
+				return handoff.Cropped{}, err
+			}
+			return handoff.Crop(s.ws, key)
+		})
 }

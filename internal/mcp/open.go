@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 	"os"
 
@@ -23,7 +24,7 @@ func (s *server) addOpenTool() {
 	addTool(s, "open", records, "Start the review page for a document or a running app, and return its address.", s.open)
 }
 
-func (s *server) open(in openInput) (openResult, error) {
+func (s *server) open(ctx context.Context, in openInput) (openResult, error) {
 	if in.Path != "" && in.Target != "" {
 		return openResult{}, errors.New("give path or target, not both")
 	}
@@ -39,7 +40,7 @@ func (s *server) open(in openInput) (openResult, error) {
 	} else if err := s.ws.Previewable(file); err != nil {
 		return openResult{}, err
 	}
-	preview, err := s.preview(in.Target)
+	preview, err := s.preview(ctx, in.Target)
 	if err != nil {
 		return openResult{}, err
 	}
@@ -53,11 +54,11 @@ func (s *server) open(in openInput) (openResult, error) {
 	return result, nil
 }
 
-func (s *server) preview(target string) (Preview, error) {
+func (s *server) preview(ctx context.Context, target string) (Preview, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if preview := s.previews[target]; preview != nil {
-		return preview, s.ws.Resume()
+		return preview, s.ws.Runs.Resume(ctx)
 	}
 	preview, err := s.StartPreview(target)
 	if err == nil {

@@ -1,10 +1,11 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 type leased struct {
@@ -24,6 +25,11 @@ type markInput struct {
 	leased
 }
 
+type showInput struct {
+	markInput
+	inFile
+}
+
 type progressInput struct {
 	Refs []string `json:"refs"`
 	leased
@@ -39,51 +45,62 @@ type failInput struct {
 	leased
 }
 
-func reported(run review.Run, err error) (handoff.Report, error) { return handoff.ReportOf(run), err }
+func reported(run runs.Run, err error) (handoff.Report, error) { return handoff.ReportOf(run), err }
 
 func (s *server) addRunTools() {
 	addTool(s, "status", reads, "Say whether a batch of review comments is ready. To block until one is, use sidenote_wait.",
-		func(struct{}) (handoff.Status, error) {
-			status, err := s.ws.Status()
+		func(context.Context, struct{}) (handoff.Status, error) {
+			status, err := s.ws.Runs.Status()
 			return handoff.StatusOf(status), err
 		})
 	addImageTool(s, "pull", records, "Take the next batch: its marks, each with its source and thread, the reviewer's own edits, and screenshots.",
-		imagesOfBatch, func(in pullInput) (handoff.Batch, error) {
-			batch, err := handoff.Pull(s.ws, in.Resume)
-			if none, ok := errors.AsType[*review.NoBatchError](err); ok && none.Status.Gate != review.GateLeased {
+		imagesOfBatch, func(ctx context.Context, in pullInput) (handoff.Batch, error) {
+			var batch handoff.Batch
+			err := handoff.Pull(ctx, s.ws, in.Resume, func(pulled *handoff.Batch) error {
+				batch = *pulled
+				return ctx.Err() // A client that has given up gets nothing.
+			})
+			if none, ok := errors.AsType[*runs.NoBatchError](err); ok && none.Status.Gate != runs.GateLeased {
 				err = errors.New(handoff.StatusOf(none.Status).Message)
 			}
-			if err != nil {
-				return handoff.Batch{}, err
-			}
-			return *batch, nil
+			return batch, err
 		})
 	addTool(s, "show", reads, "Read one mark as it is now, just before you edit. It fails if the reviewer withdrew the mark.",
-		func(in markInput) (handoff.Shown, error) {
-			shown, err := handoff.Show(s.ws, in.Lease, in.Ref)
+		func(ctx context.Context, in showInput) (handoff.Shown, error) {
+			file, err := s.chosen(in.inFile)
+			if err != nil {
+				return handoff.Shown{}, err
+			}
+			shown, err := handoff.Show(ctx, s.ws, in.Lease, in.Ref, file)
 			if err != nil {
 				return handoff.Shown{}, err
 			}
 			return *shown, nil
 		})
 	addTool(s, "progress", records, "Report marks as done, each as it lands. That resolves their threads. It refuses a mark with a new reply until you show it.",
-		func(in progressInput) (handoff.Report, error) { return reported(s.ws.Progress(in.Lease, in.Refs...)) })
+		func(ctx context.Context, in progressInput) (handoff.Report, error) {
+			return reported(s.ws.Runs.Progress(ctx, in.Lease, in.Refs...))
+		})
 	addTool(s, "defer", records, "Answer a mark that you will not do now, and leave it open. Do this rather than guess.",
-		func(in deferInput) (handoff.Report, error) { return reported(s.ws.Defer(in.Lease, in.Ref, in.Reason)) })
+		func(ctx context.Context, in deferInput) (handoff.Report, error) {
+			return reported(s.ws.Runs.Defer(ctx, in.Lease, in.Ref, in.Reason))
+		})
 	addTool(s, "done", records, "Close the run. Then call sidenote_wait again.",
-		func(in leased) (handoff.Report, error) { return reported(s.ws.Finish(in.Lease, review.RunDone, "")) })
+		func(ctx context.Context, in leased) (handoff.Report, error) {
+			return reported(s.ws.Finish(ctx, in.Lease, runs.Done, ""))
+		})
 	addTool(s, "fail", records, "Close the run as failed, and tell the reviewer why.",
-		func(in failInput) (handoff.Report, error) {
-			return reported(s.ws.Finish(in.Lease, review.RunFailed, in.Reason))
+		func(ctx context.Context, in failInput) (handoff.Report, error) {
+			return reported(s.ws.Finish(ctx, in.Lease, runs.Failed, in.Reason))
 		})
 	addTool(s, "send", records, "Freeze the open, unsent comments into a batch, as the reviewer's Send button does. With none, marks is 0.",
-		func(in pathsInput) (review.Sent, error) {
+		func(ctx context.Context, in pathsInput) (runs.Sent, error) {
 			files, err := s.files(in.Paths...)
 			if err != nil {
-				return review.Sent{}, err
+				return runs.Sent{}, err
 			}
-			return handoff.Send(s.ws, files)
+			return handoff.Send(ctx, s.ws, files)
 		})
 	addTool(s, "summary", reads, "Give the review's totals, and each comment that is still open.",
-		func(struct{}) (handoff.Totals, error) { return handoff.Summarise(s.ws) })
+		func(context.Context, struct{}) (handoff.Totals, error) { return handoff.Summarise(s.ws) })
 }

@@ -108,10 +108,10 @@ func outputSchema[Out any]() *jsonschema.Schema {
 }
 
 // addTool registers a tool that needs nothing but its arguments.
-func addTool[In, Out any](s *server, verb string, does effect, description string, call func(In) (Out, error)) {
+func addTool[In, Out any](s *server, verb string, does effect, description string, call func(context.Context, In) (Out, error)) {
 	sdk.AddTool(s.sdk, describe[Out](verb, does, description),
-		func(_ context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-			out, err := call(in)
+		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+			out, err := call(ctx, in)
 			return nil, out, err
 		})
 }

@@ -1,10 +1,12 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -19,13 +21,22 @@ type threadID struct {
 	ID string `json:"id" jsonschema:"a thread's id, a unique prefix of it, or a mark's ref"`
 }
 
-type replyInput struct {
+type inFile struct {
+	In string `json:"in,omitempty" jsonschema:"the thread's file; needed only when two files hold its id"`
+}
+
+type threadName struct {
 	threadID
+	inFile
+}
+
+type replyInput struct {
+	threadName
 	Text string `json:"text"`
 }
 
 type proposeInput struct {
-	threadID
+	threadName
 	Source string `json:"source" jsonschema:"source text that replaces the thread's range"`
 }
 
@@ -33,21 +44,52 @@ type applyInput struct {
 	IDs    []string `json:"ids,omitempty" jsonschema:"threads' ids, unique prefixes of them, or marks' refs"`
 	All    bool     `json:"all,omitempty" jsonschema:"every open suggestion and proposal; those that overlap are skipped"`
 	DryRun bool     `json:"dryRun,omitempty" jsonschema:"return a unified diff and change nothing"`
+	inFile
 }
 
 func (s *server) addThreadTools() {
 	addTool(s, "list", reads, "List review threads, with where each is in its file now.", s.list)
 	addTool(s, "add", records, "Comment on a document, or suggest a wording. Use for: human to ask the reviewer something.", s.add)
 	addTool(s, "reply", records, "Answer in a thread, and leave it open.",
-		func(in replyInput) (threadID, error) { return in.threadID, s.ws.Reply(review.Agent, in.ID, in.Text) })
+		func(ctx context.Context, in replyInput) (threadID, error) {
+			return s.onThread(in.threadName, func(key store.Key) error { return s.ws.Threads.Reply(ctx, store.Agent, key, in.Text) })
+		})
 	addTool(s, "propose", records, "Offer replacement source for a thread's range, for a person to accept.",
-		func(in proposeInput) (threadID, error) {
-			return in.threadID, s.ws.Propose(review.Agent, in.ID, in.Source, nil)
+		func(ctx context.Context, in proposeInput) (threadID, error) {
+			return s.onThread(in.threadName, func(key store.Key) error { return s.ws.Propose(ctx, store.Agent, key, in.Source) })
 		})
 	addTool(s, "apply", editsFiles, "Make suggested or proposed edits in the files, and resolve their threads.", s.apply)
 }
 
-func (s *server) list(in listInput) (handoff.Listing, error) {
+// chosen returns the file that an input names, or "".
+func (s *server) chosen(in inFile) (string, error) {
+	if in.In == "" {
+		return "", nil
+	}
+	files, err := s.files(in.In)
+	if err != nil {
+		return "", err
+	}
+	return files[0], nil
+}
+
+func (s *server) lookup(name string, in inFile) (store.Key, error) {
+	file, err := s.chosen(in)
+	if err != nil {
+		return store.Key{}, err
+	}
+	return s.ws.Lookup(name, file)
+}
+
+func (s *server) onThread(name threadName, do func(store.Key) error) (threadID, error) {
+	key, err := s.lookup(name.ID, name.inFile)
+	if err == nil {
+		err = do(key)
+	}
+	return name.threadID, err
+}
+
+func (s *server) list(_ context.Context, in listInput) (handoff.Listing, error) {
 	files, err := s.files(in.Paths...)
 	if err != nil {
 		return handoff.Listing{}, err
@@ -55,7 +97,7 @@ func (s *server) list(in listInput) (handoff.Listing, error) {
 	return handoff.List(s.ws, handoff.Filter{Paths: files, All: in.All, For: in.For, Mentions: in.Mentions})
 }
 
-func (s *server) add(in handoff.Request) (threadID, error) {
+func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) {
 	files, err := s.files(in.File)
 	if err != nil {
 		return threadID{}, err
@@ -64,26 +106,29 @@ func (s *server) add(in handoff.Request) (threadID, error) {
 	if err != nil {
 		return threadID{}, err
 	}
-	ids, err := s.ws.Add(review.Agent, draft)
+	ids, err := s.ws.Add(ctx, store.Agent, draft)
 	if err != nil {
 		return threadID{}, err
 	}
 	return threadID{ids[0]}, nil
 }
 
-func (s *server) apply(in applyInput) (outcome review.Outcome, err error) {
+func (s *server) apply(ctx context.Context, in applyInput) (outcome review.Outcome, err error) {
 	if in.All == (len(in.IDs) > 0) {
 		return outcome, errors.New("give ids or all")
 	}
-	if in.All {
-		if in.IDs, err = s.ws.WithEdits(); err != nil {
-			return outcome, err
-		}
+	file, err := s.chosen(in.inFile)
+	if err != nil {
+		return outcome, err
+	}
+	keys, err := handoff.ToApply(s.ws, in.IDs, file)
+	if err != nil {
+		return outcome, err
 	}
 	if in.DryRun {
-		return s.ws.DryRun(review.Agent, in.IDs...)
+		return s.ws.DryRun(store.Agent, keys...)
 	}
-	if outcome, err = s.ws.Apply(review.Agent, in.IDs...); err == nil && len(outcome.Applied) == 0 {
+	if outcome, err = s.ws.Apply(ctx, store.Agent, keys...); err == nil && len(outcome.Applied) == 0 {
 		err = outcome.Err()
 	}
 	return outcome, err

@@ -7,7 +7,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 const (
@@ -51,9 +51,9 @@ func (s *server) addWaitTool() {
 			}()
 			defer func() { stop(); <-quiet }()
 		}
-		status, err := s.ws.Wait(ctx)
+		status, err := s.ws.Runs.Wait(ctx)
 		result := waitResult{Status: handoff.StatusOf(status), Timeout: in.length().Seconds()}
-		if result.TimedOut = status.Gate == review.GateIdle || status.Gate == review.GateLeased; result.TimedOut {
+		if result.TimedOut = status.Gate == runs.GateIdle || status.Gate == runs.GateLeased; result.TimedOut {
 			result.Message += " Call sidenote_wait again."
 		}
 		return nil, result, err

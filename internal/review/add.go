@@ -1,28 +1,23 @@
 package review
 
 import (
-	"fmt"
+	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-// A Target is a range of a file.
-type Target struct {
-	File  string
-	Doc   *document.Document // the revision that Range is in; nil for the current one
-	Range document.Range
-}
 
 // A Draft is a comment to be added.
 type Draft struct {
 	// ID is optional. A page chooses it, so that a retry adds nothing twice.
 	ID string
 	// Target's File may be empty only for a comment on a running app.
-	Target
+	view.Target
 	Type           queue.Type // default: a comment, or a point when the range is empty
 	Comment, After string
 	For            queue.Party // default: the agent
@@ -39,87 +34,36 @@ type DraftError struct {
 func (e *DraftError) Error() string { return e.Err.Error() }
 func (e *DraftError) Unwrap() error { return e.Err }
 
-// Add stores comments and returns their ids once they are synced. If one is bad, none is added.
-func (w *Workspace) Add(by queue.Author, drafts ...Draft) ([]string, error) {
-	ids := make([]string, len(drafts))
-	records := map[string][]queue.Record{}
+// Add stores comments and returns their ids once they are synced. If one is bad, or cannot be written, none is added.
+func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) ([]string, error) {
+	if len(drafts) == 0 {
+		return nil, nil
+	}
+	ids, comments := make([]string, len(drafts)), make([]store.Comment, len(drafts))
 	described := map[*document.Document]string{}
 	for i, draft := range drafts {
 		record, doc, err := w.compose(draft)
 		if err != nil {
 			return nil, &DraftError{i, err}
 		}
-		home := homeOf(draft.File, draft.Page)
-		record.Author, ids[i] = &by, record.ID
-		records[home] = append(records[home], record)
+		ids[i], comments[i] = record.ID, store.Comment{File: draft.File, Record: record}
 		if doc != nil {
 			described[doc] = draft.File
 		}
 	}
-	if len(drafts) == 0 {
-		return nil, nil
-	}
-	homes := slices.Sorted(maps.Keys(records))
-	return ids, w.state.Locked(func() error {
-		for _, home := range homes[min(1, len(homes)):] {
-			if err := w.folder(path.Dir(home)).Append(path.Base(home)); err != nil {
+	err := w.state.Locked(ctx, func(tx *state.Tx) error {
+		for doc := range described { // An anchor is followed from the text that it was made in.
+			if _, err := tx.Keep(doc.Source()); err != nil {
 				return err
 			}
 		}
-		for doc := range described {
-			if _, err := w.state.Keep(doc.Source()); err != nil {
-				return fmt.Errorf("cannot save: %w", err)
-			}
-		}
-		if err := w.firstLook(slices.Collect(maps.Values(described))...); err != nil {
+		if err := w.Runs.Begin(tx, slices.Collect(maps.Values(described))...); err != nil {
 			return err
 		}
-		if err := w.number(homes, records); err != nil {
-			return err
-		}
-		return w.commit(records)
+		return w.Store.Start(tx, by, comments...)
 	})
-}
-
-// number stamps new comments, gives visual ones their ring's number, and drops retries.
-func (w *Workspace) number(homes []string, records map[string][]queue.Record) error {
-	seq := -1
-	for _, home := range homes {
-		records[home] = slices.DeleteFunc(records[home], func(r queue.Record) bool {
-			_, retried := w.lookup(home, r.ID)
-			return retried
-		})
-		for i := range records[home] {
-			record := &records[home][i]
-			record.Timestamp = queue.Thread{}.Stamp(w.now())
-			if record.Visual == nil {
-				continue
-			}
-			if seq < 0 {
-				dirs, err := w.queueFolders()
-				if err != nil {
-					return err
-				}
-				seq = w.lastMarker(dirs)
-			}
-			seq++
-			record.Visual = new(*record.Visual)
-			record.Visual.MarkerSeq = seq
-		}
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// lastMarker returns the highest ring number ever given, deleted threads included.
-func (w *Workspace) lastMarker(dirs []string) (last int) {
-	w.eachQueue(dirs, func(_ string, c *queue.Contents) {
-		for _, threads := range c.Threads {
-			for i := range threads {
-				if visual := threads[i].Visual; visual != nil {
-					last = max(last, visual.MarkerSeq)
-				}
-			}
-		}
-	})
-	return last
+	return ids, nil
 }

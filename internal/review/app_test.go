@@ -1,4 +1,4 @@
-package review
+package review_test
 
 import (
 	"os"
@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -38,19 +41,19 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 			if err := os.WriteFile(name, []byte(before+old+behind), 0o644); err != nil {
 				t.Fatal(err)
 			}
-			w, err := Open(filepath.Dir(name))
+			w, err := review.Open(filepath.Dir(name))
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer w.Close()
-			ids, err := w.Add(Agent, Draft{
-				Target: Target{File: c.file, Range: document.Range{Start: len(before), End: len(before + old)}},
+			ids, err := w.Add(t.Context(), store.Agent, review.Draft{
+				Target: view.Target{File: c.file, Range: document.Range{Start: len(before), End: len(before + old)}},
 				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: "Buy", Untraced: c.refusal == "data or code"},
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
-			outcome, err := w.Apply(Agent, ids...)
+			outcome, err := w.Apply(t.Context(), store.Agent, store.Key{File: c.file, ID: ids[0]})
 			if refusal := outcome.Err(); err != nil || (refusal == nil) != (c.refusal == "") || refusal != nil && !strings.Contains(refusal.Error(), c.refusal) {
 				t.Fatalf("got %v, %v; want the refusal %q", err, refusal, c.refusal)
 			}

@@ -1,17 +1,21 @@
-package review
+package review_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // An editing is a file in an editor, with suggestions on it.
 type editing struct {
-	fixture
-	ids []string
+	process
+	ids []store.Key
 }
 
 // A request is a suggestion: a line or a quote, and its new wording or "" to remove it.
@@ -21,39 +25,38 @@ type request struct {
 }
 
 func newEditing(t *testing.T, text string, requests ...request) editing {
-	s := editing{fixture: newFixture(t)}
-	s.put("plan.md", text)
+	s := editing{process: newProcess(t)}
+	s.Put("plan.md", text)
 	for _, r := range requests {
-		where, draft := Where{Line: &r.line}, Draft{Type: queue.Text, After: r.after}
+		where, draft := view.Where{Line: &r.line}, review.Draft{Type: queue.Text, After: r.after}
 		if r.quote != "" {
-			where = Where{Quote: &r.quote}
+			where = view.Where{Quote: &r.quote}
 		}
 		if r.after == "" {
 			draft.Type = queue.Remove
 		}
-		draft.Target = must(s.Find("plan.md", where))
-		s.ids = append(s.ids, must(s.Add(ada, draft))...)
+		s.ids = append(s.ids, s.add("plan.md", where, draft))
 	}
-	s.SetEditor(fakeEditor{fixture: s.fixture})
-	s.OpenBuffer("plan.md", text)
+	s.SetEditor(fakeEditor{process: s.process})
+	s.Text.Open("plan.md", text)
 	return s
 }
 
 func (s editing) text() string { return must(s.BufferView("plan.md")).Doc.Source() }
 
-func (s editing) accept(ids ...string) {
-	s.t.Helper()
-	s.ok(must(s.Accept(s.t.Context(), ada, ids...)).Err())
+func (s editing) accept(ids ...store.Key) {
+	s.T.Helper()
+	s.OK(must(s.Accept(s.T.Context(), ada, ids...)).Err())
 }
 
 func (s editing) save() {
-	s.put("plan.md", s.text())
+	s.Put("plan.md", s.text())
 	s.SaveBuffer("plan.md")
 }
 
 // expect takes a letter for each thread: open, applied or resolved.
 func (s editing) expect(step, want string) {
-	s.t.Helper()
+	s.T.Helper()
 	var got []byte
 	for _, id := range s.ids {
 		switch t := s.thread(id); {
@@ -66,7 +69,7 @@ func (s editing) expect(step, want string) {
 		}
 	}
 	if string(got) != want {
-		s.t.Errorf("%s: got %s, want %s, in %q", step, got, want, s.text())
+		s.T.Errorf("%s: got %s, want %s, in %q", step, got, want, s.text())
 	}
 }
 
@@ -93,7 +96,7 @@ func TestNeighbouringSuggestionsInABuffer(t *testing.T) {
 					s := newEditing(t, text, c.first, c.second)
 					texts, states := []string{text}, []string{"oo"}
 					for _, step := range steps {
-						state, ids := []byte(states[len(states)-1]), []string{}
+						state, ids := []byte(states[len(states)-1]), []store.Key{}
 						for _, i := range step {
 							state[i], ids = 'a', append(ids, s.ids[i])
 						}
@@ -102,9 +105,9 @@ func TestNeighbouringSuggestionsInABuffer(t *testing.T) {
 						texts, states = append(texts, s.text()), append(states, string(state))
 					}
 					for i := range texts {
-						s.ChangeBuffer("plan.md", texts[i])
+						s.Text.Change("plan.md", texts[i])
 						s.expect("undo or redo", states[i])
-						s.ChangeBuffer("plan.md", typed(texts[i]))
+						s.Text.Change("plan.md", typed(texts[i]))
 						s.expect("typing elsewhere", states[i])
 					}
 					s.save()
@@ -135,7 +138,7 @@ func TestAnUndoneSuggestionStaysOpenWhateverIsTypedNext(t *testing.T) {
 			s := newEditing(t, c.text, c.request)
 			s.accept(s.ids...)
 			s.expect("apply", "a")
-			s.ChangeBuffer("plan.md", c.saved)
+			s.Text.Change("plan.md", c.saved)
 			s.save()
 			s.expect("save", "o")
 		})
@@ -149,7 +152,7 @@ func TestARemovalAmongTwinsIsNotResolvedBeforeItIsSaved(t *testing.T) {
 		s.accept(id)
 	}
 	s.expect("apply", "aaa")
-	s.ChangeBuffer("plan.md", text+"\nTyped.\n")
+	s.Text.Change("plan.md", text+"\nTyped.\n")
 	s.expect("undo", "ooo")
 }
 
@@ -167,7 +170,7 @@ func TestARemovalStandsWhenItsNeighbourIsEditedByHand(t *testing.T) {
 	for _, text := range []string{"# List\n\n- one\n- two\n\nLast para.\n", "# List\n\none\n\ntwo\n\nLast para.\n"} {
 		s := newEditing(t, text, request{line: 3})
 		s.accept(s.ids...)
-		s.ChangeBuffer("plan.md", strings.Replace(s.text(), "two", "deux", 1))
+		s.Text.Change("plan.md", strings.Replace(s.text(), "two", "deux", 1))
 		s.expect("typing", "a")
 		s.save()
 		s.expect("save", "r")
@@ -177,7 +180,7 @@ func TestARemovalStandsWhenItsNeighbourIsEditedByHand(t *testing.T) {
 func TestNeighboursAreResolvedWhenSavingChangesTheLineEnds(t *testing.T) {
 	s := newEditing(t, "# List\n\n- one\n- two\n\nLast para.\n", request{line: 3, after: "un"}, request{line: 4})
 	s.accept(s.ids...)
-	s.put("plan.md", bom+strings.ReplaceAll(s.text(), "\n", "\r\n"))
+	s.Put("plan.md", bom+strings.ReplaceAll(s.text(), "\n", "\r\n"))
 	s.SaveBuffer("plan.md")
 	s.expect("save", "rr")
 }
@@ -185,7 +188,7 @@ func TestNeighboursAreResolvedWhenSavingChangesTheLineEnds(t *testing.T) {
 func TestASuggestionRewordedAfterItWasAppliedStaysOpen(t *testing.T) {
 	s := newEditing(t, sample, request{quote: "small", after: "large"})
 	s.accept(s.ids...)
-	s.ok(s.Edit(ada, s.ids[0], Revise{After: new("huge")}))
+	s.OK(s.Threads.Edit(s.ctx, ada, s.ids[0], threads.Revise{After: new("huge")}))
 	s.save()
 	s.expect("save", "o")
 }

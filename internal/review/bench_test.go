@@ -1,4 +1,4 @@
-package review
+package review_test
 
 import (
 	"fmt"
@@ -6,19 +6,21 @@ import (
 	"testing"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // crowded makes a document of n paragraphs, and a draft on each.
-func crowded(b *testing.B, n int) (fixture, []Draft) {
+func crowded(b *testing.B, n int) (process, []review.Draft) {
 	var text strings.Builder
-	drafts := make([]Draft, n)
+	drafts := make([]review.Draft, n)
 	for i := range drafts {
 		r := document.Range{Start: text.Len(), End: text.Len() + 20}
 		fmt.Fprintf(&text, "Step %d moves crate %d from bay %d to the ship, unless the tide is out.\n\n", i, i*7919%n, i%97)
-		drafts[i] = Draft{Target: Target{File: "plan.md", Range: r}, Comment: "Say this more plainly, please."}
+		drafts[i] = review.Draft{Target: view.Target{File: "plan.md", Range: r}, Comment: "Say this more plainly, please."}
 	}
-	f := newFixture(b)
-	f.put("plan.md", text.String())
+	f := newProcess(b)
+	f.Put("plan.md", text.String())
 	return f, drafts
 }
 
@@ -29,7 +31,7 @@ func BenchmarkAdd(b *testing.B) {
 				b.StopTimer()
 				f, drafts := crowded(b, n)
 				b.StartTimer()
-				must(f.Add(ada, drafts...))
+				must(f.Add(f.ctx, ada, drafts...))
 			}
 		})
 	}
@@ -40,12 +42,12 @@ func BenchmarkLoad(b *testing.B) {
 	for _, n := range []int{1000, 10000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			f, drafts := crowded(b, n)
-			must(f.Add(ada, drafts...))
+			must(f.Add(f.ctx, ada, drafts...))
 			b.ReportAllocs()
 			for b.Loop() {
-				w := must(Open(f.root))
+				w := must(review.Open(f.Dir))
 				must(w.View("plan.md"))
-				f.ok(w.Close())
+				f.OK(w.Close())
 			}
 		})
 	}

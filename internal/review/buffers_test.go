@@ -1,4 +1,4 @@
-package review
+package review_test
 
 import (
 	"context"
@@ -7,29 +7,34 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 type fakeEditor struct {
-	fixture
+	process
 	refuse error
 }
 
-func (e fakeEditor) ApplyEdits(_ context.Context, v *View, edits []document.Edit) error {
+func (e fakeEditor) ApplyEdits(_ context.Context, v *view.View, edits []document.Edit) error {
 	if e.refuse == nil {
-		e.ChangeBuffer(v.File, document.Apply(v.Doc.Source(), edits))
+		e.Text.Change(v.File, document.Apply(v.Doc.Source(), edits))
 	}
 	return e.refuse
 }
 
-func (fakeEditor) Reveal(context.Context, *View, document.Range) error { return nil }
+func (fakeEditor) Reveal(context.Context, *view.View, document.Range) error { return nil }
 
 func TestASuggestionIsAppliedUntilSaved(t *testing.T) {
-	f := newFixture(t)
+	f := newProcess(t)
 	id := f.suggest("small", "small but enough")
 	edited := strings.Replace(sample, "small", "small but enough", 1)
-	f.SetEditor(fakeEditor{fixture: f})
-	f.OpenBuffer("plan.md", sample)
+	f.SetEditor(fakeEditor{process: f})
+	f.Text.Open("plan.md", sample)
 	expect := func(step string, applied, resolved bool) {
 		t.Helper()
 		if got := f.thread(id); got.Applied != applied || got.Resolved != resolved {
@@ -37,44 +42,44 @@ func TestASuggestionIsAppliedUntilSaved(t *testing.T) {
 		}
 	}
 	for range 2 {
-		f.ok(must(f.Accept(t.Context(), ada, id)).Err())
+		f.OK(must(f.Accept(t.Context(), ada, id)).Err())
 		expect("accept", true, false)
-		if got := must(f.View("plan.md")).Doc.Source(); got != edited || f.get("plan.md") != sample {
+		if got := must(f.View("plan.md")).Doc.Source(); got != edited || f.Read("plan.md") != sample {
 			t.Fatalf("the buffer is %q", got)
 		}
 	}
-	f.ChangeBuffer("plan.md", sample)
+	f.Text.Change("plan.md", sample)
 	expect("undo", false, false)
-	f.ChangeBuffer("plan.md", edited)
+	f.Text.Change("plan.md", edited)
 	expect("redo", true, false)
 	f.CloseBuffer("plan.md")
 	expect("close unsaved", false, false)
 
-	f.OpenBuffer("plan.md", sample)
+	f.Text.Open("plan.md", sample)
 	must(f.Accept(t.Context(), ada, id))
-	f.put("plan.md", edited)
+	f.Put("plan.md", edited)
 	f.SaveBuffer("plan.md")
 	expect("save", false, true)
 }
 
 func TestAnEditThatTheEditorRefusesIsNotApplied(t *testing.T) {
-	f := newFixture(t)
+	f := newProcess(t)
 	id := f.suggest("small", "large")
 	f.SetEditor(fakeEditor{f, errors.New("read-only")})
-	f.OpenBuffer("plan.md", sample)
+	f.Text.Open("plan.md", sample)
 	if outcome := must(f.Accept(t.Context(), ada, id)); len(outcome.Applied) != 0 || outcome.Refused[0].Reason != "read-only" {
 		t.Errorf("outcome %+v", outcome)
 	}
 }
 
 func TestAStaleBufferDoesNotHideTheAgentsWrite(t *testing.T) {
-	f := newFixture(t)
-	f.put("plan.md", bom+strings.ReplaceAll(sample, "\n", "\r\n"))
-	f.OpenBuffer("plan.md", sample)
+	f := newProcess(t)
+	f.Put("plan.md", bom+strings.ReplaceAll(sample, "\n", "\r\n"))
+	f.Text.Open("plan.md", sample)
 	if v := must(f.BufferView("plan.md")); v.Unsaved || v.Doc.Source() != bom+sample {
 		t.Errorf("opened: unsaved %v, %q", v.Unsaved, v.Doc.Source())
 	}
-	f.put("plan.md", "# By the agent\n")
+	f.Put("plan.md", "# By the agent\n")
 	if got := must(f.View("plan.md")).Doc.Source(); got != "# By the agent\n" {
 		t.Errorf("everyone sees %q", got)
 	}
@@ -84,39 +89,47 @@ func TestAStaleBufferDoesNotHideTheAgentsWrite(t *testing.T) {
 }
 
 func TestEditingCreatesNothingOnDisk(t *testing.T) {
-	f := newFixture(t)
+	f := newProcess(t)
 	f.Watch()
-	f.OpenBuffer("plan.md", sample)
-	f.ChangeBuffer("plan.md", sample+"more\n")
-	must(f.Status())
+	f.Text.Open("plan.md", sample)
+	f.Text.Change("plan.md", sample+"more\n")
+	must(f.Runs.Status())
 	f.SaveBuffer("plan.md")
-	if entries := must(os.ReadDir(f.root)); len(entries) != 1 {
+	if entries := must(os.ReadDir(f.Dir)); len(entries) != 1 {
 		t.Errorf("the folder holds %v", entries)
 	}
 }
 
 func TestUnsavedEditsStopSendAndApplyInOtherProcesses(t *testing.T) {
-	cli := newFixture(t)
+	cli := newProcess(t)
 	id := cli.suggest("small", "large")
 	editor := cli.another()
-	editor.OpenBuffer("plan.md", sample)
-	editor.ChangeBuffer("plan.md", sample+"\nMore.\n")
-	_, err := cli.Send(Scope{})
-	for _, err := range []error{err, must(cli.Apply(ada, id)).Err()} {
+	editor.Text.Open("plan.md", sample)
+	editor.Text.Change("plan.md", sample+"\nMore.\n")
+	_, err := cli.Runs.Send(cli.ctx, runs.Scope{})
+	for _, err := range []error{err, must(cli.Apply(cli.ctx, ada, id)).Err()} {
 		if err == nil || !strings.Contains(err.Error(), "plan.md has unsaved changes") {
 			t.Errorf("got %v", err)
 		}
 	}
-	cli.ok(editor.Close())
-	cli.ok(must(cli.Apply(ada, id)).Err())
+	cli.OK(editor.Close())
+	cli.OK(must(cli.Apply(cli.ctx, ada, id)).Err())
 }
 
-func TestAWriteIsRefusedWhenTheFileChangedMeanwhile(t *testing.T) {
-	f := newFixture(t)
-	if err := f.write("plan.md", "what was read", "the edit"); err == nil || f.get("plan.md") != sample {
-		t.Errorf("got %v", err)
+func TestSavingDoesNotWaitForTheLock(t *testing.T) {
+	f := newProcess(t)
+	id := f.suggest("small", "large")
+	f.SetEditor(fakeEditor{process: f})
+	sub, lock := f.Events.Subscribe(), flock.New(f.Path(".sidenote/lock"))
+	f.OK(lock.Lock())
+	f.Text.Open("plan.md", sample)
+	f.OK(must(f.Accept(f.ctx, ada, id)).Err())
+	f.Replace("plan.md", "small", "large")
+	f.SaveBuffer("plan.md")
+	f.CloseBuffer("plan.md")
+	if f.thread(id).Resolved {
+		t.Error("it was resolved without the lock")
 	}
-	if entries := must(os.ReadDir(f.root)); len(entries) != 1 {
-		t.Errorf("the folder holds %v", entries)
-	}
+	f.OK(lock.Unlock())
+	f.await(sub, "the thread was resolved", func(event.Change) bool { return f.thread(id).Resolved })
 }

@@ -1,54 +1,68 @@
 package review
 
-import "time"
+import (
+	"context"
+	"time"
 
-// retention is how long a snapshot outlives its last use. It covers a thread that is reopened, a
-// draft left open, and comments on a git branch that is not checked out. Without its snapshot a
-// comment is still found, by its quote.
-const retention = 14 * 24 * time.Hour
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+)
 
-// collect deletes the local state that nothing needs any more. What it misses waits for next time.
-func (w *Workspace) collect() {
+const (
+	// retention is how long a snapshot, or a closed run, outlives its last use. It covers a thread that is reopened, a
+	// draft left open, and comments on a git branch that is not checked out. Without its snapshot a comment is still
+	// found, by its quote.
+	retention = 14 * 24 * time.Hour
+	// idle is how long a parsed file is kept after it was last asked for. Shorter, going back to it costs a parse.
+	idle = 2 * time.Minute
+)
+
+// Finish closes the run in progress, as [runs.Runs.Finish] does, and then tidies up.
+func (w *Workspace) Finish(ctx context.Context, lease, outcome, reason string) (runs.Run, error) {
+	defer w.Collect()
+	return w.Runs.Finish(ctx, lease, outcome, reason)
+}
+
+// Collect lets go of what nothing needs any more, in memory and in .sidenote. What it misses waits for next time.
+func (w *Workspace) Collect() {
+	w.evict()
 	if !w.state.Exists() {
 		return
 	}
 	cutoff := w.now().Add(-retention)
-	threads, err := w.allStored()
+	// Whatever is added after the threads are read has files that are newer than the cutoff.
+	threads, err := w.Store.Ever()
 	if err != nil {
 		return
 	}
-	needed := map[string]bool{}
-	for _, t := range threads {
-		if !t.Resolved || t.ResolvedAt.After(cutoff) {
-			needed[anchorOf(t.Thread).Revision] = true
-		}
-	}
-	// Whatever was added since the threads were read has a snapshot newer than the cutoff.
-	_ = w.state.Locked(func() error {
-		l, err := w.loadLedger()
+	w.state.Soon(func(tx *state.Tx) error {
+		needed, err := w.Runs.Prune(tx, cutoff)
 		if err != nil {
 			return err
 		}
-		need := func(spans ...Span) {
-			for _, span := range spans {
-				needed[span.From], needed[span.To] = true, true
+		open := map[string]bool{}
+		for _, t := range threads {
+			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved
+			if !t.Deleted && (!t.Resolved || t.ResolvedAt.After(cutoff)) {
+				needed[view.AnchorOf(t.Thread).Revision] = true
 			}
 		}
-		for _, h := range l.Files {
-			need(append(h.HumanEdits, Span{To: h.Seen})...)
-		}
-		for _, run := range l.Runs {
-			for _, round := range run.Rounds {
-				if run.isOpen() || run.ClosedAt.After(cutoff) {
-					need(append(round.HumanEdits, Span{round.Before, round.After})...)
-				}
-			}
-		}
-		w.state.CollectSnapshots(needed, cutoff)
-		w.collectCaptures(cutoff)
-		if l.leased() == nil {
-			w.dropBatchImages()
-		}
+		tx.CollectSnapshots(needed, cutoff)
+		w.Captures.Collect(tx, open, cutoff)
 		return nil
 	})
+}
+
+func (w *Workspace) collectDaily() {
+	w.Collect()
+	w.timers.After("collect", 24*time.Hour, w.collectDaily)
+}
+
+// evict forgets the files that nobody has asked for lately.
+func (w *Workspace) evict() {
+	evicted, kept := w.Text.Evict(w.now().Add(-idle))
+	if w.views.forget(evicted...); kept > 0 {
+		w.timers.Within("evict", idle, w.evict)
+	}
 }

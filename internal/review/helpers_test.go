@@ -1,87 +1,89 @@
-package review
+package review_test
 
 import (
-	"os"
-	"path/filepath"
+	"context"
 	"testing"
 	"time"
 
 	"go.uber.org/goleak"
 
+	"github.com/sidenote-lsp/sidenote/internal/fixture"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var ada = queue.Author{Name: "Ada", Email: "ada@example.com", Kind: queue.Human}
+var ada = fixture.Ada
 
-const sample = "# Plan\n\nWe ship in spring, with luck.\n\nThe budget is small.\n\nNobody owns the launch.\n"
+const (
+	sample = fixture.Plan
+	bom    = "\ufeff"
+)
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func must[T any](value T, err error) T { return fixture.Must(value, err) }
+
+// A process is one process's workspace in a test, with a clock that the test sets.
+type process struct {
+	*review.Workspace
+	fixture.Folder
+	clock *fixture.Clock
+	ctx   context.Context
 }
 
-// A fixture is one process's workspace in a test.
-type fixture struct {
-	*Workspace
-	t testing.TB
-}
-
-func newFixture(t testing.TB) fixture {
-	f := fixture{&Workspace{root: t.TempDir()}, t}.another()
-	f.put("plan.md", sample)
+func newProcess(t testing.TB) process {
+	f := process{Folder: fixture.NewFolder(t), clock: &fixture.Clock{}, ctx: t.Context()}.another()
+	f.Put("plan.md", sample)
 	return f
 }
 
 // another opens the same folder as a second process would.
-func (f fixture) another() fixture {
-	w := must(Open(f.root))
-	f.t.Cleanup(func() { f.ok(w.Close()) })
-	return fixture{w, f.t}
+func (f process) another() process {
+	f.Workspace = must(review.Open(f.Dir, review.WithClock(f.clock.Now)))
+	f.T.Cleanup(func() { f.OK(f.Close()) })
+	return f
 }
 
-func (f fixture) ok(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
+func (f process) add(file string, where view.Where, draft review.Draft) store.Key {
+	draft.Target = must(f.Find(file, where))
+	return store.Key{File: file, ID: must(f.Add(f.ctx, ada, draft))[0]}
+}
+
+func (f process) comment(file, quote string) store.Key {
+	return f.add(file, view.Where{Quote: &quote}, review.Draft{Comment: "about " + quote})
+}
+
+func (f process) suggest(quote, after string) store.Key {
+	return f.add("plan.md", view.Where{Quote: &quote}, review.Draft{Type: queue.Text, After: after})
+}
+
+// thread places a thread, on whichever file it is now.
+func (f process) thread(key store.Key) view.Thread {
+	f.T.Helper()
+	now, _ := f.Store.Follow(key)
+	if now.Thread != nil {
+		key = now.Key()
 	}
-}
-
-func (f fixture) put(file, text string) {
-	f.t.Helper()
-	f.ok(os.MkdirAll(filepath.Dir(f.Abs(file)), 0o755))
-	f.ok(os.WriteFile(f.Abs(file), []byte(text), 0o644))
-}
-
-func (f fixture) get(file string) string { return string(must(os.ReadFile(f.Abs(file)))) }
-
-func (f fixture) comment(file, quote string) string {
-	return must(f.Add(ada, Draft{Target: must(f.Find(file, Where{Quote: &quote})), Comment: "about " + quote}))[0]
-}
-
-func (f fixture) suggest(quote, after string) string {
-	return must(f.Add(ada, Draft{Target: must(f.Find("plan.md", Where{Quote: &quote})), Type: queue.Text, After: after}))[0]
-}
-
-func (f fixture) thread(id string) Thread {
-	f.t.Helper()
-	_, t, err := f.Thread(id)
-	f.ok(err)
+	_, t, err := f.Thread(key)
+	f.OK(err)
 	return t
 }
 
-func (f fixture) pull() (run Run) {
-	f.t.Helper()
-	f.ok(f.Pull(false, func(r Run) error { run = r; return nil }))
+func (f process) send() { must(f.Runs.Send(f.ctx, runs.Scope{})) }
+
+func (f process) pull() (run runs.Run) {
+	f.T.Helper()
+	f.OK(f.Runs.Pull(f.ctx, false, func(r runs.Run, _ time.Time) error { run = r; return nil }, func() error { return nil }))
 	return run
 }
 
 // await takes changes until one satisfies the condition.
-func (f fixture) await(sub *Subscription, what string, condition func(Change) bool) {
-	f.t.Helper()
+func (f process) await(sub *event.Subscription, what string, condition func(event.Change) bool) {
+	f.T.Helper()
 	for deadline := time.After(30 * time.Second); ; {
 		select {
 		case <-sub.Ready():
@@ -89,7 +91,7 @@ func (f fixture) await(sub *Subscription, what string, condition func(Change) bo
 				return
 			}
 		case <-deadline:
-			f.t.Fatalf("never heard that %s", what)
+			f.T.Fatalf("never heard that %s", what)
 		}
 	}
 }

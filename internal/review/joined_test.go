@@ -1,47 +1,50 @@
-package review
+package review_test
 
 import (
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 )
 
 const oldQueue = "feedback-plan.jsonl"
 
 // clones returns two workspaces with the same two comments.
-func clones(t *testing.T) (a, b fixture, x, y string) {
-	a, b = newFixture(t), newFixture(t)
+func clones(t *testing.T) (a, b process, x, y store.Key) {
+	a, b = newProcess(t), newProcess(t)
 	x, y = a.comment("plan.md", "budget"), a.comment("plan.md", "launch")
-	b.put(oldQueue, a.get(oldQueue))
+	b.Put(oldQueue, a.Read(oldQueue))
 	return a, b, x, y
 }
 
-func (f fixture) rename(from, to string) {
-	f.put(to, f.get(from))
-	f.ok(os.Remove(f.Abs(from)))
-	f.ok(f.Carry(ada, to, must(f.IDs(from))...))
+func (f process) rename(from, to string) {
+	f.Put(to, f.Read(from))
+	f.OK(os.Remove(f.Abs(from)))
+	f.OK(f.Carry(f.ctx, ada, to, must(f.Store.Keys(from))...))
 }
 
 // merge does to a queue what git's union merge does.
-func (f fixture) merge(other fixture, file string) { f.put(file, f.get(file)+other.get(file)) }
+func (f process) merge(other process, file string) { f.Put(file, f.Read(file)+other.Read(file)) }
 
-func (f fixture) hasFiles(want ...string) {
-	f.t.Helper()
-	if got := must(f.Files()); !slices.Equal(got, want) {
-		f.t.Errorf("the threads are on %q, want %q", got, want)
+func (f process) hasFiles(want ...string) {
+	f.T.Helper()
+	if got := must(f.Store.Files()); !slices.Equal(got, want) {
+		f.T.Errorf("the threads are on %q, want %q", got, want)
 	}
 }
 
 func TestWhatAnotherCloneWroteFollowsARename(t *testing.T) {
 	for _, renameFirst := range []bool{true, false} {
 		a, b, x, y := clones(t)
-		a.ok(a.Reply(ada, x, "Before the move"))
+		a.OK(a.Threads.Reply(a.ctx, ada, x, "Before the move"))
 		steps := []func(){
 			func() { a.rename("plan.md", "roadmap.md"); a.rename("roadmap.md", "docs/road.md") },
 			func() {
-				b.ok(b.Reply(ada, x, "How small?"))
-				b.ok(b.Edit(ada, x, Revise{Comment: new("Give a figure")}))
-				b.ok(b.Resolve(ada, y, false))
+				b.OK(b.Threads.Reply(b.ctx, ada, x, "How small?"))
+				b.OK(b.Threads.Edit(b.ctx, ada, x, threads.Revise{Comment: new("Give a figure")}))
+				b.OK(b.Threads.Resolve(b.ctx, ada, y, false))
 			},
 		}
 		if !renameFirst {
@@ -51,17 +54,17 @@ func TestWhatAnotherCloneWroteFollowsARename(t *testing.T) {
 		steps[1]()
 		a.Watch()
 		a.hasFiles("docs/road.md")
-		sub := a.Subscribe()
+		sub := a.Events.Subscribe()
 		a.merge(b, oldQueue)
 		a.await(sub, "the merge changed the new file", names("docs/road.md"))
-		for _, f := range []fixture{a, a.another()} {
+		for _, f := range []process{a, a.another()} {
 			f.hasFiles("docs/road.md")
 			if got := f.thread(x); !got.Placed() || got.Comment != "Give a figure" || len(got.Replies) != 2 || !f.thread(y).Resolved {
 				t.Errorf("after the merge: %q with %d replies, and resolved is %v", got.Comment, len(got.Replies), f.thread(y).Resolved)
 			}
 		}
-		a.ok(a.Reopen(ada, y))
-		a.ok(a.Delete(ada, x))
+		a.OK(a.Threads.Reopen(a.ctx, ada, a.thread(y).Key()))
+		a.OK(a.Threads.Delete(a.ctx, ada, a.thread(x).Key()))
 		if v := must(a.View("docs/road.md")); len(v.Threads) != 1 || v.Threads[0].Resolved {
 			t.Errorf("later changes did not hold: %+v", v.Threads)
 		}
@@ -73,8 +76,8 @@ func TestTwoClonesMoveAThreadToDifferentFiles(t *testing.T) {
 	a.rename("plan.md", "a.md")
 	b.rename("plan.md", "b.md")
 	a.merge(b, oldQueue)
-	a.put("feedback-b.jsonl", b.get("feedback-b.jsonl"))
-	if ids := append(must(a.IDs("a.md")), must(a.IDs("b.md"))...); len(ids) != 2 || ids[0] == ids[1] {
+	a.Put("feedback-b.jsonl", b.Read("feedback-b.jsonl"))
+	if ids := append(must(a.Store.Keys("a.md")), must(a.Store.Keys("b.md"))...); len(ids) != 2 || ids[0].ID == ids[1].ID {
 		t.Errorf("each thread should be on one file: %q", ids)
 	}
 }
@@ -82,9 +85,9 @@ func TestTwoClonesMoveAThreadToDifferentFiles(t *testing.T) {
 func TestAMovedThreadNeedsNoOtherQueue(t *testing.T) {
 	a, _, _, _ := clones(t)
 	a.rename("plan.md", "docs/road.md")
-	a.put("copy/road.md", sample)
-	a.put("copy/feedback-road.jsonl", a.get("docs/feedback-road.jsonl"))
+	a.Put("copy/road.md", sample)
+	a.Put("copy/feedback-road.jsonl", a.Read("docs/feedback-road.jsonl"))
 	a.hasFiles("copy/road.md", "docs/road.md")
-	a.ok(os.Remove(a.Abs(oldQueue)))
+	a.OK(os.Remove(a.Abs(oldQueue)))
 	a.hasFiles("copy/road.md", "docs/road.md")
 }

@@ -1,132 +1,129 @@
 package review
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
+	"path"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/text"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/internal/review/watch"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A Workspace is one root folder under review.
 type Workspace struct {
-	root     string
+	tree.Paths
+	Tree     *tree.Tree
+	Text     *text.Files
+	Store    *store.Store
+	Threads  threads.Threads
+	Runs     *runs.Runs
+	Captures capture.Captures
+	Events   *event.Hub
+
 	fs       *os.Root
 	state    *state.Dir
 	presence *state.Presence
+	watcher  *watch.Watcher
+	timers   *event.Timers
+	views    *views
+	editor   atomic.Pointer[Editor]
 	now      func() time.Time
 	user     func() queue.Author
-	authors  func() []queue.Mention
-	walking  sync.Mutex
-	tasks    sync.WaitGroup
-
-	// mu guards what follows. It is never held while a file is read or another lock is taken.
-	mu       sync.Mutex
-	sources  map[string]*source
-	folders  map[string]*queue.Folder
-	joined   map[string]*joined
-	unsaved  map[string]bool
-	servers  []string
-	editor   Editor
-	watcher  *watch.Watcher
-	walked   bool // since the watch began
-	followed map[string]bool
-	subs     map[*Subscription]bool
-	timers   map[string]*time.Timer
-	closed   bool
+	authors  func() []git.Person
+	close    func() error
 }
 
+// An Option changes how a workspace is opened.
+type Option func(*Workspace)
+
+// WithClock replaces the system's clock, for a test.
+func WithClock(now func() time.Time) Option { return func(w *Workspace) { w.now = now } }
+
 // Open returns the workspace at root. It reads and creates nothing.
-func Open(root string) (*Workspace, error) {
-	resolved, err := resolve(root)
+func Open(root string, options ...Option) (*Workspace, error) {
+	paths, err := tree.At(root)
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.OpenRoot(resolved)
+	dir, err := os.OpenRoot(paths.Root())
 	if err != nil {
 		return nil, disk.Named(root, err)
 	}
-	w := &Workspace{
-		root: resolved, fs: dir, state: state.New(dir), now: time.Now,
-		sources: map[string]*source{}, folders: map[string]*queue.Folder{}, unsaved: map[string]bool{},
-		followed: map[string]bool{}, subs: map[*Subscription]bool{}, timers: map[string]*time.Timer{},
-		joined: map[string]*joined{},
+	w := &Workspace{Paths: paths, Events: &event.Hub{}, fs: dir, state: state.New(dir), timers: &event.Timers{}, now: time.Now}
+	for _, option := range options {
+		option(w)
 	}
-	w.presence = w.state.Presence()
-	w.user = sync.OnceValue(w.findUser)
-	w.authors = sync.OnceValue(w.gitAuthors)
+	lifetime, stop := context.WithCancel(context.Background())
+	w.openParts(lifetime)
+	w.close = sync.OnceValue(func() error {
+		stop()
+		err := w.watcher.Close()
+		w.timers.Stop()
+		w.state.Close()
+		w.presence.Close()
+		return errors.Join(err, dir.Close())
+	})
 	return w, nil
 }
 
-// Close stops watching and withdraws what this process announced.
-func (w *Workspace) Close() error {
-	w.mu.Lock()
-	watcher, again := w.watcher, w.closed
-	w.closed = true
-	for _, timer := range w.timers {
-		timer.Stop()
-	}
-	w.mu.Unlock()
-	if again {
-		return nil
-	}
-	var err error
-	if watcher != nil {
-		err = watcher.Close()
-	}
-	w.tasks.Wait()
-	return errors.Join(err, w.announce(), w.fs.Close())
-}
-
-// Root returns the workspace's folder, with symbolic links resolved.
-func (w *Workspace) Root() string { return w.root }
-
-// Abs returns a file's path in the operating system.
-func (w *Workspace) Abs(file string) string { return filepath.Join(w.root, filepath.FromSlash(file)) }
-
-// Rel turns a path of the operating system, which need not exist, into a file of the workspace.
-// All the links to one file give the same answer.
-func (w *Workspace) Rel(path string) (string, error) {
-	resolved, err := resolve(path)
-	if err != nil {
-		return "", err
-	}
-	rel, err := filepath.Rel(w.root, resolved)
-	if err != nil || !filepath.IsLocal(rel) {
-		return "", fmt.Errorf("%s is outside the workspace %s", path, w.root)
-	}
-	return filepath.ToSlash(rel), nil
-}
-
-// after runs f once no other call with the same key has come for a while. Close cancels it, or
-// waits for it.
-func (w *Workspace) after(key string, delay time.Duration, f func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.closed {
-		return
-	}
-	if earlier := w.timers[key]; earlier != nil {
-		earlier.Stop()
-	}
-	var timer *time.Timer
-	timer = time.AfterFunc(delay, func() {
-		w.mu.Lock()
-		if w.closed || w.timers[key] != timer {
-			w.mu.Unlock()
-			return
-		}
-		delete(w.timers, key)
-		w.tasks.Add(1)
-		w.mu.Unlock()
-		defer w.tasks.Done()
-		f()
+func (w *Workspace) openParts(lifetime context.Context) {
+	repo := git.At(w.Root())
+	w.user = sync.OnceValue(func() queue.Author { return userOf(repo) })
+	w.authors = sync.OnceValue(repo.Authors)
+	w.watcher = watch.New(w.Root(), w.changed)
+	w.watcher.Add(path.Join(state.Name, state.Live))
+	w.watcher.Add(".git")
+	w.Tree = tree.New(lifetime, w.Paths, w.watcher)
+	w.Captures = capture.In(w.state)
+	w.Store = store.New(store.Deps{
+		FS: w.fs, State: w.state, Tree: w.Tree, Watcher: w.watcher, Events: w.Events, Now: w.now, Committed: w.Captures.Outdate,
 	})
-	w.timers[key] = timer
+	w.presence = state.NewPresence(w.state, func(file string) bool {
+		keys, _ := w.Store.Keys(file) // A queue that cannot be read has nothing to send.
+		return len(keys) > 0
+	})
+	w.Text = text.New(text.Deps{
+		Paths: w.Paths, FS: w.fs, Watcher: w.watcher, Now: w.now, Snapshot: w.state.Snapshot,
+		Recheck: func(file string, delay time.Duration) {
+			w.timers.After("save of "+file, delay, func() { w.changed([]string{file}) })
+		},
+		Buffered: func(file string, unsaved bool) {
+			w.presence.SetUnsaved(file, unsaved)
+			w.Events.Publish(event.Change{Files: []string{file}})
+		},
+	})
+	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
+	w.Runs = runs.New(runs.Deps{
+		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
+		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo, Closed: w.Captures.DropBatchImages,
+	})
+	w.Threads = threads.New(w.Store, w.Runs)
+}
+
+// Close stops watching and withdraws what this process announced.
+func (w *Workspace) Close() error { return w.close() }
+
+// Serve announces that a preview listens at url, which must hold no token, until stop is called.
+// Where nothing can be written it still succeeds, so that a read-only workspace can be read.
+func (w *Workspace) Serve(ctx context.Context, url string) (stop func(), err error) {
+	if _, err := w.Runs.Tally(); err != nil {
+		return nil, err
+	}
+	_ = w.Runs.Resume(ctx)
+	w.timers.After("collect", settle, w.collectDaily)
+	return w.presence.Serve(url), nil
 }

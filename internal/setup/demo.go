@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"context"
 	"embed"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -70,11 +72,11 @@ func comment(ws *review.Workspace) error {
 	} {
 		by := ws.User()
 		if request.For == queue.Human {
-			by = review.Agent
+			by = store.Agent
 		}
 		draft, err := request.Draft(ws, DemoFile)
 		if err == nil {
-			_, err = ws.Add(by, draft)
+			_, err = ws.Add(context.Background(), by, draft)
 		}
 		if err != nil {
 			return err

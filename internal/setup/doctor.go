@@ -48,7 +48,7 @@ func checkRoot(ws *review.Workspace) []Finding {
 	} else {
 		_, _ = probe.Close(), os.Remove(probe.Name())
 	}
-	if err := ws.CheckState(); err != nil {
+	if err := ws.Runs.Check(); err != nil {
 		findings = append(findings, Finding{Fault, "state", err.Error(), "Comments on files are kept in their queues, not in .sidenote."})
 	}
 	return findings
@@ -60,10 +60,10 @@ func checkQueues(ws *review.Workspace) []Finding {
 		return []Finding{{Fault, "queues", err.Error(), "Make the folder readable."}}
 	}
 	findings := []Finding{{OK, "queues", handoff.Count(len(listing.Threads), "open comment"), ""}}
-	for _, problem := range ws.Problems() {
+	for _, problem := range ws.Store.Problems() {
 		findings = append(findings, Finding{Fault, "queues", problem, "Mend or delete that line, or put a real file in the link's place."})
 	}
-	lost := slices.DeleteFunc(listing.Threads, func(t review.ThreadJSON) bool {
+	lost := slices.DeleteFunc(listing.Threads, func(t handoff.ThreadJSON) bool {
 		return t.File == "" || t.Anchor.State.Placed()
 	})
 	if len(lost) > 0 {

@@ -1,8 +1,3 @@
-// Package state keeps a workspace's local state in .sidenote/: the writers' lock, snapshots, the
-// index of queues, and which processes are alive.
-//
-// The folder may be missing, damaged, or planted by a cloned repository. So reading treats all of
-// that as "nothing there", and no path in it is ever followed through a symbolic link.
 package state
 
 import (
@@ -11,8 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
@@ -26,11 +21,17 @@ const maxFile = 64 << 20
 // A Dir is a workspace's .sidenote folder. It is safe for concurrent use.
 type Dir struct {
 	root    *os.Root
-	writers sync.Mutex // the file lock does not queue goroutines fairly
+	writers chan struct{} // holds a value while this process has the lock, which does not queue goroutines fairly
+	backlog backlog
 }
 
 // New returns the state of the workspace at root, and creates nothing.
-func New(root *os.Root) *Dir { return &Dir{root: root} }
+func New(root *os.Root) *Dir { return &Dir{root: root, writers: make(chan struct{}, 1)} }
+
+// Path returns the full path of a file in the folder.
+func (d *Dir) Path(name string) string {
+	return filepath.Join(d.root.Name(), Name, filepath.FromSlash(name))
+}
 
 // Exists reports whether the folder is there, and is a real folder.
 func (d *Dir) Exists() bool { return d.enter(".", false) == nil }
@@ -67,17 +68,14 @@ func (d *Dir) Read(name string) ([]byte, error) {
 	return disk.Read(d.root, path.Join(Name, name), maxFile)
 }
 
-// Write replaces a file atomically and syncs it. Only its owner can read it: state holds copies
-// of documents, whatever their own modes.
-func (d *Dir) Write(name, data string) error {
+func (d *Dir) write(name, data string) error {
 	if err := d.enter(path.Dir(name), true); err != nil {
 		return err
 	}
 	return disk.Replace(d.root, path.Join(Name, name), data, 0o600, nil)
 }
 
-// Remove deletes a file, if it is there and can be deleted. What stays is only clutter.
-func (d *Dir) Remove(name string) {
+func (d *Dir) remove(name string) {
 	if d.enter(path.Dir(name), false) == nil {
 		_ = d.root.Remove(path.Join(Name, name))
 	}

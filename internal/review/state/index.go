@@ -19,9 +19,9 @@ func (d *Dir) Folders() []string {
 	return slices.DeleteFunc(folders, func(dir string) bool { return !fs.ValidPath(dir) })
 }
 
-// Remember adds folders to the index. The caller holds the lock.
-func (d *Dir) Remember(dirs ...string) error {
-	known := d.Folders()
+// Remember adds folders to the index.
+func (tx *Tx) Remember(dirs ...string) error {
+	known := tx.dir.Folders()
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, dirs))))
 	if slices.Equal(all, known) {
 		return nil
@@ -30,5 +30,5 @@ func (d *Dir) Remember(dirs ...string) error {
 	if err != nil {
 		return err
 	}
-	return d.Write(Index, string(data))
+	return tx.Write(Index, string(data))
 }

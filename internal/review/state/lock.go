@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,39 +21,79 @@ const (
 	lockRetry    = 2 * time.Millisecond
 )
 
-// Locked runs f while no other writer, in any process, does. It creates the folder.
-func (d *Dir) Locked(f func() error) error {
-	d.writers.Lock()
-	defer d.writers.Unlock()
-	lock, err := d.hold("lock")
+// A Tx is the right to write, for as long as the function that was given it runs.
+type Tx struct{ dir *Dir }
+
+// Write replaces a file atomically and syncs it. Only its owner can read it: state holds copies of documents, whatever
+// their own modes.
+func (tx *Tx) Write(name, data string) error { return tx.dir.write(name, data) }
+
+// Remove deletes a file, if it is there and can be deleted. What stays is only clutter.
+func (tx *Tx) Remove(name string) { tx.dir.remove(name) }
+
+// errBusy is the answer of a writer that would not wait.
+var errBusy = errors.New("another Sidenote process holds " + Name + "/lock")
+
+// Locked runs f while no other writer, in any process, does. It creates the folder. It gives up waiting when ctx ends,
+// or after 30 seconds.
+func (d *Dir) Locked(ctx context.Context, f func(*Tx) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience, fmt.Errorf("%w, and has for %s", errBusy, lockPatience))
+	defer cancel()
+	select {
+	case d.writers <- struct{}{}:
+		defer func() { <-d.writers }()
+		return d.run(ctx, f)
+	case <-ctx.Done():
+		return fmt.Errorf("cannot save: %w", context.Cause(ctx))
+	}
+}
+
+// ifFree is Locked without the wait. It reports whether it has dealt with f, for better or worse.
+func (d *Dir) ifFree(f func(*Tx) error) bool {
+	now, cancel := context.WithCancelCause(context.Background())
+	cancel(errBusy)
+	select {
+	case d.writers <- struct{}{}:
+		defer func() { <-d.writers }()
+		return !errors.Is(d.run(now, f), errBusy)
+	default:
+		return false
+	}
+}
+
+func (d *Dir) run(ctx context.Context, f func(*Tx) error) error {
+	lock, err := d.hold(ctx, "lock")
 	if err != nil {
 		return fmt.Errorf("cannot save: %w", err)
 	}
 	defer lock.Close()
-	if _, err := d.root.Lstat(path.Join(Name, ".gitignore")); err != nil {
-		if err := d.Write(".gitignore", "*\n"); err != nil {
-			return fmt.Errorf("cannot save: %w", err)
-		}
-	}
-	return f()
+	return f(&Tx{d})
 }
 
-// hold takes an exclusive lock on a file, and again if the file was deleted while it waited.
-func (d *Dir) hold(name string) (*flock.Flock, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
+// hold takes an exclusive lock on a file, and again if the file was deleted while it waited. It tries once even if ctx
+// has ended. Whoever holds a lock may write, so it also sees to it that git ignores the folder.
+func (d *Dir) hold(ctx context.Context, name string) (*flock.Flock, error) {
 	file := path.Join(Name, name)
 	for {
 		if err := d.enter(path.Dir(name), true); err != nil {
 			return nil, err
 		}
+		if _, err := d.root.Lstat(path.Join(Name, ".gitignore")); err != nil {
+			if err := d.write(".gitignore", "*\n"); err != nil {
+				return nil, err
+			}
+		}
 		if _, err := disk.Regular(d.root, file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		lock := flock.New(filepath.Join(d.root.Name(), file), flock.SetPermissions(0o666))
-		if _, err := lock.TryLockContext(ctx, lockRetry); ctx.Err() != nil {
-			return nil, errors.Join(fmt.Errorf("another Sidenote process has held %s for %s", file, lockPatience), lock.Close())
-		} else if err != nil {
+		lock := flock.New(d.Path(name), flock.SetPermissions(0o666))
+		held, err := lock.TryLock()
+		if err == nil && !held {
+			if held, err = lock.TryLockContext(ctx, lockRetry); !held && ctx.Err() != nil {
+				return nil, errors.Join(context.Cause(ctx), lock.Close())
+			}
+		}
+		if err != nil {
 			return nil, disk.Named(file, err)
 		}
 		if d.holds(lock, name) {
@@ -80,7 +119,7 @@ func (d *Dir) isHeld(name string) bool {
 	if _, err := disk.Regular(d.root, file); err != nil {
 		return false
 	}
-	lock := flock.New(filepath.Join(d.root.Name(), file), flock.SetFlag(os.O_RDONLY))
+	lock := flock.New(d.Path(name), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free

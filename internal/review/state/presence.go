@@ -1,12 +1,15 @@
 package state
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -20,59 +23,106 @@ type Process struct {
 	Unsaved []string `json:"unsaved,omitempty"` // files with unsaved edits in its editor
 }
 
-// A Presence is this process's announcement. It counts for as long as the process holds its lock
-// file, which the system frees however the process ends; a pid could be reused.
+// A Presence is what this process tells the others: its previews, and its editor's unsaved files. It counts for as long
+// as the process holds a lock file of its own, which the system frees however the process ends; a pid could be reused.
+// It never waits for the writers' lock. It is safe for concurrent use.
+//
+// Where nothing can be written it stays silent: nothing can be sent or applied there either.
 type Presence struct {
-	dir *Dir
-	id  string
+	dir        *Dir
+	id         string
+	hasThreads func(file string) bool
 
 	mu   sync.Mutex
-	lock *flock.Flock
+	now  Process
 	said Process
+	lock *flock.Flock
 }
 
-// Presence returns an announcement that says nothing yet.
-func (d *Dir) Presence() *Presence { return &Presence{dir: d, id: path.Join(Live, rand.Text())} }
+// NewPresence returns a presence that says nothing yet. Editing a file creates .sidenote only if it has threads.
+func NewPresence(dir *Dir, hasThreads func(file string) bool) *Presence {
+	return &Presence{dir: dir, id: path.Join(Live, rand.Text()), hasThreads: hasThreads}
+}
 
-// Announce replaces what the process says; an empty Process withdraws it. It also restores an
-// announcement that was deleted. describe is called under a lock, so the last caller's view wins.
-func (p *Presence) Announce(describe func() Process) error {
+// Serve announces a preview at url, which must hold no token, until stop is called.
+func (p *Presence) Serve(url string) (stop func()) {
+	p.update(func() { p.now.Servers = append(p.now.Servers, url) })
+	return func() {
+		p.update(func() {
+			if i := slices.Index(p.now.Servers, url); i >= 0 {
+				p.now.Servers = slices.Delete(p.now.Servers, i, i+1)
+			}
+		})
+	}
+}
+
+// SetUnsaved says whether the editor has unsaved edits in a file.
+func (p *Presence) SetUnsaved(file string, unsaved bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	now := describe()
-	if len(now.Servers)+len(now.Unsaved) == 0 {
+	switch i, was := slices.BinarySearch(p.now.Unsaved, file); {
+	case was == unsaved:
+		return
+	case unsaved:
+		p.now.Unsaved = slices.Insert(p.now.Unsaved, i, file)
+	default:
+		p.now.Unsaved = slices.Delete(p.now.Unsaved, i, i+1)
+	}
+	p.announce()
+}
+
+// CheckSaved refuses a file that any editor holds with unsaved edits: agents see only the disk.
+func (p *Presence) CheckSaved(files ...string) error {
+	unsaved := p.dir.Everyone().Unsaved
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, file := range files {
+		if slices.Contains(p.now.Unsaved, file) || slices.Contains(unsaved, file) {
+			return fmt.Errorf("%s has unsaved changes in an editor; save it first", file)
+		}
+	}
+	return nil
+}
+
+// Renew says it all again if the announcement was deleted, as by `git clean`.
+func (p *Presence) Renew() { p.update(func() {}) }
+
+// Close withdraws the announcement.
+func (p *Presence) Close() { p.update(func() { p.now = Process{} }) }
+
+func (p *Presence) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	p.announce()
+}
+
+func (p *Presence) announce() {
+	if len(p.now.Servers) == 0 && (len(p.now.Unsaved) == 0 || !p.dir.Exists() && !slices.ContainsFunc(p.now.Unsaved, p.hasThreads)) {
 		p.withdraw()
-		return nil
+		return
 	}
 	if p.lock == nil || !p.dir.holds(p.lock, p.id+".lock") {
 		p.withdraw()
-		err := p.dir.Locked(func() (err error) {
-			p.dir.buryDead()
-			p.lock, err = p.dir.hold(p.id + ".lock")
-			return err
-		})
-		if err != nil {
-			return err
+		p.dir.buryDead()
+		var err error
+		if p.lock, err = p.dir.hold(context.Background(), p.id+".lock"); err != nil {
+			return
 		}
 	}
-	if slices.Equal(now.Servers, p.said.Servers) && slices.Equal(now.Unsaved, p.said.Unsaved) {
-		return nil
+	if slices.Equal(p.now.Servers, p.said.Servers) && slices.Equal(p.now.Unsaved, p.said.Unsaved) {
+		return
 	}
-	data, err := json.Marshal(now)
-	if err == nil {
-		err = p.dir.Write(p.id+".json", string(data))
+	if data, err := json.Marshal(p.now); err == nil && p.dir.write(p.id+".json", string(data)) == nil {
+		p.said = Process{slices.Clone(p.now.Servers), slices.Clone(p.now.Unsaved)}
 	}
-	if err == nil {
-		p.said = now
-	}
-	return err
 }
 
 func (p *Presence) withdraw() {
 	if p.lock != nil {
-		p.dir.Remove(p.id + ".json")
+		p.dir.remove(p.id + ".json")
 		_ = p.lock.Close()
-		p.dir.Remove(p.id + ".lock")
+		p.dir.remove(p.id + ".lock")
 	}
 	p.lock, p.said = nil, Process{}
 }
@@ -94,11 +144,13 @@ func (d *Dir) Everyone() Process {
 	return all
 }
 
+// buryDead removes the files of processes that were killed. A new file is spared: its owner may be about to lock it.
 func (d *Dir) buryDead() {
 	for _, entry := range d.List(Live) {
-		if id, ok := strings.CutSuffix(path.Join(Live, entry.Name()), ".lock"); ok && !d.isHeld(id+".lock") {
-			d.Remove(id + ".json")
-			d.Remove(id + ".lock")
+		id, isLock := strings.CutSuffix(path.Join(Live, entry.Name()), ".lock")
+		if info, err := entry.Info(); isLock && err == nil && time.Since(info.ModTime()) > time.Minute && !d.isHeld(id+".lock") {
+			d.remove(id + ".json")
+			d.remove(id + ".lock")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"time"
@@ -25,22 +26,25 @@ func (d *Dir) Snapshot(revision string) (string, bool) {
 }
 
 // Keep syncs a text as a snapshot and returns its revision.
-func (d *Dir) Keep(text string) (string, error) {
-	revision := document.Revision(text)
+func (tx *Tx) Keep(text string) (string, error) {
+	d, revision := tx.dir, document.Revision(text)
 	name := path.Join(snapshots, revision)
 	if kept, err := d.Read(name); err == nil && string(kept) == text {
 		now := time.Now()
 		_ = d.root.Chtimes(path.Join(Name, name), now, now) // Only delays its collection.
 		return revision, nil
 	}
-	return revision, d.Write(name, text)
+	if err := d.write(name, text); err != nil {
+		return "", fmt.Errorf("cannot save: %w", err)
+	}
+	return revision, nil
 }
 
 // CollectSnapshots deletes the snapshots that are not needed and were last kept before a time.
-func (d *Dir) CollectSnapshots(needed map[string]bool, before time.Time) {
-	for _, entry := range d.List(snapshots) {
+func (tx *Tx) CollectSnapshots(needed map[string]bool, before time.Time) {
+	for _, entry := range tx.dir.List(snapshots) {
 		if info, err := entry.Info(); err == nil && !needed[entry.Name()] && info.ModTime().Before(before) {
-			d.Remove(path.Join(snapshots, entry.Name()))
+			tx.Remove(path.Join(snapshots, entry.Name()))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func TestDocumentsAreWhatGitDoesNotIgnore(t *testing.T) {
 	_, expect := documents(f)
 	expect(".", "a.md", "deleted.md", "docs/B b.MD", "docs/c.html", "site/built.html")
 	f.Put(".gitignore", "site/\n")
-	f.Commit()
+	f.CommitAll()
 	f.Put("untracked.md", "text")
 	f.OK(os.Remove(f.Path("deleted.md")))
 	_, expect = documents(f)

@@ -1,8 +1,3 @@
-// Package watch reports which paths of a workspace changed.
-//
-// It watches folders, not files, since editors and agents save by rename. It also watches each
-// folder's ancestors, and so notices when git removes a folder and brings it back, which leaves a
-// plain watch deaf. A folder that the system will not watch is polled.
 package watch
 
 import (
@@ -12,11 +7,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // gather is how long events are collected after the first, so that the steps of one save make one
@@ -27,35 +23,61 @@ const gather = 3 * time.Millisecond
 type Watcher struct {
 	root   string
 	report func(paths []string)
-	system *fsnotify.Watcher // nil when none can be had
 	wake   chan struct{}
 	stop   chan struct{}
 	done   chan struct{}
 
-	mu     sync.Mutex
-	wanted map[string]bool
-	polled map[string]listing
+	mu              sync.Mutex
+	started, closed bool
+	system          *fsnotify.Watcher // nil when none can be had
+	wanted          map[string]bool
+	polled          map[string]listing
 }
 
-// New starts a watcher. It calls report, from one goroutine, with slash-separated paths relative to
-// root. A folder's path means that anything below it may have changed, so "." means everything.
+// New returns a watcher that only notes the folders it is given, until it is started. It then calls report, from one
+// goroutine, with slash-separated paths relative to root. A folder's path means that anything below it may have
+// changed, so "." means everything.
 func New(root string, report func(paths []string)) *Watcher {
-	system, _ := fsnotify.NewWatcher() // Without one, every folder is polled.
-	return start(root, system, report)
-}
-
-func start(root string, system *fsnotify.Watcher, report func([]string)) *Watcher {
-	w := &Watcher{
-		root: root, report: report, system: system,
+	return &Watcher{
+		root: root, report: report,
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
 		wanted: map[string]bool{}, polled: map[string]listing{},
 	}
+}
+
+// Start begins to watch. Calling it again does nothing.
+func (w *Watcher) Start() { w.start(fsnotify.NewWatcher) }
+
+func (w *Watcher) start(open func() (*fsnotify.Watcher, error)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.started || w.closed {
+		return
+	}
+	w.started = true
+	w.system, _ = open() // Without one, every folder is polled.
+	for _, dir := range slices.Sorted(maps.Keys(w.wanted)) {
+		w.arm(dir)
+	}
 	go w.run()
-	return w
+}
+
+// Started reports whether changes are being reported.
+func (w *Watcher) Started() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.started
 }
 
 // Close stops the watcher and waits for a report in progress.
 func (w *Watcher) Close() error {
+	w.mu.Lock()
+	running := w.started && !w.closed
+	w.closed = true
+	w.mu.Unlock()
+	if !running {
+		return nil
+	}
 	close(w.stop)
 	<-w.done
 	if w.system == nil {
@@ -76,8 +98,9 @@ func (w *Watcher) want(dir string) {
 		return
 	}
 	w.wanted[dir] = true
-	w.want(path.Dir(dir))
-	w.arm(dir)
+	if w.want(path.Dir(dir)); w.started {
+		w.arm(dir)
+	}
 }
 
 func (w *Watcher) arm(dir string) {
@@ -105,7 +128,7 @@ func (w *Watcher) rearm(top string) {
 		return
 	}
 	for _, dir := range slices.Sorted(maps.Keys(w.wanted)) {
-		if Within(dir, top) {
+		if tree.Within(dir, top) {
 			if w.system != nil {
 				_ = w.system.Remove(w.abs(dir)) // It may be gone, or follow the folder to a new name.
 			}
@@ -115,11 +138,6 @@ func (w *Watcher) rearm(top string) {
 }
 
 func (w *Watcher) abs(dir string) string { return filepath.Join(w.root, filepath.FromSlash(dir)) }
-
-// Within reports whether a slash-separated path is top or lies below it.
-func Within(name, top string) bool {
-	return top == "." || name == top || strings.HasPrefix(name, top+"/")
-}
 
 func (w *Watcher) run() {
 	defer close(w.done)

@@ -27,7 +27,8 @@ func begin(t *testing.T, poll bool) harness {
 		system, err = fsnotify.NewWatcher()
 		h.ok(err)
 	}
-	h.Watcher = start(t.TempDir(), system, func(paths []string) { h.reports <- paths })
+	h.Watcher = New(t.TempDir(), func(paths []string) { h.reports <- paths })
+	h.start(func() (*fsnotify.Watcher, error) { return system, nil })
 	t.Cleanup(func() { h.ok(h.Close()) })
 	return h
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -35,7 +37,7 @@ func commented(root string, s size) (*review.Workspace, string) {
 	for i := range s.comments {
 		drafts = append(drafts, draft(text, i*len(text)/(s.comments+1), fmt.Sprint("Is this the right word? ", i)))
 	}
-	must(w.Add(w.User(), drafts...))
+	must(w.Add(context.Background(), w.User(), drafts...))
 	return w, text
 }
 
@@ -43,7 +45,7 @@ func commented(root string, s size) (*review.Workspace, string) {
 func draft(text string, offset int, comment string) review.Draft {
 	at := threeWords.FindStringIndex(text[offset:])
 	r := document.Range{Start: offset + at[0] + 1, End: offset + at[1] - 1}
-	return review.Draft{Target: review.Target{File: file, Range: r}, Type: queue.Comment, Comment: comment}
+	return review.Draft{Target: view.Target{File: file, Range: r}, Type: queue.Comment, Comment: comment}
 }
 
 func measureDocument(root string, s size) {
@@ -66,7 +68,7 @@ func measureDocument(root string, s size) {
 		comment := fmt.Sprintf("New comment %d.", i)
 		d := draft(text, random.IntN(len(text)*9/10), comment)
 		arrivals.time(func() {
-			must(w.Add(w.User(), d))
+			must(w.Add(context.Background(), w.User(), d))
 			c.await(comment)
 		})
 		syncs.time(func() {

@@ -1,0 +1,149 @@
+package handoff
+
+import (
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// ThreadJSON is a thread as every face reports it. Scripts depend on these names.
+type ThreadJSON struct {
+	ID               string          `json:"id"`
+	File             string          `json:"file"`
+	Type             queue.Type      `json:"type"`
+	Comment          string          `json:"comment"`
+	Author           queue.Author    `json:"author"`
+	Timestamp        string          `json:"timestamp"`
+	Status           string          `json:"status"`
+	ResolutionTarget queue.Party     `json:"resolutionTarget"`
+	ConsumedAt       *string         `json:"consumedAt"`
+	ResolvedBy       *queue.Party    `json:"resolvedBy"`
+	ResolvedAt       *string         `json:"resolvedAt"`
+	Resolver         *queue.Author   `json:"resolver,omitempty"`
+	Mentions         []queue.Mention `json:"mentions"`
+	Replies          []ReplyJSON     `json:"replies"`
+	Before           *string         `json:"before,omitempty"`
+	After            *string         `json:"after,omitempty"`
+	Proposal         *string         `json:"proposal,omitempty"`
+	Anchor           AnchorJSON      `json:"anchor"`
+	Page             *PageJSON       `json:"page,omitempty"`
+	Visual           *view.Visual    `json:"visual,omitempty"`
+}
+
+// ReplyJSON is a reply in a [ThreadJSON].
+type ReplyJSON struct {
+	Author    queue.Author `json:"author"`
+	Comment   string       `json:"comment"`
+	Timestamp string       `json:"timestamp"`
+}
+
+// PageJSON is a [queue.Page] without the picker's private evidence.
+type PageJSON struct {
+	Target      string `json:"target,omitempty"`
+	Route       string `json:"route,omitempty"`
+	Selector    string `json:"selector,omitempty"`
+	Element     string `json:"element,omitempty"`
+	Text        string `json:"text,omitempty"`
+	Context     string `json:"context,omitempty"`
+	Address     string `json:"address,omitempty"`
+	AddressKind string `json:"addressKind,omitempty"`
+	Orphaned    bool   `json:"orphaned,omitempty"` // the app no longer shows the element
+}
+
+// AnchorJSON is where a thread is. The quote and its context are those that were commented on.
+type AnchorJSON struct {
+	State anchor.State `json:"state"`
+	*SpanJSON
+	Quote         string     `json:"quote"`
+	CurrentQuote  string     `json:"currentQuote,omitempty"` // when changed
+	ContextBefore string     `json:"contextBefore"`
+	ContextAfter  string     `json:"contextAfter"`
+	BlockType     string     `json:"blockType"`
+	SectionTitle  string     `json:"sectionTitle"`
+	Candidates    []SpanJSON `json:"candidates"`
+	NearLine      int        `json:"nearLine,omitempty"`
+}
+
+// SpanJSON is a range in bytes, and in lines and code points from 1.
+type SpanJSON struct {
+	Start     int `json:"start"`
+	End       int `json:"end"`
+	Line      int `json:"line"`
+	Column    int `json:"column"`
+	EndLine   int `json:"endLine"`
+	EndColumn int `json:"endColumn"`
+}
+
+// Public returns one of a view's threads in its public form.
+func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
+	out := ThreadJSON{
+		ID: t.ID, File: t.File, Type: t.Type, Comment: t.Comment, Author: t.Author,
+		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
+		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
+		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc),
+	}
+	if !t.ConsumedAt.IsZero() {
+		out.ConsumedAt = new(Timestamp(t.ConsumedAt))
+	}
+	if t.Resolved {
+		out.Status, out.ResolvedAt = "resolved", new(Timestamp(t.ResolvedAt))
+		out.ResolvedBy, out.Resolver = new(t.ResolvedBy.Kind), t.ResolvedBy
+	}
+	for _, reply := range t.Replies {
+		out.Replies = append(out.Replies, ReplyJSON{reply.Author, reply.Comment, Timestamp(reply.Timestamp)})
+	}
+	if t.Type == queue.Text || t.Type == queue.Remove {
+		out.Before, out.After = new(t.Before), new(t.After)
+	}
+	if t.Proposal != nil {
+		out.Proposal = new(t.Proposal.Source)
+	}
+	if p := t.Page; p != nil {
+		orphaned := w.Captures.Orphaned(new(t.Thread))
+		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Context, p.Address, p.AddressKind, orphaned}
+	}
+	return out
+}
+
+func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
+	out := AnchorJSON{
+		State: t.Place.State, Quote: t.Anchor.Quote, BlockType: t.Anchor.BlockType, Candidates: []SpanJSON{},
+		ContextBefore: t.Anchor.ContextBefore, ContextAfter: t.Anchor.ContextAfter,
+	}
+	headings := t.Anchor.Headings
+	if t.Placed() {
+		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
+		headings = v.Doc.Headings(t.Place.Range.Start)
+		if out.BlockType == "" {
+			block, _ := v.Doc.BlockAt(t.Place.Range)
+			out.BlockType = block.Kind
+		}
+	} else if t.File != "" {
+		out.NearLine = v.Doc.Position(t.Place.Near).Line
+	}
+	if t.Place.State == anchor.Changed {
+		out.CurrentQuote = v.Doc.Text(t.Place.Range)
+	}
+	if t.File == "" && t.Page != nil {
+		out.Quote = t.Page.Text
+	}
+	if len(headings) > 0 {
+		out.SectionTitle = headings[len(headings)-1]
+	}
+	for _, candidate := range t.Place.Candidates {
+		out.Candidates = append(out.Candidates, spanJSON(v.Doc, candidate))
+	}
+	return out
+}
+
+func spanJSON(doc *document.Document, r document.Range) SpanJSON {
+	from, to := doc.Position(r.Start), doc.Position(r.End)
+	return SpanJSON{r.Start, r.End, from.Line, from.Column, to.Line, to.Column}
+}
+
+// Timestamp writes a time as the queue does.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

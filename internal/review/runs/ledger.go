@@ -1,0 +1,153 @@
+package runs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+)
+
+const (
+	// LedgerFile is the ledger's name in .sidenote.
+	LedgerFile = "runs.json"
+	// ledgerVersion must rise with each new field: a release drops the fields that it does not know when it saves.
+	ledgerVersion = 2
+)
+
+// A ledger is the state of a workspace's runs, as stored in .sidenote/runs.json.
+type ledger struct {
+	V         int                 `json:"v"`
+	LastRef   int                 `json:"lastRef"`
+	LastBatch int                 `json:"lastBatch"`
+	Pruned    Tally               `json:"pruned,omitzero"` // of the runs that are no longer kept
+	Ended     bool                `json:"ended,omitempty"`
+	Runs      []*Run              `json:"runs"`
+	Files     map[string]*history `json:"files"`
+
+	read    string // as it was on disk
+	damaged bool
+}
+
+// load reads the ledger. One that is damaged counts as empty: it holds no comment, and all that is open can be sent
+// again. One that cannot be read is an error, since it may be whole.
+func (r *Runs) load() (*ledger, error) {
+	l := &ledger{}
+	data, err := r.deps.State.Read(LedgerFile)
+	var format struct{ V int }
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || err != nil && !r.deps.State.Exists():
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the runs: %w", err)
+	case json.Unmarshal(data, &format) == nil && format.V > ledgerVersion:
+		return nil, fmt.Errorf(".sidenote/%s was written by a newer Sidenote; upgrade this one", LedgerFile)
+	case json.Unmarshal(data, l) != nil || slices.Contains(l.Runs, nil):
+		l = &ledger{damaged: true}
+	}
+	if l.V < 2 { // Version 1 kept every run.
+		l.LastBatch = len(l.Runs)
+	}
+	l.V, l.read = ledgerVersion, string(data)
+	files := map[string]*history{}
+	for file, h := range l.Files {
+		if h != nil && tree.IsDocument(file) {
+			files[file] = h
+		}
+	}
+	for _, run := range l.Runs {
+		run.Rounds = slices.DeleteFunc(run.Rounds, func(r Round) bool { return !tree.IsDocument(r.File) })
+	}
+	l.Files = files
+	return l, nil
+}
+
+// save writes the runs if they changed.
+func (r *Runs) save(tx *state.Tx, l *ledger) error {
+	data, err := json.Marshal(l)
+	if err != nil || string(data) == l.read {
+		return err
+	}
+	if l.damaged && l.read != "" {
+		err = tx.Write(LedgerFile+".damaged", l.read)
+	}
+	if err == nil {
+		err = tx.Write(LedgerFile, string(data))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save: %w", err)
+	}
+	r.deps.Events.Publish(event.Change{Runs: true})
+	return nil
+}
+
+// current returns the ledger with its open runs brought up to date with their threads.
+func (r *Runs) current() (*ledger, error) {
+	l, err := r.load()
+	if err != nil {
+		return nil, err
+	}
+	for _, run := range l.Runs {
+		if run.isOpen() {
+			r.reconcile(run)
+		}
+	}
+	return l, nil
+}
+
+// update changes the ledger under the lock. Nothing is saved when change fails.
+func (r *Runs) update(ctx context.Context, change func(*state.Tx, *ledger) error) error {
+	return r.deps.State.Locked(ctx, func(tx *state.Tx) error {
+		l, err := r.current()
+		if err == nil {
+			err = change(tx, l)
+		}
+		if err != nil {
+			return err
+		}
+		return r.save(tx, l)
+	})
+}
+
+// leased returns the run that an agent last pulled and has not closed. Its lease may have run out.
+func (l *ledger) leased() *Run {
+	for _, run := range l.Runs {
+		if run.State == Leased {
+			return run
+		}
+	}
+	return nil
+}
+
+// active returns the run whose lease holds at a time.
+func (l *ledger) active(now time.Time) *Run {
+	if run := l.leased(); run != nil && now.Before(run.LeaseUntil) {
+		return run
+	}
+	return nil
+}
+
+// waiting returns the runs that have work for an agent, in order.
+func (l *ledger) waiting(now time.Time) []*Run {
+	active := l.active(now)
+	return slices.DeleteFunc(slices.Clone(l.Runs), func(run *Run) bool {
+		return !run.isOpen() || run == active || run.Count(MarkPending) == 0
+	})
+}
+
+// Check says what is wrong with .sidenote, and how to mend it, or returns nil.
+func (r *Runs) Check() error {
+	if err := r.deps.State.Check(); err != nil {
+		return err
+	}
+	l, err := r.load()
+	if err == nil && l.damaged {
+		return fmt.Errorf(".sidenote/%s is damaged; remove it, and send the open comments again", LedgerFile)
+	}
+	return err
+}

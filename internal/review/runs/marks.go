@@ -1,0 +1,63 @@
+package runs
+
+import (
+	"fmt"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// resolvedMeanwhile is the one retraction that the agent may still report as applied: it may have
+// applied or resolved the thread itself, under the user's name.
+const resolvedMeanwhile = "resolved"
+
+const editedMeanwhile = "edited"
+
+// marked returns a mark's live thread, and notes in the mark if that has gone to another file.
+func (r *Runs) marked(m *Mark) (store.Thread, bool) {
+	t, ok := r.deps.Threads.Follow(m.Key())
+	if !ok || t.Deleted {
+		return store.Thread{}, false
+	}
+	m.File, m.App = t.File(), t.OnApp()
+	return t, true
+}
+
+// reconcile settles the pending marks whose threads were changed outside the run.
+func (r *Runs) reconcile(run *Run) {
+	for i := range run.Marks {
+		m := &run.Marks[i]
+		if m.State != MarkPending {
+			continue
+		}
+		switch t, ok := r.marked(m); {
+		case !ok:
+			m.Reason = "deleted"
+		case m.wasPulled() && t.Updated.After(m.Body):
+			m.Reason = editedMeanwhile
+		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
+			m.State = MarkApplied
+		case t.Resolved:
+			m.Reason = resolvedMeanwhile
+		case t.For != queue.Agent:
+			m.Reason = "handed to a human"
+		}
+		if m.Reason != "" {
+			m.State = MarkRetracted
+		}
+	}
+}
+
+func (m *Mark) retraction() error {
+	if m.State != MarkRetracted {
+		return nil
+	}
+	advice := "leave it, and undo any edit made for it"
+	switch m.Reason {
+	case editedMeanwhile:
+		advice = "leave it: the new wording comes with the next Send"
+	case resolvedMeanwhile:
+		advice = "it needs no more work"
+	}
+	return fmt.Errorf("mark %s was %s by the reviewer; %s", m.Ref, m.Reason, advice)
+}

@@ -1,0 +1,110 @@
+package runs
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+)
+
+// maxClosed is how many closed runs are kept, however recent. Every step of a run reads and writes them all.
+const maxClosed = 100
+
+// A Tally counts what agents have done.
+type Tally struct {
+	Rounds  int `json:"rounds"`  // runs that were pulled
+	Applied int `json:"applied"` // marks
+}
+
+func (t *Tally) add(run *Run) {
+	if t.Applied += run.Count(MarkApplied); run.Lease != "" {
+		t.Rounds++
+	}
+}
+
+// Tally counts all runs, also those that are no longer kept.
+func (r *Runs) Tally() (Tally, error) {
+	l, err := r.current()
+	if err != nil {
+		return Tally{}, err
+	}
+	tally := l.Pruned
+	for _, run := range l.Runs {
+		tally.add(run)
+	}
+	return tally, nil
+}
+
+// Prune forgets the runs that closed before a time, or are past the newest hundred, and the histories of files that have
+// been gone that long. Refs and batch ids go on counting. It returns the revisions whose snapshots the rest need.
+func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, err error) {
+	l, err := r.load()
+	if err != nil {
+		return nil, err
+	}
+	marks, later := l.marksByID(), 0
+	for i, run := range slices.Backward(l.Runs) {
+		if run.isOpen() {
+			continue
+		}
+		if later++; (later > maxClosed || run.ClosedAt.Before(cutoff)) && !r.holdsDeferral(run, marks) {
+			l.Pruned.add(run)
+			l.Runs[i] = nil
+		}
+	}
+	l.Runs = slices.DeleteFunc(l.Runs, func(run *Run) bool { return run == nil })
+	maps.DeleteFunc(l.Files, func(file string, h *history) bool {
+		if !h.SeenAt.Before(cutoff) {
+			return false
+		}
+		_, err := r.deps.Disk(file)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	if l.leased() == nil {
+		r.deps.Closed(tx)
+	}
+	if l.read != "" && !l.damaged {
+		err = r.save(tx, l)
+	}
+	return l.revisions(cutoff), err
+}
+
+// holdsDeferral reports whether forgetting a run would have a deferred thread sent again. A thread that is not found may
+// be on another branch.
+func (r *Runs) holdsDeferral(run *Run, marks map[string][]*Mark) bool {
+	for i := range run.Marks {
+		if m := &run.Marks[i]; m.State == MarkDeferred {
+			t, found := r.deps.Threads.Follow(m.Key())
+			if !found || !t.Deleted && !t.Resolved && m.awaitsAnswer(t) && r.lastMark(marks[m.Thread], t) == m {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// revisions returns those of the files' histories, and of the runs that were open at a time or since.
+func (l *ledger) revisions(since time.Time) map[string]bool {
+	needed := map[string]bool{}
+	var need func(...Span)
+	need = func(spans ...Span) {
+		for _, span := range spans {
+			needed[span.From], needed[span.To] = true, true
+			need(span.Brought...)
+		}
+	}
+	for _, h := range l.Files {
+		need(append(h.HumanEdits, Span{To: h.Seen})...)
+	}
+	for _, run := range l.Runs {
+		for _, round := range run.Rounds {
+			if run.isOpen() || run.ClosedAt.After(since) {
+				need(append(round.HumanEdits, Span{From: round.Before, To: round.After})...)
+			}
+		}
+	}
+	return needed
+}

@@ -1,0 +1,128 @@
+package runs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+)
+
+// The states of a run.
+const (
+	Waiting   = "waiting"
+	Leased    = "leased"
+	Done      = "done"
+	Failed    = "failed"
+	Cancelled = "cancelled"
+)
+
+// The states of a mark.
+const (
+	MarkPending    = "pending"
+	MarkApplied    = "applied"
+	MarkDeferred   = "deferred"
+	MarkRetracted  = "retracted"
+	MarkUnreported = "unreported"
+)
+
+// A Run is one batch, from Send until the agent closes it.
+type Run struct {
+	ID         string    `json:"id"`
+	State      string    `json:"state"`
+	Reason     string    `json:"reason,omitempty"` // why it failed
+	SentAt     time.Time `json:"sentAt"`
+	ClosedAt   time.Time `json:"closedAt,omitzero"`
+	Lease      string    `json:"lease,omitempty"`
+	LeaseUntil time.Time `json:"leaseUntil,omitzero"`
+	Marks      []Mark    `json:"marks"`
+	Rounds     []Round   `json:"rounds"`
+}
+
+// A Mark is a thread in a batch.
+type Mark struct {
+	Ref    string `json:"ref"`
+	Thread string `json:"thread"`
+	File   string `json:"file"`
+	App    bool   `json:"app,omitempty"`
+	State  string `json:"state"`
+	Reason string `json:"reason,omitempty"` // why it was deferred or retracted
+	// Body is the time of the comment that the agent pulled. Answered is the time of its deferral.
+	Body     time.Time `json:"body,omitzero"`
+	Answered time.Time `json:"answered,omitzero"`
+	// Given has the time of each person's reply that a pull or a show gave the agent. It is a list since a
+	// merge can bring in a reply that is older than those.
+	Given []time.Time `json:"given,omitempty"`
+	// Reopened is true when the run's end opened the thread again, for a reply that was not given.
+	Reopened bool `json:"reopened,omitempty"`
+}
+
+// A Round is one file's part in a run.
+type Round struct {
+	File   string `json:"file"`
+	Number int    `json:"number"`
+	// Before and After are the revisions at the pull and at the end. Each has a snapshot.
+	Before     string `json:"before,omitempty"`
+	After      string `json:"after,omitempty"`
+	HumanEdits []Span `json:"humanEdits,omitempty"`
+}
+
+// A Span is the step from one revision of a file to another, made by someone other than the agent.
+type Span struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Witnessed says that Sidenote saw the reviewer save or accept all of it. Else it may be a formatter's or a script's.
+	Witnessed bool `json:"witnessed,omitempty"`
+	// Brought holds what git did to the file meanwhile. Those changes are nobody's edit.
+	Brought []Span `json:"brought,omitempty"`
+}
+
+// Key returns the address of the mark's thread.
+func (m *Mark) Key() store.Key { return store.Key{File: m.File, ID: m.Thread} }
+
+func (run *Run) isOpen() bool { return run.State == Waiting || run.State == Leased }
+
+// Count returns how many of the run's marks are in a state.
+func (run Run) Count(state string) int { return len(run.in(state)) }
+
+func (run Run) in(state string) []Mark {
+	return slices.DeleteFunc(slices.Clone(run.Marks), func(m Mark) bool { return m.State != state })
+}
+
+// Line says in one line what became of the run's marks.
+func (run Run) Line() string {
+	var rounds []string
+	for _, round := range run.Rounds {
+		rounds = append(rounds, fmt.Sprintf("%s round %d", round.File, round.Number))
+	}
+	line := "Batch " + run.ID
+	if len(rounds) > 0 {
+		line += " (" + strings.Join(rounds, ", ") + ")"
+	}
+	if line += " " + run.State; run.Reason != "" {
+		line += " (" + oneLine(run.Reason) + ")"
+	}
+	parts := []string{fmt.Sprintf("%d applied", run.Count(MarkApplied))}
+	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkPending} {
+		var named []string
+		for _, m := range run.in(state) {
+			named = append(named, strings.TrimSuffix(m.Ref+": "+oneLine(m.Reason), ": "))
+		}
+		if len(named) > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s (%s)", len(named), state, strings.Join(named, "; ")))
+		}
+	}
+	var reopened []string
+	for _, m := range run.Marks {
+		if m.Reopened {
+			reopened = append(reopened, m.Ref)
+		}
+	}
+	if len(reopened) > 0 {
+		parts = append(parts, fmt.Sprintf("%d reopened for an unread reply (%s)", len(reopened), strings.Join(reopened, "; ")))
+	}
+	return line + ": " + strings.Join(parts, ", ")
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,51 @@
+package runs
+
+import (
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+)
+
+// Threads is the store, as runs use it.
+type Threads interface {
+	All() ([]store.Thread, error)
+	Follow(store.Key) (store.Thread, bool)
+	Commit(*state.Tx, ...store.Write) error
+}
+
+// Git says what git, and not an editor, has done to a file.
+type Git interface {
+	Head() string
+	Brought(file string, since git.Moment, was, is string) []git.Step
+}
+
+// Deps is what [Runs] needs.
+type Deps struct {
+	State   *state.Dir
+	Threads Threads
+	Git     Git
+	Events  *event.Hub
+	Timers  *event.Timers
+	Now     func() time.Time
+	Watcher interface {
+		Start()
+		Started() bool
+	}
+	// Disk returns a file's text on disk.
+	Disk func(file string) (string, error)
+	// Order returns the ids of a file's threads, from its top to its bottom.
+	Order func(file string) []string
+	// CheckSaved refuses a file that has unsaved edits in an editor.
+	CheckSaved func(files ...string) error
+	// Closed hears that an agent's run is over.
+	Closed func(*state.Tx)
+}
+
+// Runs is a workspace's runs. It holds nothing in memory, and is safe for concurrent use.
+type Runs struct{ deps Deps }
+
+// New returns a workspace's runs.
+func New(deps Deps) *Runs { return &Runs{deps} }

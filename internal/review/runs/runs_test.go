@@ -1,0 +1,184 @@
+package runs_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sidenote-lsp/sidenote/internal/fixture"
+	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/store/storetest"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+func must[T any](value T, err error) T { return fixture.Must(value, err) }
+
+// A reviewing is the runs of a folder that has plan.md.
+type reviewing struct {
+	storetest.Store
+	runs *runs.Runs
+	ctx  context.Context
+}
+
+func newReview(t *testing.T) reviewing {
+	f := reviewing{Store: storetest.Open(fixture.NewFolder(t)), ctx: t.Context()}
+	f.Put("plan.md", fixture.Plan)
+	f.runs = runs.New(runs.Deps{
+		State: f.State, Threads: f.Store, Events: &event.Hub{}, Now: f.Clock.Now, Watcher: f.Watcher,
+		Disk: func(file string) (string, error) {
+			data, err := os.ReadFile(f.Path(file))
+			return string(data), err
+		},
+		Order: func(string) []string { return nil }, CheckSaved: func(...string) error { return nil },
+		Git: git.At(f.Dir), Closed: func(*state.Tx) {},
+	})
+	return f
+}
+
+func (f reviewing) send() runs.Sent { return must(f.runs.Send(f.ctx, runs.Scope{})) }
+
+func (f reviewing) pull() (run runs.Run) {
+	f.T.Helper()
+	f.OK(f.runs.Pull(f.ctx, false, func(r runs.Run, _ time.Time) error { run = r; return nil }, func() error { return nil }))
+	return run
+}
+
+func TestALeaseRunsOut(t *testing.T) {
+	f := newReview(t)
+	f.Add("plan.md", "spring")
+	f.Add("plan.md", "budget")
+	f.send()
+	first := f.pull()
+	f.Clock.Set(14 * time.Minute)
+	must(f.runs.Progress(f.ctx, first.Lease, "01"))
+	if f.Clock.Set(28 * time.Minute); must(f.runs.Status()).Gate != runs.GateLeased {
+		t.Fatal("progress did not renew the lease")
+	}
+	f.Clock.Set(30 * time.Minute)
+	second := f.pull()
+	if second.ID != first.ID || second.Count(runs.MarkPending) != 1 {
+		t.Errorf("pulled again: %+v", second)
+	}
+	if _, err := f.runs.Progress(f.ctx, first.Lease, "02"); err == nil || !strings.Contains(err.Error(), "superseded") {
+		t.Errorf("the old lease: %v", err)
+	}
+}
+
+func TestAReplyIsUnreadWhateverItsTime(t *testing.T) {
+	f := newReview(t)
+	id := f.Add("plan.md", "budget")
+	f.Clock.Set(time.Hour)
+	f.Say(id, must(store.Reply("given")))
+	f.send()
+	f.pull()
+	merged := queue.Record{
+		Kind: queue.KindReply, Thread: id.ID, Author: &fixture.Ada, Comment: new("from another clone"),
+		Timestamp: queue.Time{Time: time.Now().Add(time.Minute)},
+	}
+	f.OK(queue.NewFolder(f.FS(), ".").Append("plan.md", merged))
+	if _, err := f.runs.Progress(f.ctx, "", "01"); err == nil || !strings.Contains(err.Error(), `(Ada: "from another clone")`) {
+		t.Fatalf("progress: %v", err)
+	}
+	must(f.runs.Show(f.ctx, "", "01", ""))
+	must(f.runs.Progress(f.ctx, "", "01"))
+}
+
+func TestAnUnreadReplyOutlastsEveryEndOfARun(t *testing.T) {
+	for name, end := range map[string]func(reviewing){
+		"fail":   func(f reviewing) { must(f.runs.Finish(f.ctx, "", runs.Failed, "tired")) },
+		"cancel": func(f reviewing) { f.OK(f.runs.Cancel(f.ctx)) },
+		"the next pull": func(f reviewing) {
+			f.Add("plan.md", "spring")
+			f.send()
+			f.Clock.Set(time.Hour)
+			f.pull()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newReview(t)
+			id := f.Add("plan.md", "budget")
+			f.send()
+			must(f.runs.Progress(f.ctx, f.pull().Lease, "01"))
+			f.Say(id, must(store.Reply("One more thing")))
+			end(f)
+			if diff := cmp.Diff([]store.Key{id}, must(f.runs.Status()).Unsent); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestAPullThatFailsTakesNothing(t *testing.T) {
+	f := newReview(t)
+	id := f.Add("plan.md", "Why?")
+	f.send()
+	broken := errors.New("broken")
+	for _, step := range [][2]error{{broken, nil}, {nil, broken}} {
+		f.Fails(f.runs.Pull(f.ctx, false, func(runs.Run, time.Time) error { return step[0] }, func() error { return step[1] }), "broken")
+		if gate, read := must(f.runs.Status()).Gate, must(f.Live(id)).ConsumedAt; gate != runs.GateReady || !read.IsZero() {
+			t.Errorf("the gate is %s, and the comment was read at %v", gate, read)
+		}
+	}
+	if f.pull(); must(f.Live(id)).ConsumedAt.IsZero() {
+		t.Error("a pull that worked left the comment unread")
+	}
+}
+
+func TestPruningKeepsCountsAndDeferrals(t *testing.T) {
+	f := newReview(t)
+	deferred := f.Add("plan.md", "Unclear")
+	f.send()
+	f.pull()
+	must(f.runs.Defer(f.ctx, "", "01", "Which?"))
+	must(f.runs.Finish(f.ctx, "", runs.Done, ""))
+	for _, ref := range []string{"02", "03", "04"} {
+		f.Add("plan.md", "Clear")
+		f.send()
+		must(f.runs.Progress(f.ctx, f.pull().Lease, ref))
+		must(f.runs.Finish(f.ctx, "", runs.Done, ""))
+	}
+	prune := func(want int) {
+		t.Helper()
+		f.Locked(func(tx *state.Tx) error { _, err := f.runs.Prune(tx, time.Now()); return err })
+		if kept, tally := must(f.runs.List()), must(f.runs.Tally()); len(kept) != want || tally != (runs.Tally{Rounds: 4, Applied: 3}) {
+			t.Errorf("%d runs are kept, and the tally is %+v", len(kept), tally)
+		}
+	}
+	if prune(1); f.send().Marks != 0 {
+		t.Error("the deferred mark was sent again")
+	}
+	f.Say(deferred, must(store.Reply("That one")))
+	prune(0)
+	_, err := f.runs.MarkNamed("02")
+	f.Fails(err, "no longer kept")
+	f.send()
+	if run := f.pull(); run.ID != "5" || run.Marks[0].Ref != "05" {
+		t.Errorf("the next batch is %s, with %+v", run.ID, run.Marks)
+	}
+}
+
+func TestALedgerThatCannotBeReadIsLeftAlone(t *testing.T) {
+	f := newReview(t)
+	f.Add("plan.md", "Why?")
+	f.send()
+	f.Add("plan.md", "And this?")
+	const ledger, tooLarge = ".sidenote/runs.json", 1 << 27 // Unlike a file's mode, its size also stops root.
+	whole := f.Read(ledger)
+	f.OK(os.Truncate(f.Path(ledger), tooLarge))
+	_, err := f.runs.Send(f.ctx, runs.Scope{})
+	f.Fails(err, "cannot read the runs")
+	f.Locked(func(tx *state.Tx) error { return f.runs.Begin(tx, "other.md") })
+	f.OK(os.Truncate(f.Path(ledger), int64(len(whole))))
+	if sent := f.send(); sent.Batch != "2" || sent.Marks != 1 {
+		t.Errorf("once it can be read again, Send gives %+v", sent)
+	}
+}

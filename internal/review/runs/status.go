@@ -1,0 +1,126 @@
+package runs
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+)
+
+// A Gate says what an agent should do now.
+type Gate string
+
+// The gates, of which the first that fits holds.
+const (
+	GateReady  Gate = "ready"  // a batch waits and none is leased: pull it
+	GateLeased Gate = "leased" // an agent is at work
+	GateClosed Gate = "closed" // no server is up, or the review was ended: stop
+	GateIdle   Gate = "idle"   // the person is still reviewing: wait
+)
+
+// Status is the state of a workspace's runs.
+type Status struct {
+	Gate     Gate
+	Ended    bool
+	ServerUp bool
+	Servers  []string
+	Unsent   []store.Key // the threads that the next Send takes
+	Waiting  []Run
+	Active   *Run
+	Last     *Run // the run that was closed last
+}
+
+// Status returns the state of the runs as it is now.
+func (r *Runs) Status() (Status, error) {
+	l, err := r.current()
+	if err != nil {
+		return Status{}, err
+	}
+	status := r.status(l)
+	unsent, err := r.unsent(l, Scope{})
+	for _, t := range unsent {
+		status.Unsent = append(status.Unsent, t.Key())
+	}
+	return status, err
+}
+
+func (r *Runs) status(l *ledger) Status {
+	now := r.deps.Now()
+	s := Status{Ended: l.Ended, Servers: r.deps.State.Everyone().Servers, Active: l.active(now)}
+	s.ServerUp = len(s.Servers) > 0
+	for _, run := range l.waiting(now) {
+		s.Waiting = append(s.Waiting, *run)
+		s.Waiting[len(s.Waiting)-1].State = Waiting
+	}
+	for _, run := range l.Runs {
+		if !run.isOpen() && (s.Last == nil || !run.ClosedAt.Before(s.Last.ClosedAt)) {
+			s.Last = run
+		}
+	}
+	switch {
+	case s.Active != nil:
+		s.Gate = GateLeased
+		if r.deps.Watcher.Started() { // A lease runs out without any event.
+			r.deps.Timers.After("lease", s.Active.LeaseUntil.Sub(now), func() { r.deps.Events.Publish(event.Change{Runs: true}) })
+		}
+	case len(s.Waiting) > 0:
+		s.Gate = GateReady
+	case s.Ended || !s.ServerUp:
+		s.Gate = GateClosed
+	default:
+		s.Gate = GateIdle
+	}
+	return s
+}
+
+// recheck is how soon a waiter notices a server that was killed, which leaves no event.
+const recheck = time.Second
+
+// Wait blocks until a batch is ready or the review is closed. It takes nothing, so a waiter that
+// dies loses nothing. When ctx ends first it returns the status then, and no error. Unsent is not set.
+func (r *Runs) Wait(ctx context.Context) (Status, error) {
+	changes := r.deps.Events.Subscribe()
+	defer changes.Close()
+	r.deps.Watcher.Start()
+	tick := time.NewTicker(recheck)
+	defer tick.Stop()
+	for {
+		l, err := r.current()
+		if err != nil {
+			return Status{}, err
+		}
+		status := r.status(l)
+		if status.Gate == GateReady || status.Gate == GateClosed || ctx.Err() != nil {
+			return status, nil
+		}
+		select {
+		case <-changes.Ready():
+			changes.Take()
+		case <-tick.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Rounds returns the closed runs that an agent worked on in a file, oldest first.
+func (r *Runs) Rounds(file string) ([]Run, error) {
+	runs, err := r.List()
+	return slices.DeleteFunc(runs, func(run Run) bool {
+		return !slices.ContainsFunc(run.Rounds, func(r Round) bool { return r.File == file && r.After != "" })
+	}), err
+}
+
+// List returns the runs that are kept, oldest first.
+func (r *Runs) List() ([]Run, error) {
+	l, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	runs := make([]Run, len(l.Runs))
+	for i, run := range l.Runs {
+		runs[i] = *run
+	}
+	return runs, nil
+}

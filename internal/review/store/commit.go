@@ -1,0 +1,129 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Write is signed records for one queue.
+type Write struct {
+	Lines []queue.Line
+	home  string
+}
+
+// Sign completes records for the thread, each stamped after the one before.
+func (t Thread) Sign(by queue.Author, now time.Time, records ...queue.Record) Write {
+	write, clock := Write{home: t.home}, queue.Thread{Newest: t.Newest}
+	for _, record := range records {
+		record.Author, record.Timestamp = &by, clock.Stamp(now)
+		clock.Newest = record.Timestamp.Time
+		if record.Entry == nil {
+			record.Thread = t.ID
+		}
+		write.Lines = append(write.Lines, queue.Line{Record: record})
+	}
+	return write
+}
+
+// Commit appends to the queues, in order, and returns once all is synced. If one fails, the others are cut back.
+func (s *Store) Commit(tx *state.Tx, writes ...Write) error {
+	if writes = joinWrites(writes); len(writes) == 0 {
+		return nil
+	}
+	change := event.Change{Runs: true}
+	var dirs []string
+	for _, w := range writes {
+		if change.Files = append(change.Files, s.filesChangedBy(w)...); w.home == appHome {
+			change.App = true
+		} else {
+			dirs = append(dirs, path.Dir(w.home))
+		}
+	}
+	defer s.deps.Events.Publish(change)
+	// The index goes first, so that a server is watching the folder before the queue appears.
+	if err := tx.Remember(dirs...); err != nil {
+		return fmt.Errorf("cannot save: %w", err)
+	}
+	var done []queue.Appended
+	for _, w := range writes {
+		appended, err := s.folder(path.Dir(w.home)).AppendLines(path.Base(w.home), w.Lines...)
+		if err != nil {
+			return undo(done, err)
+		}
+		done = append(done, appended)
+	}
+	for _, w := range writes {
+		for i := range w.Lines {
+			if w.Lines[i].Raw == nil { // Else it is a copy of an old one.
+				s.deps.Committed(tx, &w.Lines[i].Record)
+			}
+		}
+	}
+	return nil
+}
+
+// joinWrites makes one write for each queue, so that each is synced once.
+func joinWrites(writes []Write) (joined []Write) {
+	at := map[string]int{}
+	for _, w := range writes {
+		if i, seen := at[w.home]; seen {
+			joined[i].Lines = append(joined[i].Lines, w.Lines...)
+		} else if len(w.Lines) > 0 {
+			at[w.home], joined = len(joined), append(joined, Write{slices.Clone(w.Lines), w.home})
+		}
+	}
+	return joined
+}
+
+func undo(done []queue.Appended, cause error) error {
+	for _, appended := range done {
+		if err := appended.Undo(); err != nil {
+			cause = fmt.Errorf("%w; what was already written stays in %w", cause, err)
+		}
+	}
+	return cause
+}
+
+func (s *Store) filesChangedBy(w Write) []string {
+	if w.home != appHome {
+		return []string{w.home}
+	}
+	threads, _ := s.OnApps() // Appending says what is wrong.
+	files := FilesOf(threads)
+	for i := range w.Lines {
+		if source := w.Lines[i].Source; source != "" {
+			files = append(files, source)
+		}
+	}
+	return files
+}
+
+// Change appends the records that decide returns for a thread, which may be deleted. decide runs twice: before the lock
+// is taken, so that a bad request leaves nothing on disk, and under it, on the thread as it is then.
+func (s *Store) Change(ctx context.Context, by queue.Author, key Key, decide func(Thread) ([]queue.Record, error)) error {
+	sign := func() (Write, error) {
+		t, ok := s.Get(key)
+		if !ok {
+			return Write{}, Unknown(key.ID)
+		}
+		records, err := decide(t)
+		return t.Sign(by, s.deps.Now(), records...), err
+	}
+	if _, err := sign(); err != nil {
+		return err
+	}
+	return s.deps.State.Locked(ctx, func(tx *state.Tx) error {
+		write, err := sign()
+		if err != nil {
+			return err
+		}
+		return s.Commit(tx, write)
+	})
+}

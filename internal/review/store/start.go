@@ -1,0 +1,59 @@
+package store
+
+import (
+	"path"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Comment is the first record of a thread, and the file that it is on.
+type Comment struct {
+	File string
+	queue.Record
+}
+
+// Start stores new threads: all of them, or none. One whose id is there already is a retry, and is passed over. Each
+// visual comment gets the next ring number.
+func (s *Store) Start(tx *state.Tx, by queue.Author, comments ...Comment) error {
+	var writes []Write
+	ring := -1
+	existing := map[string][]queue.Thread{} // by home
+	for _, c := range comments {
+		home := homeOf(c.File, c.Page)
+		if _, read := existing[home]; !read {
+			contents, err := s.contents(path.Dir(home))
+			if err != nil {
+				return err
+			}
+			existing[home] = contents.Threads[path.Base(home)]
+		}
+		if _, retried := search(existing[home], c.ID); retried {
+			continue
+		}
+		if c.Visual != nil {
+			if ring < 0 {
+				var err error
+				if ring, err = s.lastRing(); err != nil {
+					return err
+				}
+			}
+			ring++
+			c.Visual = new(*c.Visual)
+			c.Visual.MarkerSeq = ring
+		}
+		writes = append(writes, Thread{&queue.Thread{}, home}.Sign(by, s.deps.Now(), c.Record))
+	}
+	return s.Commit(tx, writes...)
+}
+
+// lastRing returns the highest ring number ever given, deleted threads included.
+func (s *Store) lastRing() (last int, err error) {
+	threads, err := s.Ever()
+	for _, t := range threads {
+		if t.Visual != nil {
+			last = max(last, t.Visual.MarkerSeq)
+		}
+	}
+	return last, err
+}

@@ -1,0 +1,148 @@
+package threads
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Store appends the records that decide returns for a thread.
+type Store interface {
+	Change(ctx context.Context, by queue.Author, key store.Key, decide func(store.Thread) ([]queue.Record, error)) error
+}
+
+// Runs knows what the agent has been given.
+type Runs interface {
+	// ReadCheck returns a check that says what a person has written in a thread since the agent last read it.
+	ReadCheck() func(store.Key, *queue.Thread) error
+}
+
+// Threads acts on a workspace's threads. It has no state of its own.
+type Threads struct {
+	store Store
+	runs  Runs
+}
+
+// New returns the actions on the threads of a store.
+func New(s Store, runs Runs) Threads { return Threads{s, runs} }
+
+// change is for the actions that need a thread that is not deleted.
+func (ts Threads) change(ctx context.Context, by queue.Author, key store.Key, decide func(store.Thread) ([]queue.Record, error)) error {
+	return ts.store.Change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if t.Deleted {
+			return nil, store.Unknown(key.ID)
+		}
+		return decide(t)
+	})
+}
+
+// Reply answers in a thread.
+func (ts Threads) Reply(ctx context.Context, by queue.Author, key store.Key, text string) error {
+	return ts.change(ctx, by, key, func(store.Thread) ([]queue.Record, error) {
+		record, err := store.Reply(text)
+		return []queue.Record{record}, err
+	})
+}
+
+// ReplyAndReopen answers in a thread and, if it is resolved, opens it again so that the answer is read.
+func (ts Threads) ReplyAndReopen(ctx context.Context, by queue.Author, key store.Key, text string) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		record, err := store.Reply(text)
+		return append(t.Reopening(), record), err
+	})
+}
+
+// Revise is a change to a comment's body. A nil field stays as it is.
+type Revise struct{ Comment, After *string }
+
+// Edit changes a comment's text or suggested wording. That opens a resolved thread again.
+func (ts Threads) Edit(ctx context.Context, by queue.Author, key store.Key, change Revise) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if change.After != nil && t.Type != queue.Text {
+			return nil, errors.New("the comment is not a suggested wording")
+		}
+		record, err := t.Edit(*cmp.Or(change.Comment, &t.Comment), *cmp.Or(change.After, &t.After))
+		record.After = change.After
+		return []queue.Record{record}, err
+	})
+}
+
+// Resolve closes a thread. The agent needs force for one that is meant for a person.
+func (ts Threads) Resolve(ctx context.Context, by queue.Author, key store.Key, force bool) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if t.Resolved {
+			return nil, nil
+		}
+		return t.Resolution(), ts.CloseCheck(by, force)(t.Key(), t.Thread)
+	})
+}
+
+// CloseCheck returns the check of whether an author may resolve a thread. A person always may. The agent may not close
+// a thread that is for a person, unless with force, nor one with a reply that it has not read.
+func (ts Threads) CloseCheck(by queue.Author, force bool) func(store.Key, *queue.Thread) error {
+	if by.Kind != queue.Agent {
+		return func(store.Key, *queue.Thread) error { return nil }
+	}
+	hasRead := ts.runs.ReadCheck()
+	return func(key store.Key, t *queue.Thread) error {
+		if t.For == queue.Human && !force {
+			return errors.New("the thread is for a human to resolve; reply instead, or resolve it with --force")
+		}
+		return hasRead(key, t)
+	}
+}
+
+// Reopen opens a resolved thread again.
+func (ts Threads) Reopen(ctx context.Context, by queue.Author, key store.Key) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) { return t.Reopening(), nil })
+}
+
+// Delete removes a thread. Its records stay in the queue.
+func (ts Threads) Delete(ctx context.Context, by queue.Author, key store.Key) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) { return []queue.Record{t.Tombstone()}, nil })
+}
+
+// Restore undoes Delete.
+func (ts Threads) Restore(ctx context.Context, by queue.Author, key store.Key) error {
+	return ts.store.Change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if !t.Deleted {
+			return nil, errors.New("the comment is not deleted")
+		}
+		return []queue.Record{t.Restoration()}, nil
+	})
+}
+
+// Reject withdraws a thread's proposal, or else resolves its suggestion without applying it.
+func (ts Threads) Reject(ctx context.Context, by queue.Author, key store.Key) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		switch {
+		case t.Proposal != nil:
+			return []queue.Record{{Kind: queue.KindProposal, Withdrawn: true}}, nil
+		case t.Type != queue.Text && t.Type != queue.Remove:
+			return nil, store.ErrNoEdit
+		case t.Resolved:
+			return nil, nil
+		}
+		return t.Resolution(), ts.CloseCheck(by, false)(t.Key(), t.Thread)
+	})
+}
+
+// HandTo says who must resolve a thread.
+func (ts Threads) HandTo(ctx context.Context, by queue.Author, key store.Key, party queue.Party) error {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if t.For == party {
+			return nil, nil
+		}
+		return []queue.Record{{Kind: queue.KindRoute, For: party}}, store.CheckParty(party)
+	})
+}
+
+// Propose attaches replacement source to a thread, for a person to accept.
+func (ts Threads) Propose(ctx context.Context, by queue.Author, key store.Key, proposal queue.Proposal) error {
+	return ts.change(ctx, by, key, func(store.Thread) ([]queue.Record, error) {
+		return []queue.Record{{Kind: queue.KindProposal, Proposal: &proposal}}, store.CheckText("proposal", proposal.Source)
+	})
+}

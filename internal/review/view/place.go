@@ -1,0 +1,65 @@
+package view
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// place fills Threads. It reuses an earlier view's decoded anchors, and for the same text its places.
+func (v *View) place(stored []*queue.Thread, earlier []*View) {
+	var last *View
+	known := map[string]*Thread{}
+	if len(earlier) > 0 {
+		last = earlier[max(0, slices.IndexFunc(earlier, func(old *View) bool { return old.Doc == v.Doc }))]
+		for i := range last.Threads {
+			known[last.Threads[i].ID] = &last.Threads[i]
+		}
+	}
+	threads := make([]*Thread, 0, len(stored))
+	var anchors []anchor.Anchor
+	var unplaced []*Thread
+	for _, from := range stored {
+		t, old := &Thread{Thread: *from, File: v.File}, known[from.ID]
+		threads = append(threads, t)
+		same := old != nil && bytes.Equal(old.RawAnchor, t.RawAnchor) && old.Entry == t.Entry
+		if same {
+			t.Anchor = old.Anchor
+		} else {
+			t.Anchor = AnchorOf(from)
+		}
+		switch {
+		case v.Problem != nil:
+			t.Place.State = anchor.Detached
+		case same && last.Doc == v.Doc:
+			t.Place = old.Place
+		default:
+			anchors, unplaced = append(anchors, t.Anchor), append(unplaced, t)
+		}
+	}
+	for i, place := range v.Resolver.Resolve(v.Doc, anchors) {
+		unplaced[i].Place = place
+	}
+	slices.SortStableFunc(threads, func(a, b *Thread) int {
+		return cmp.Or(offsetOf(a)-offsetOf(b), a.Created.Compare(b.Created))
+	})
+	v.Threads = make([]Thread, len(threads))
+	for i, t := range threads {
+		t.Applied = v.Applied[t.ID].StandsIn(v, *t)
+		v.Threads[i] = *t
+	}
+}
+
+// AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.
+func AnchorOf(t *queue.Thread) anchor.Anchor {
+	var a anchor.Anchor
+	if len(t.RawAnchor) > 0 && json.Unmarshal(t.RawAnchor, &a) == nil {
+		return a
+	}
+	return anchor.FromElement(anchor.Element{Selector: t.Entry.Selector, Text: t.Entry.AnchorText, Signature: t.Entry.AnchorSig})
+}

@@ -1,0 +1,93 @@
+package view
+
+import (
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Thread is a stored thread, placed in one text of its file.
+type Thread struct {
+	queue.Thread
+	// File is empty for a comment on a running app that has no source address.
+	File string
+	// Anchor is the place as it was described, with the old quote. Place is where that is now.
+	Anchor anchor.Anchor
+	Place  anchor.Result
+	// Applied is true while its suggestion stands in an editor's buffer but is not saved.
+	Applied bool
+}
+
+// HasEdit reports whether the thread carries a suggestion or a proposal.
+func (t Thread) HasEdit() bool {
+	return t.Proposal != nil || t.Type == queue.Text || t.Type == queue.Remove
+}
+
+// Placed reports whether the thread's text was found, so that Place.Range holds.
+func (t Thread) Placed() bool {
+	return t.Place.State.Placed()
+}
+
+// Offset returns where the thread starts, or else the nearest place.
+func (t Thread) Offset() int { return offsetOf(&t) }
+
+func offsetOf(t *Thread) int {
+	if t.Place.State.Placed() {
+		return t.Place.Range.Start
+	}
+	return t.Place.Near
+}
+
+// OnApp reports whether the thread is on a running app.
+func (t Thread) OnApp() bool { return t.Page != nil && t.Page.Target != "" }
+
+// Key returns the thread's address.
+func (t Thread) Key() store.Key { return store.Key{File: t.File, ID: t.ID} }
+
+// A View is one text of a file with its threads. It never changes.
+type View struct {
+	File string
+	Doc  *document.Document
+	// Problem says why the file cannot be read. Doc is then empty, and every thread is detached.
+	Problem error
+	Unsaved bool
+	// Threads holds the resolved ones too, by position.
+	Threads []Thread
+	// Warnings names the bad lines in the file's queues.
+	Warnings []string
+
+	// Resolver places anchors in the file, and describes new ones.
+	Resolver *anchor.Resolver
+	// Applied holds the suggestions that were put in this text and are not saved yet.
+	Applied Applications
+}
+
+// New completes a view by placing threads in its text. From earlier views of the file it reuses what still holds.
+func New(v View, threads []*queue.Thread, earlier ...*View) *View {
+	v.place(threads, earlier)
+	return &v
+}
+
+// Alone returns a view of no file, for a comment on a running app that has no source address.
+func Alone(t *queue.Thread) *View {
+	doc, _ := document.Parse(document.Plain, "") // Nothing always parses.
+	return &View{Doc: doc, Threads: []Thread{{Thread: *t, Place: anchor.Result{State: anchor.Detached}}}}
+}
+
+// Thread returns the view's thread with this whole id.
+func (v *View) Thread(id string) (Thread, bool) {
+	for i := range v.Threads {
+		if v.Threads[i].ID == id {
+			return v.Threads[i], true
+		}
+	}
+	return Thread{}, false
+}
+
+// A Target is a range of a file.
+type Target struct {
+	File  string
+	Doc   *document.Document // the revision that Range is in; nil for the current one
+	Range document.Range
+}

@@ -1,0 +1,69 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+)
+
+// Where names a place in a file in the words of the CLI and MCP. Exactly one field is set.
+type Where struct {
+	Range *document.Range
+	Line  *int
+	Quote *string
+}
+
+// maxListed bounds the matches that an error names.
+const maxListed = 20
+
+// Find turns a place into a target in the view's text.
+func (v *View) Find(where Where) (Target, error) {
+	if v.Problem != nil {
+		return Target{}, v.Problem
+	}
+	r, err := where.in(v.Doc)
+	if err != nil {
+		return Target{}, fmt.Errorf("%s: %w", v.File, err)
+	}
+	return Target{File: v.File, Doc: v.Doc, Range: r}, nil
+}
+
+func (where Where) in(doc *document.Document) (document.Range, error) {
+	switch hasRange, hasLine, hasQuote := where.Range != nil, where.Line != nil, where.Quote != nil; {
+	case hasRange && !hasLine && !hasQuote:
+		return *where.Range, doc.Check(*where.Range)
+	case hasLine && !hasRange && !hasQuote:
+		return doc.LineRange(*where.Line)
+	case hasQuote && !hasRange && !hasLine:
+		return findQuote(doc, *where.Quote)
+	}
+	return document.Range{}, errors.New("give exactly one of range, line and quote")
+}
+
+func findQuote(doc *document.Document, quote string) (document.Range, error) {
+	if err := store.CheckText("quote", quote); err != nil {
+		return document.Range{}, err
+	}
+	if strings.TrimSpace(quote) == "" {
+		return document.Range{}, errors.New("the quote is empty")
+	}
+	matches := doc.Find(quote)
+	switch len(matches) {
+	case 0:
+		return document.Range{}, fmt.Errorf("no text reads %q; a quote is the text as rendered, without markup", quote)
+	case 1:
+		return matches[0], nil
+	}
+	var places []string
+	for _, match := range matches[:min(len(matches), maxListed)] {
+		at := doc.Position(match.Start)
+		places = append(places, fmt.Sprintf("%d:%d (range %d:%d)", at.Line, at.Column, match.Start, match.End))
+	}
+	if len(matches) > maxListed {
+		places = append(places, "...")
+	}
+	return document.Range{}, fmt.Errorf("%q has %d matches, at %s; quote more, or give a range", quote, len(matches), strings.Join(places, ", "))
+}
