@@ -23,12 +23,16 @@ const (
 )
 
 // askAgent has the person's own agent command rewrite a comment's block, and applies the result as a proposal.
-func (c *call) askAgent() error {
+func (c *call) askAgent() (any, error) {
+	if len(c.server.settings.AgentCommand) == 0 {
+		return nil, errors.New("no agent command is set in the editor's settings")
+	}
+	return onThread((*call).rewrite)(c)
+}
+
+func (c *call) rewrite() error {
 	release(c.ctx)
 	settings := c.server.settings
-	if len(settings.AgentCommand) == 0 {
-		return errors.New("no agent command is set in the editor's settings")
-	}
 	rewrite, err := c.workspace.AskRewrite(c.thread)
 	if err != nil {
 		return err

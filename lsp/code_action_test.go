@@ -212,7 +212,7 @@ func TestBadCommands(t *testing.T) {
 		{"sidenote.comment", `{` + at + `}`, "empty"},
 		{"sidenote.comment", `{` + at + `,"comment":"x","revision":"00"}`, "select it again"},
 		{"sidenote.applyAll", `{}`, "no suggestion"},
-		{"sidenote.askAgent", `{"id":p.comment("docs/plan.md", "ship", "To whom?")}`, "no agent command"},
+		{"sidenote.askAgent", `{"id":"x"}`, "no agent command"},
 	} {
 		_, err := e.server.ExecuteCommand(t.Context(), &protocol.ExecuteCommandParams{
 			Command: c[0], Arguments: []protocol.LSPAny{[]byte(`"` + u + `"`), []byte(c[1])},

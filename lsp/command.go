@@ -30,7 +30,7 @@ const (
 var commands = map[string]func(*call) (any, error){
 	commandApply:        onThread((*call).apply),
 	commandApplyAll:     (*call).applyAll,
-	commandAskAgent:     onThread((*call).askAgent),
+	commandAskAgent:     (*call).askAgent,
 	commandHandOver:     onThread((*call).handOver),
 	commandMove:         (*call).move,
 	commandOpenPreview:  (*call).openPreview,
