@@ -2,7 +2,7 @@ TOOLS := scripts/tools.sh
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-.PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-web test-e2e
+.PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-web test-e2e test-firefox
 
 build: libraries
 	go build -o sidenote ./cmd/sidenote
@@ -44,7 +44,7 @@ vsix: node_modules
 		--out ../../build/sidenote.vsix
 
 # Everything that CI runs. Installs what is missing, or names it.
-test: lint test-go test-web test-e2e
+test: lint test-go test-web test-e2e test-firefox
 
 lint: lint-go lint-web lint-editors
 
@@ -71,6 +71,11 @@ test-web:
 
 test-e2e: build vsix
 	$(TOOLS) node --test --test-concurrency=2 --test-timeout=600000 --test-reporter=spec internal/e2e/*.test.js
+
+# The page's main tests once more, in the other engine that Debian has.
+test-firefox: build
+	SIDENOTE_BROWSER=firefox $(TOOLS) node --test --test-concurrency=2 --test-timeout=600000 --test-reporter=spec \
+		internal/e2e/page-marking.test.js internal/e2e/page-navigation.test.js internal/e2e/page-reading.test.js
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund

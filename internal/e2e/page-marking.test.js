@@ -10,7 +10,8 @@ test('a right-click on a cell comments on its content, and leaves the document a
   const r = await review(t, { 'plan.md': PLAN });
   await r.ready();
   const table = r.main.getByRole('table');
-  const before = [await table.innerHTML(), await table.boundingBox()];
+  const look = (node) => [node.innerHTML, node.offsetTop, node.offsetLeft, node.offsetWidth, node.offsetHeight];
+  const before = await table.evaluate(look);
   const cell = r.main.getByRole('cell', { name: '48 s' });
   await cell.hover();
   await r.page.locator('.chip', { hasText: /^Table cellplan\.md:23$/ }).waitFor();
@@ -21,7 +22,7 @@ test('a right-click on a cell comments on its content, and leaves the document a
   const [thread] = await r.ws.list();
   assert.equal(sourceOf(r.ws, thread), '48 s');
   assert.deepEqual([thread.type, thread.resolutionTarget, thread.author.name], ['comment', 'agent', USER.name]);
-  assert.deepEqual([await table.innerHTML(), await table.boundingBox()], before);
+  assert.deepEqual(await table.evaluate(look), before);
 });
 
 test('a selection lands on its own columns, in any script and with any line ends', async (t) => {

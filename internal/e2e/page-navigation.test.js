@@ -142,6 +142,7 @@ test('on a phone nothing covers the fields, and Attach again can be cancelled', 
 
 test("without the newest of Safari's features a point is still placed, and a field still grows", async (t) => {
   const r = await review(t, { 'a.md': 'One two three.\n' });
+  await r.ready();
   await r.page.addInitScript(() => {
     const real = document.caretPositionFromPoint.bind(document);
     document.caretRangeFromPoint ??= (x, y) => ({

@@ -1,10 +1,26 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
-/** Launches the Chromium on PATH. It resolves loopback names only, so no test can reach the network. */
+const onPath = (program) => execFileSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).trim();
+
+/** Stock Firefox speaks WebDriver BiDi. Playwright from 1.65 on sends it a command that Firefox 153 does not know. */
+async function launchFirefox() {
+  const { firefox } = await import('playwright-firefox-bidi');
+  return firefox.launch({
+    channel: 'moz-firefox',
+    executablePath: onPath('firefox-esr'),
+    firefoxUserPrefs: { 'network.dns.disabled': true },
+  });
+}
+
+/**
+ * Launches the Chromium on PATH, or with SIDENOTE_BROWSER=firefox Debian's Firefox. Neither resolves a name beyond
+ * loopback, so no test can reach the network.
+ */
 export function launchBrowser(options = {}) {
+  if (process.env.SIDENOTE_BROWSER === 'firefox') return launchFirefox();
   return chromium.launch({
-    executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: onPath('chromium'),
     ...options,
     args: [
       '--disable-gpu',
@@ -24,7 +40,11 @@ export async function openPage(t, browser, url, contextOptions = {}) {
   t.after(() => context.close());
   const page = await context.newPage();
   page.errors = [];
-  page.on('pageerror', (error) => page.errors.push(error));
+  // Firefox reports a request that fails or is refused as if it were an exception.
+  page.on(
+    'pageerror',
+    (error) => /can’t establish a connection|Cross-Origin Request Blocked/.test(error.stack) || page.errors.push(error),
+  );
   await page.goto(url);
   return page;
 }

@@ -3,6 +3,7 @@
 import { addressOf, file, fromFragment } from '../address.js';
 import { tab } from '../memory.js';
 import { attempt } from '../server.js';
+import { jumpTo } from './chunks.js';
 
 /** @import { Chunks } from './chunks.js' */
 
@@ -26,7 +27,7 @@ function scrollToName(main, name) {
   );
   const target = main.querySelector(`#${exact}, [name=${exact}]`) ?? main.querySelector(`#${lower}`);
   for (let at = target?.closest('details'); at; at = at.parentElement?.closest('details')) at.open = true;
-  if (target) target.scrollIntoView();
+  if (target) jumpTo(target);
   else if (!name || name === 'top') scrollTo(0, 0);
 }
 
@@ -70,8 +71,10 @@ export function goToStart(main, chunks) {
   if (fromFragment('at') && (!last || visit?.type === 'navigate')) scrollToName(main, fromFragment('at'));
   else if (last && scrollY === 0) {
     const element = chunks.elementOf(last.element);
-    element?.scrollIntoView();
-    if (element) scrollBy(0, element.getBoundingClientRect().top - last.top);
+    if (element) {
+      jumpTo(element);
+      scrollBy(0, element.getBoundingClientRect().top - last.top);
+    }
   }
 
   history.scrollRestoration = 'manual';

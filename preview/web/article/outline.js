@@ -3,6 +3,7 @@
 import { addressOf, file, fromFragment } from '../address.js';
 import { element, find, oncePerFrame } from '../dom.js';
 import { ceiling } from '../picker/pointer.js';
+import { jumpTo } from './chunks.js';
 
 // Deeper levels are left out while the outline would be longer than this.
 const MAX_ENTRIES = 400;
@@ -90,7 +91,7 @@ export function startOutline(main) {
       link.href = `${page}&at=${encodeURIComponent(nameOf(heading))}`;
       link.dir = 'auto';
       link.addEventListener('click', () => {
-        heading.scrollIntoView();
+        jumpTo(heading);
         showOutline(false);
       });
       entries.append(element('li', heading.localName, link));
