@@ -13,7 +13,8 @@ import (
 //
 // It asks which fits better between the anchor's context: the old text or the
 // new. So "foo" to "foo bar" counts only after the edit, and a place that was
-// rewritten in some other way does not count.
+// rewritten in some other way does not count. Nor does a look-alike that has the new
+// text, or the absence of a text that may only have been moved or reworded.
 func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source bool) bool {
 	if a.Revision == d.Revision() {
 		at, ok := a.rangeIn(d.Source())
@@ -21,9 +22,14 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 	}
 	s := r.newSession(d)
 	result, o := s.resolve(&a)
-	was := wording{a.ContextBefore, a.Quote, a.ContextAfter}
+	return s.fits(&a, result, o, text, source) && s.isOwnResult(&a, result, o, text)
+}
+
+// fits reports whether text stands between the anchor's context.
+func (s *session) fits(a *Anchor, result Result, o outcome, text string, source bool) bool {
+	d, was := s.d, wording{a.ContextBefore, a.Quote, a.ContextAfter}
 	if source || strings.TrimSpace(a.Quote) == "" && text == "" {
-		was, source = s.sourceWording(&a, result), true
+		was, source = s.sourceWording(a, result), true
 	}
 	found := result.State.Placed()
 	switch {
@@ -35,7 +41,7 @@ func (r *Resolver) Applied(d *document.Document, a Anchor, text string, source b
 		return found && text != "" && readsAs(d, result.Range, text, source)
 	case a.Element != nil && found:
 		return readsAs(d, result.Range, text, source)
-	case result.State == Exact && (text == "" || !source && !strings.Contains(squeeze(text), squeeze(was.text))):
+	case found && text == "" || result.State == Exact && !source && !strings.Contains(squeeze(text), squeeze(was.text)):
 		return false // The old text is still there, however well the new would fit between edited neighbours.
 	}
 	place := result.Range
@@ -111,20 +117,35 @@ type squeezedText struct {
 	text   string
 	placed bool         // the anchor was found in it
 	breaks map[int]bool // where a line ended, and the two ends
+	spaces map[int]bool // where there was any white space
 }
 
 func squeezed(text string) squeezedText {
 	var out strings.Builder
-	breaks := map[int]bool{0: true}
+	breaks, spaces := map[int]bool{0: true}, map[int]bool{}
 	for _, r := range text {
-		if r == '\n' {
-			breaks[out.Len()] = true
-		} else if !unicode.IsSpace(r) {
+		if !unicode.IsSpace(r) {
 			out.WriteRune(r)
+		} else if spaces[out.Len()] = true; r == '\n' {
+			breaks[out.Len()] = true
 		}
 	}
 	breaks[out.Len()] = true
-	return squeezedText{text: out.String(), breaks: breaks}
+	return squeezedText{text: out.String(), breaks: breaks, spaces: spaces}
+}
+
+// standsApart reports whether [start, end) is no more a part of a longer word than w's text is: "20" is not in "20,000".
+func (s squeezedText) standsApart(w wording, start, end int) bool {
+	from, to := start, end
+	for from > 0 && !s.spaces[from] {
+		from--
+	}
+	for to < len(s.text) && !s.spaces[to] {
+		to++
+	}
+	own := s.text[start:end]
+	return (gluedBefore(s.text[from:start], own) == "" || gluedBefore(w.before, w.text) != "") &&
+		(gluedAfter(own, s.text[end:to]) == "" || gluedAfter(w.text, w.after) != "")
 }
 
 // bestFit returns how much context agrees where w's text fits best, or -1 if it
@@ -151,7 +172,11 @@ func (s squeezedText) bestFit(w wording, from, to int) int {
 		left, right := commonSuffix(s.text[:start], before), commonPrefix(s.text[end:], after)
 		leftFits := before != "" && left >= needBefore || startsLine && s.breaks[start] && (text != "" || start == 0)
 		rightFits := after != "" && right >= needAfter || finishesLine && s.breaks[end] && (text != "" || end == len(s.text))
-		if leftFits && rightFits && (start <= to && end >= from || (text != "" || !s.placed) && left == len(before) && right == len(after)) && s.text != "" {
+		atPlace := start <= to && end >= from
+		if s.placed && from < to && text != "" {
+			atPlace = start < to && end > from // What only touches the place is its neighbour.
+		}
+		if leftFits && rightFits && s.standsApart(w, start, end) && (atPlace || (text != "" || !s.placed) && left == len(before) && right == len(after)) && s.text != "" {
 			best = max(best, left+right)
 		}
 	}

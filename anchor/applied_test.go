@@ -75,6 +75,33 @@ func TestApplied(t *testing.T) {
 			not:  []string{"Say foo to them all.\n", "Say *foo* to them.\n"},
 		},
 		{
+			marked: "Log in first.\n\n«Teh admin password is hunter2.»\n\nThen rest.\n", text: "",
+			done: []string{"Log in first.\n\nThen rest.\n"},
+			not: []string{
+				"Log in first.\n\nThe admin password is hunter2.\n\nThen rest.\n",
+				"Log in first.\n\nThen rest.\n\n## Secrets\n\nThe root password is hunter2.\n",
+			},
+		},
+		{
+			marked: "Log in first. «Teh admin password is hunter2.» Then rest.\n", text: "",
+			done: []string{"Log in first. Then rest.\n"},
+			not: []string{
+				"Log in first. The admin password is hunter2. Then rest.\n",
+				"Log in first. Then rest. The admin password is hunter2.\n",
+				"Log in first. Then rest.\n\nNote that the admin password is hunter2.\n",
+			},
+		},
+		{
+			marked: "The limit is «10», at most.\n", text: "20",
+			done: []string{"The limit is 20, at most.\n"},
+			not:  []string{"The limit is 20,000, at most.\n", "The limit is 10,20, at most.\n"},
+		},
+		{
+			marked: "# Limits\n\n- The client retries «three» times.\n- The server retries five times.\n", text: "five",
+			done: []string{"# Limits\n\n- The client retries five times.\n- The server retries five times.\n"},
+			not:  []string{"# Limits\n\n- The server retries five times.\n", "# Limits\n\n- The proxy retries five times.\n- The server retries five times.\n"},
+		},
+		{
 			marked: "Go «any way» now.\n", text: "anyway",
 			done: []string{"Go anyway now.\n"},
 			not:  []string{"Go any way now!\n"},

@@ -10,13 +10,13 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
-type entry struct{ Selector, AnchorText, AnchorSig, Comment string }
+type reviewEntry struct{ Selector, AnchorText, AnchorSig, Comment string }
 
-func (e entry) element() anchor.Element {
+func (e reviewEntry) element() anchor.Element {
 	return anchor.Element{Selector: e.Selector, Text: e.AnchorText, Signature: e.AnchorSig}
 }
 
-func readFixture(t *testing.T, name, queue string) (*document.Document, []entry) {
+func readFixture(t *testing.T, name, queue string) (*document.Document, []reviewEntry) {
 	read := func(name string) string {
 		data, err := os.ReadFile("../queue/testdata/comment-review/" + name)
 		if err != nil {
@@ -24,9 +24,9 @@ func readFixture(t *testing.T, name, queue string) (*document.Document, []entry)
 		}
 		return string(data)
 	}
-	var entries []entry
+	var entries []reviewEntry
 	for line := range strings.Lines(read(queue)) {
-		var e entry
+		var e reviewEntry
 		if err := json.Unmarshal([]byte(line), &e); err != nil {
 			t.Fatal(err)
 		}

@@ -154,6 +154,11 @@ func shortKey(key uint64) uint32 { return uint32(key>>32) ^ uint32(key) }
 
 func formatKey(key uint64) string { return strconv.FormatUint(uint64(shortKey(key)), 36) }
 
+func (l *layout) parseKey(stored string) uint32 {
+	key, _ := strconv.ParseUint(stored, 36, 32)
+	return l.readKey(uint32(key))
+}
+
 // A sighting is one "KEY:N" or "KEY:N:S" of a list.
 type sighting struct {
 	key    uint32
@@ -165,7 +170,7 @@ type sighting struct {
 const maxSightings = 16
 
 // parseSightings reads a list, skipping what it cannot read.
-func parseSightings(list string) []sighting {
+func (l *layout) parseSightings(list string) []sighting {
 	var all []sighting
 	for item := range strings.FieldsSeq(list) {
 		name, numbers, _ := strings.Cut(item, ":")
@@ -174,7 +179,7 @@ func parseSightings(list string) []sighting {
 		offset, offsetErr := strconv.ParseInt(units, 10, 25)
 		score, _ := strconv.ParseUint(percent, 10, 16)
 		if keyErr == nil && offsetErr == nil && len(all) < maxSightings {
-			all = append(all, sighting{uint32(key), int(offset), float64(score) / 100})
+			all = append(all, sighting{l.readKey(uint32(key)), int(offset), float64(score) / 100})
 		}
 	}
 	return all

@@ -14,6 +14,7 @@ type outcome struct {
 	at         document.Range
 	edited     bool // its source changed in a way that its rendered text may not show
 	partial    bool // it is no longer a whole block, since that was split or merged
+	settled    bool // its sentence was found whole, which outweighs what stands beyond that
 	candidates []document.Range
 	near       int
 	inUnit     bool // it is gone from a unit that is still there, in which near is
@@ -211,6 +212,22 @@ func largestGroup(pieces []piece, foreign func(int) bool) (best piece) {
 
 // follow places a range that lies in the traced unit. whole says that it is the unit's content.
 func (t *trace) follow(r document.Range, whole bool, foreign func(int) bool) outcome {
+	if whole {
+		return t.followInOrder(r, true, foreign)
+	}
+	narrow, taken := t.narrowed(r)
+	o := narrow.followInOrder(r, false, foreign)
+	o.settled = narrow.intact
+	switch {
+	case !taken || !o.found || o.partial:
+		return o
+	case o.edited:
+		return outcome{near: o.at.Start, inUnit: true}
+	}
+	return outcome{candidates: []document.Range{o.at}, near: o.at.Start, inUnit: true}
+}
+
+func (t *trace) followInOrder(r document.Range, whole bool, foreign func(int) bool) outcome {
 	first, end := t.span(r)
 	if first == end || r.Start == r.End {
 		if t.unit == none || len(t.others) == 0 {

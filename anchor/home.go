@@ -62,10 +62,21 @@ func (l *layout) isWithin(j, i int) bool {
 	return j == parent
 }
 
+// names reports whether a stored key is that of unit i. The empty key is that of no unit.
+func (l *layout) names(stored string, i int) bool {
+	if stored == "" || i == none {
+		return stored == "" && i == none
+	}
+	return l.parseKey(stored) == shortKey(l.units[i].key)
+}
+
+func (q *query) hasSection(j int) bool { return q.names(q.Section, int(q.units[j].section)) }
+
+func (q *query) hasParent(j int) bool { return q.names(q.Parent, q.parent(j)) }
+
 // isHome reports whether unit j stands where an anchor's did. Of headings that read the same, those above them tell.
-func (s *session) isHome(a *Anchor, j int) bool {
-	l, e := s.now(), &a.Evidence[0]
-	section := l.units[j].section
-	return l.homeOf(j) == home{e.Section, e.Parent} &&
-		(section == none || !l.units[section].repeated || slices.Equal(s.d.Headings(int(l.units[j].start)), a.Headings))
+func (s *session) isHome(a *Anchor, q *query, j int) bool {
+	section := q.units[j].section
+	return q.hasSection(j) && q.hasParent(j) && (section == none || !q.units[section].repeated ||
+		slices.EqualFunc(s.d.Headings(int(q.units[j].start)), a.Headings, func(x, y string) bool { return title(x) == title(y) }))
 }

@@ -55,6 +55,17 @@ func (l *layout) indexSome(include func(int) bool) *index {
 	return x
 }
 
+// some returns up to limit units that have a feature.
+func (x *index) some(feature uint32, limit int) (units []int) {
+	at := x.heads[slot(feature, len(x.heads))]
+	for steps := 0; at != 0 && len(units) < limit && steps < 2*maxPostings; at, steps = x.postings[at-1].previous, steps+1 {
+		if p := x.postings[at-1]; p.feature == feature {
+			units = append(units, int(p.unit))
+		}
+	}
+	return units
+}
+
 // maxPostings is how many units may have a feature before a search ignores it.
 // It is what keeps searches linear in a document of near-identical lines.
 const maxPostings = 40

@@ -14,13 +14,14 @@ import (
 // A unit is a piece of source that is edited, moved and deleted as one: a block
 // of prose with its marker, a table row, or a line of anything else.
 type unit struct {
-	key        uint64 // of its content, whatever its wrapping and emphasis
+	key        uint64 // of its content, whatever its wrapping, emphasis and position number
 	start, end int32
 	element    int32 // the block that it is or is in, or -1
 	section    int32 // the heading above it, or -1
 	ordinal    uint8 // how many before it have its key, up to maxTwins
 	repeated   bool
 	crowded    bool // more than maxTwins have its key
+	numbered   bool // its key leaves out a position number
 	kind       unitKind
 }
 
@@ -39,6 +40,9 @@ type layout struct {
 	source string
 	units  []unit
 	last   map[uint64]int32 // the last unit with each key
+
+	numbered      []numberedUnit
+	withoutNumber func() map[uint32]uint32
 
 	rarity func() *rarity
 	index  func() *index
@@ -59,6 +63,7 @@ func newLayout(d *document.Document) *layout {
 	l := &layout{source: d.Source(), featureCache: map[int]features{}}
 	blocks := leafBlocks(d)
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
+	rows := 0 // of the current table so far, with its header
 	section, container := int32(-1), leaf{element: -1}
 	for at := skipBlanks(l.source, len(l.source)-len(strings.TrimPrefix(l.source, byteOrderMark))); at < len(l.source); {
 		for len(blocks) > 0 && (blocks[0].End <= at || blocks[0].kind == line && blocks[0].Start <= at) {
@@ -84,7 +89,18 @@ func newLayout(d *document.Document) *layout {
 			u.element = int32(container.element)
 		}
 		u.end = int32(at + len(strings.TrimRight(l.source[at:end], blanks)))
-		u.key = keyOf(l.source[content.Start:content.End])
+		text := l.source[content.Start:content.End]
+		if u.kind == row {
+			rows++
+		} else if u.kind != line || strings.HasPrefix(text, "</table") {
+			rows = 0
+		}
+		if rest := withoutPosition(text, u.kind, rows); len(rest) < len(text) {
+			text, u.numbered = rest, true
+		}
+		if u.key = keyOf(text); u.numbered {
+			l.numbered = append(l.numbered, numberedUnit{content, u.key})
+		}
 		if u.kind == heading {
 			section = int32(len(l.units))
 		}
@@ -115,7 +131,28 @@ func newLayout(d *document.Document) *layout {
 		}
 		return byKey
 	})
+	l.withoutNumber = sync.OnceValue(func() map[uint32]uint32 {
+		keys := make(map[uint32]uint32, len(l.numbered))
+		for _, u := range l.numbered {
+			keys[shortKey(keyOf(l.source[u.content.Start:u.content.End]))] = shortKey(u.key)
+		}
+		return keys
+	})
 	return l
+}
+
+// A numberedUnit is one whose content starts with a position number.
+type numberedUnit struct {
+	content document.Range
+	key     uint64
+}
+
+// readKey returns the key of the units that a stored key means. A stored key may include a position number.
+func (l *layout) readKey(stored uint32) uint32 {
+	if key, ok := l.withoutNumber()[stored]; ok {
+		return key
+	}
+	return stored
 }
 
 func (l *layout) has(key uint64) bool {

@@ -2,7 +2,6 @@ package anchor
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -18,7 +17,7 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 	}
 	j, _ := s.now().unitsOf(o.at)
 	q := s.searcher().newQuery(a.Evidence[0])
-	edited, away := !q.isTwin(j), !s.isHome(a, j)
+	edited, away := !q.isTwin(j), !s.isHome(a, q, j)
 	if !away && (!edited || q.words() >= minFarStrayWords) {
 		return o
 	}
@@ -32,17 +31,16 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 	}
 	commonplace := q.Twins > 0 || q.words()+company < minMovedWords
 	for at := range q.formerPlaces {
-		if !s.isHome(a, at) || q.isWithin(j, at) || !commonplace && q.likeness(at, 0) < minSimilarity[0] {
+		if !s.isHome(a, q, at) || q.isWithin(j, at) || !commonplace && q.likeness(at, 0) < minSimilarity[0] {
 			continue
 		}
 		if f := s.follower(a.Revision); f != nil && !q.isTwin(at) && f.old.has(q.units[at].key) {
 			continue
 		}
-		other := q.rangeOf(at)
-		if inside := q.trace(at).follow(q.ownRange(), false, q.isKnownOther); inside.found {
-			other = inside.at
-		}
-		return outcome{candidates: []document.Range{other, o.at}}
+		return outcome{candidates: []document.Range{q.rangeIn(at), o.at}}
+	}
+	if at := q.tradedWith(j); at != none && s.isHome(a, q, at) {
+		return outcome{candidates: []document.Range{q.rangeIn(at), o.at}}
 	}
 	if q.words()+company <= 1 && q.leftSection(j) {
 		return outcome{candidates: []document.Range{o.at}}
@@ -50,8 +48,28 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 	return o
 }
 
-// words counts those of the sought unit, without a list item's number.
-func (q *query) words() int { return wordCount(strings.TrimLeft(q.text, "0123456789")) }
+// rangeIn returns where the sought range would be in unit j.
+func (q *query) rangeIn(j int) document.Range {
+	if inside := q.trace(j).follow(q.ownRange(), false, q.isKnownOther); inside.found {
+		return inside.at
+	}
+	return q.rangeOf(j)
+}
+
+// tradedWith returns the look-alike that stood where unit j is and now stands in the sought
+// one's place, or none. The two lines may have moved, or each been edited to read as the other.
+func (q *query) tradedWith(j int) int {
+	for _, r := range q.rivals {
+		at := j - r.offset
+		if at >= 0 && at < len(q.units) && r.key != q.key && shortKey(q.units[at].key) == r.key && q.likeness(at, 0) >= minLikeness {
+			return at
+		}
+	}
+	return none
+}
+
+// words counts those of the sought unit, without its position number.
+func (q *query) words() int { return wordCount(unnumbered(q.text)) }
 
 // company counts the words of the neighbours that came along to unit j.
 func (q *query) company(j int) (words int) {
@@ -63,10 +81,16 @@ func (q *query) company(j int) (words int) {
 	return words
 }
 
-// formerPlaces yields the unknown units that stand where a landmark says the sought one did.
+// formerPlaces yields the unknown units that stand where a landmark says the sought one did,
+// and then those that are much like it.
 func (q *query) formerPlaces(yield func(int) bool) {
 	for _, l := range q.landmarks {
 		if at := l.unit - l.offset; at >= 0 && at < len(q.units) && q.units[at].kind != heading && !q.isKnownOther(at) && !yield(at) {
+			return
+		}
+	}
+	for _, at := range q.lookAlikes() {
+		if q.hasSection(at) && !q.isKnownOther(at) && q.likeness(at, 0) >= minSimilarity[0] && !yield(at) {
 			return
 		}
 	}
@@ -79,8 +103,8 @@ func (q *query) crossed(j int) bool {
 
 // leftSection reports whether unit j is under another heading, which is not the old one renamed.
 func (q *query) leftSection(j int) bool {
-	return q.homeOf(j).section != q.Section &&
-		(q.crossed(j) || slices.ContainsFunc(q.landmarks, func(l landmark) bool { return formatKey(q.units[l.unit].key) == q.Section }))
+	return !q.hasSection(j) &&
+		(q.crossed(j) || slices.ContainsFunc(q.landmarks, func(l landmark) bool { return q.names(q.Section, l.unit) }))
 }
 
 // isLookAlike reports whether unit j, which differs from the sought one, has also
@@ -91,5 +115,19 @@ func (q *query) isLookAlike(j int, away bool) bool {
 		return false
 	}
 	words := q.words()
+	if !q.hasSection(j) && q.Size == 0 && q.isRefilled(j) {
+		return true
+	}
 	return words < minMovedWords || (away || q.units[j].kind == row) && words < minFarStrayWords
+}
+
+// isRefilled reports whether unit j may be the same form filled in for something else, as
+// "Bump axios from 1 to 2" is for "Bump lodash from 1 to 2": a word is replaced, and the
+// text is short or had look-alikes.
+func (q *query) isRefilled(j int) bool {
+	was := termsOf(unnumbered(q.text))
+	replaces := func(r rewording) bool { return len(r.lost) > 0 && len(r.added) > 0 }
+	isClose := func(r sighting) bool { return r.score >= minSearchScore }
+	return slices.ContainsFunc(was.rewordings(termsOf(unnumbered(q.layout.text(j)))), replaces) &&
+		(len(was) < minFarStrayWords || len(was) < 2*minFarStrayWords && slices.ContainsFunc(q.rivals, isClose))
 }

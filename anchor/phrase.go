@@ -49,7 +49,7 @@ func (s *session) formerSetting(a *Anchor) (phrase string, was setting, ok bool)
 
 // doubtPhrase gives up a place that the words around it do not bear out.
 func (s *session) doubtPhrase(a *Anchor, o outcome) outcome {
-	if !o.found || a.Whole || a.Column != "" {
+	if !o.found || o.settled || a.Whole || a.Column != "" {
 		return o
 	}
 	phrase, was, ok := s.formerSetting(a)

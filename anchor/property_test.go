@@ -184,6 +184,7 @@ func exercise(t *testing.T, old, now *document.Document, a anchor.Anchor) {
 		for _, text := range []string{"", "a"} {
 			resolver.Applied(now, a, text, false)
 			resolver.Applied(now, a, text, true)
+			resolver.CanEdit(now, a, text, false, func(yield func(anchor.Anchor, string) bool) { yield(a, text) })
 		}
 	}
 }

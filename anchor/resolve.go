@@ -123,6 +123,9 @@ func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
 	if !sameWords(text, a.Quote) || o.edited && strings.TrimSpace(text) == "" {
 		return Result{State: Changed, Range: at}
 	}
+	if whole, ok := grown(s.d, a, at); ok {
+		return Result{State: Changed, Range: whole}
+	}
 	return Result{State: Exact, Range: at}
 }
 

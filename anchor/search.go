@@ -3,7 +3,6 @@ package anchor
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -66,8 +65,7 @@ func (s *searcher) newQuery(e Evidence) *query {
 	// A queue may come from anywhere, so nothing in it sets how long a search takes.
 	clip := func(text string) string { return text[:runeStart(text, 2*maxSource)] }
 	e.Before, e.Source, e.After = clip(e.Before), clip(e.Source), clip(e.After)
-	key, _ := strconv.ParseUint(e.Key, 36, 32)
-	return &query{searcher: s, Evidence: e, key: uint32(key), text: e.Before + e.Source + e.After}
+	return &query{searcher: s, Evidence: e, key: s.parseKey(e.Key), text: e.Before + e.Source + e.After}
 }
 
 // prepare does the part of the work that an unchanged unit with no twin does not need.
@@ -77,8 +75,8 @@ func (q *query) prepare() {
 	}
 	q.own = featuresOf(q.text)
 	q.above, q.below = featuresOf(firstRunes(q.Above, 2*maxOutside)), featuresOf(firstRunes(q.Below, 2*maxOutside))
-	q.rivals = parseSightings(q.Rivals)
-	for _, l := range parseSightings(q.Landmarks) {
+	q.rivals = q.parseSightings(q.Rivals)
+	for _, l := range q.parseSightings(q.Landmarks) {
 		if units := q.withKey(l.key); len(units) == 1 {
 			q.landmarks = append(q.landmarks, landmark{int(units[0]), l.offset})
 		}
@@ -172,7 +170,7 @@ func (q *query) support(j int) float64 {
 		return q.rarity().similarity(had, q.outside[text])
 	}
 	section := 0.0
-	if q.Section == formatKey(q.sectionKey(j)) {
+	if q.hasSection(j) {
 		section = sectionBonus
 	}
 	return section + landmarkBonus*(sides[0]+sides[1]) +

@@ -14,9 +14,11 @@ import (
 // firstCell finds the first cell in the source of a Markdown or an HTML row.
 var firstCell = regexp.MustCompile(`(?is)^(?:[^|]*?<t[dh][^>]*>(.*?)</?t[dh]|[>\s]*\|?([^|]*)\|)`)
 
+// rowName returns the first cell of a row, or the second if the first is its number.
 func rowName(source string) string {
+	source = unnumbered(source)
 	if match := firstCell.FindStringSubmatch(source); match != nil {
-		return squeeze(match[1] + match[2])
+		return strings.Join(strings.Fields(match[1]+match[2]), " ")
 	}
 	return ""
 }

@@ -21,6 +21,7 @@ type trace struct {
 	strays []stray // for each old token, where else it went; nil if none did
 
 	searched bool // for strays
+	intact   bool // it is of one sentence, which is the only one with its words and has them all still
 }
 
 // A stray is a token that left its unit's order: by a split, a merge or a moved sentence.
@@ -202,7 +203,7 @@ func (t *trace) pieces(r document.Range) (pieces []piece, total int) {
 // inOrder reports whether the last token before i that survives did so in its unit's order.
 func (t *trace) inOrder(i, first int) bool {
 	for i--; i >= first; i-- {
-		if t.to[i] != none || t.strays != nil && t.strays[i].end != 0 {
+		if t.to[i] != none || t.hasStray(i) {
 			return t.to[i] != none
 		}
 	}
@@ -256,7 +257,7 @@ func (t *trace) withReplacements(r document.Range, at document.Range, found bool
 		return at, found
 	}
 	for _, i := range [...]int{first, end - 1} {
-		if t.to[i] != none || t.strays != nil && t.strays[i].end != 0 {
+		if t.to[i] != none || t.hasStray(i) {
 			continue
 		}
 		from, to := t.hunkAt(i).share(first, end)

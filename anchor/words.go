@@ -69,9 +69,10 @@ func hashOf(text string) uint32 {
 // and sorted. The lowest bit is set for a pair.
 type features []uint32
 
-// eachFeature calls visit with the features of text, repeats included.
+// eachFeature calls visit with the features of text, repeats included. A position number has none.
 func eachFeature(text string, visit func(uint32)) {
 	var previous uint32
+	text = unnumbered(text)
 	scan(text, 0, len(text), func(t token) {
 		if !t.word {
 			return
@@ -137,7 +138,7 @@ func respelt(a, b string) bool {
 		}
 		return letters
 	}
-	aWords, bWords := wordsOf(a), wordsOf(b)
+	aWords, bWords := wordsOf(unnumbered(a)), wordsOf(unnumbered(b))
 	x, y := lettersOnlyIn(aWords, bWords), lettersOnlyIn(bWords, aWords)
 	kept := 0
 	for _, to := range diff.Match(x, y) {

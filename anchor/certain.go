@@ -1,0 +1,252 @@
+package anchor
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
+
+// CanEdit reports whether an anchor's place in d is certain enough to write text there. The
+// first four arguments are those of [Resolver.Applied]. Whether the commented text itself has
+// changed is for [Result] to say.
+//
+// An edit needs more certainty than a mark. Among clauses that differ in one word,
+// "The Supplier shall pay" may have become "The Vendor shall pay", or may have been
+// deleted where a clause on the Vendor was written. [Resolver.Resolve] can mark the
+// new clause, and CanEdit says no. It also says no if the place may have the text already.
+//
+// suggestions yields the file's suggestions, accepted or not, each with its new text.
+// A rewording that one of them asked for raises no doubt, so several on one line can
+// be accepted in turn. It may be nil.
+func (r *Resolver) CanEdit(d *document.Document, a Anchor, text string, source bool, suggestions iter.Seq2[Anchor, string]) bool {
+	s := r.newSession(d)
+	result, o := s.resolve(&a)
+	if !result.State.Placed() || a.Revision == d.Revision() {
+		return result.State.Placed()
+	}
+	return s.isCertain(&a, result.Range, suggestions) && !s.fits(&a, result, o, text, source) && !s.isSurroundedBy(&a, result.Range, text)
+}
+
+// isSurroundedBy reports whether what text adds to the quote has come to stand around at, as "bar" does for "foo bar".
+func (s *session) isSurroundedBy(a *Anchor, at document.Range, text string) bool {
+	lead, trail, ok := strings.Cut(squeeze(text), squeeze(a.Quote))
+	if !ok {
+		return false
+	}
+	surround := func(before, after string) bool {
+		return strings.HasSuffix(squeeze(before), lastRunes(lead, maxGlued)) && strings.HasPrefix(squeeze(after), firstRunes(trail, maxGlued))
+	}
+	return surround(contextOf(s.d, at)) && !surround(a.ContextBefore, a.ContextAfter)
+}
+
+func (s *session) isCertain(a *Anchor, at document.Range, suggestions iter.Seq2[Anchor, string]) bool {
+	if len(s.now().units) == 0 {
+		return true
+	}
+	for end := range a.Evidence[:min(len(a.Evidence), 2)] {
+		c := s.newClaim(a, end, at)
+		if c.suggestions = suggestions; !c.holds() {
+			return false
+		}
+	}
+	return true
+}
+
+// A passage is the source of a unit, cut at the two ends of a range.
+type passage struct{ before, own, after string }
+
+func (l *layout) passageAt(i int, r document.Range) passage {
+	u := l.rangeOf(i)
+	start := min(max(r.Start, u.Start), u.End)
+	end := min(max(r.End, start), u.End)
+	return passage{l.source[u.Start:start], l.source[start:end], l.source[end:u.End]}
+}
+
+func (p passage) text() string { return p.before + p.own + p.after }
+
+// within returns the sentences or lines of p that the range touches, without a position number.
+func (p passage) within(s scope) passage {
+	text, from, to := p.text(), len(p.before), len(p.before)+len(p.own)
+	start, end := min(len(text)-len(unnumbered(text)), from), len(text)
+	for _, cut := range s.cut(text) {
+		if cut <= from {
+			start = cut
+		} else if cut >= to {
+			end = cut
+			break
+		}
+	}
+	return passage{text[start:from], p.own, text[to:end]}
+}
+
+func (p passage) terms() terms { return termsOf(unnumbered(p.text())) }
+
+// A claim says that one end of an anchor is now at some place in a unit.
+type claim struct {
+	*query
+	session     *session
+	anchor      *Anchor
+	suggestions iter.Seq2[Anchor, string]
+
+	at       document.Range
+	unit     int
+	was, is  passage
+	complete bool // was is all of its unit
+}
+
+// newClaim is about a.Evidence[end]. It takes the old unit from the snapshot, if there is one.
+func (s *session) newClaim(a *Anchor, end int, at document.Range) *claim {
+	first, last := s.now().unitsOf(at)
+	q := s.searcher().newQuery(a.Evidence[end])
+	q.prepare()
+	c := &claim{query: q, session: s, anchor: a, at: at, unit: [...]int{first, last}[end], was: passage{q.Before, q.Source, q.After}, complete: q.Size == 0}
+	c.is = q.passageAt(c.unit, at)
+	if f, first, last := s.oldUnits(a); f != nil {
+		c.was, c.complete = f.old.passageAt([...]int{first, last}[end], document.Range{Start: a.Start, End: a.End}), true
+	}
+	return c
+}
+
+// holds reports whether the claim is safe from every look-alike.
+func (c *claim) holds() bool {
+	return c.keepsItsNumber() && c.keepsItsLabel() && c.keepsItsPart(bySentence) && c.keepsItsPart(byLine) && c.keepsItsUnit() && c.standsOutFromTwins()
+}
+
+// changes returns what was reworded around the range, and that no suggestion asked for.
+func (c *claim) changes(s scope) []rewording {
+	if c.isTwin(c.unit) {
+		return nil
+	}
+	was, is := c.was.within(s), c.is.within(s)
+	all := append(termsOf(was.before).rewordings(termsOf(is.before)), termsOf(was.after).rewordings(termsOf(is.after))...)
+	return slices.DeleteFunc(all, func(r rewording) bool { return c.wasSuggested(r, c.unit) })
+}
+
+// wasSuggested reports whether a suggestion on a unit asked for a rewording.
+func (c *claim) wasSuggested(r rewording, unit int) bool {
+	if c.suggestions == nil {
+		return false
+	}
+	for other, text := range c.suggestions {
+		if other.Start == c.anchor.Start && other.End == c.anchor.End && other.Revision == c.anchor.Revision {
+			continue
+		}
+		// The range may be a part of a word.
+		before, after := gluedBefore(other.ContextBefore, other.Quote), gluedAfter(other.Quote, other.ContextAfter)
+		if !r.lost.isIn(termsOf(before+other.Quote+after)) || !r.added.isIn(termsOf(before+text+after)) {
+			continue
+		}
+		result, _ := c.session.resolve(&other)
+		if result.State.Placed() {
+			result.Near = result.Range.Start
+		}
+		if c.unitAfter(result.Near) == unit || len(other.Evidence) > 0 && other.Evidence[0].Key == c.Key && other.Evidence[0].Twin == c.Twin {
+			return true
+		}
+	}
+	return false
+}
+
+// keepsItsNumber is false when a number has gained a part, as "10" does in "10 000" and "10 million".
+func (c *claim) keepsItsNumber() bool {
+	own := termsOf(c.is.own)
+	if len(own) == 0 {
+		return true
+	}
+	wasBefore, wasAfter := c.was.neighbours()
+	isBefore, isAfter := c.is.neighbours()
+	joined := func(edge, had, has string) bool { return has != had && isNumber(has) && isNumber(edge) }
+	return !joined(own[0], wasBefore, isBefore) && !joined(own[len(own)-1], wasAfter, isAfter)
+}
+
+// neighbours returns the terms that only white space parts from the range, or "".
+func (p passage) neighbours() (before, after string) {
+	p = p.within(wholeUnit)
+	left, right := strings.TrimRightFunc(p.before, unicode.IsSpace), strings.TrimLeftFunc(p.after, unicode.IsSpace)
+	if all := termsOf(lastRunes(left, maxGlued)); strings.ContainsFunc(lastRunes(left, 1), isWordRune) {
+		before = all[len(all)-1]
+	}
+	if all := termsOf(firstRunes(right, maxGlued)); strings.ContainsFunc(firstRunes(right, 1), isWordRune) {
+		after = all[0]
+	}
+	return before, after
+}
+
+// keepsItsPart reports whether the range is in the same sentence, or line, as before.
+func (c *claim) keepsItsPart(s scope) bool {
+	inUnit := c.changes(wholeUnit)
+	if len(inUnit) == 0 || s == byLine && !(losesTerms(inUnit) && strings.Contains(c.was.text(), "\n")) {
+		return true
+	}
+	was, is := c.was.within(s), c.is.within(s)
+	// A sentence that stands twice in its unit is known only by the sentences around it.
+	if had, has := c.was.terms().count(was.terms()), c.is.terms().count(is.terms()); max(had, has) > 1 && (had != has || losesTerms(inUnit)) {
+		return false
+	}
+	changes := c.changes(s)
+	if len(changes) == 0 {
+		return true
+	}
+	repeats := func(p passage) int { return termsOf(p.before + " " + p.after).count(termsOf(was.own)) }
+	if s == bySentence && (reorders(changes) || repeats(was) != repeats(is)) {
+		return false
+	}
+	// What stands there may be another sentence of the old unit.
+	for _, other := range s.partsOutside(c.was) {
+		if was.terms().isKin(other) && (losesTerms(changes) || other.isIn(is.terms()) && !other.isIn(was.terms())) {
+			return false
+		}
+	}
+	return c.beatsKin(s, was.terms(), losesTerms(changes))
+}
+
+// keepsItsUnit reports whether the range is in the same unit as before.
+func (c *claim) keepsItsUnit() bool {
+	changes, was := c.changes(wholeUnit), c.was.terms()
+	// Of a long unit an anchor has only a part, and the word that tells it apart may be elsewhere.
+	reworded := losesTerms(changes) || !c.complete && !c.isTwin(c.unit)
+	moved, away := c.leftItsGroup(), !c.keepsItsHome()
+	switch {
+	case len(changes) == 0 && !reworded && !moved && !away:
+		return true
+	case (reworded || moved || away) && (c.Twins > 0 || c.lostRival() || c.hasKin(was)):
+		return false
+	case away:
+		return !losesTerms(c.changes(bySentence)) && (len(was) >= minMovedWords || len(changes) == 0 && c.isInPlace())
+	case losesTerms(c.changes(bySentence)) && c.crossed(c.unit) && !c.keeps(c.unit, -1) && !c.keeps(c.unit, 1):
+		return false
+	}
+	return c.beatsKin(wholeUnit, was, false)
+}
+
+// keepsItsLabel reports whether what names the range's line still does: the first
+// cell of a row, or the words before a colon, as in "Review status: open".
+func (c *claim) keepsItsLabel() bool {
+	label := func(p passage) (terms, bool) {
+		before := strings.TrimLeft(p.within(byLine).before, "| \t")
+		end := strings.IndexAny(before, ":：|")
+		if c.units[c.unit].kind == row {
+			before = rowName(p.before)
+			return termsOf(before), before != ""
+		}
+		return termsOf(unnumbered(before[:max(end, 0)])), end > 0
+	}
+	if u := &c.units[c.unit]; u.kind == row && !u.numbered && c.isRenumbered() {
+		return false
+	}
+	was, ok := label(c.was)
+	if !ok || len(was) >= minMovedWords && c.units[c.unit].kind != row || !losesTerms(c.changes(wholeUnit)) {
+		return true
+	}
+	is, _ := label(c.is)
+	return !slices.ContainsFunc(was.rewordings(is), func(r rewording) bool { return len(r.lost) > 0 && !c.wasSuggested(r, c.unit) })
+}
+
+// isRenumbered reports whether the unit starts with another number than it did.
+func (c *claim) isRenumbered() bool {
+	number := func(text string) terms { return termsOf(text[:len(text)-len(unnumbered(text))]) }
+	return c.complete && !slices.Equal(number(c.was.text()), number(c.is.text()))
+}

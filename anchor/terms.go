@@ -1,0 +1,90 @@
+package anchor
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+)
+
+// terms are the words of a text as a reader counts them, in lower case: "react-dom" and "4.17.21" are one each.
+type terms []string
+
+func termsOf(text string) (all terms) {
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if isWordRune(r) {
+			size += len(gluedAfter(text[:size], text[size:]))
+			all = append(all, strings.ToLower(strings.ReplaceAll(text[:size], "’", "'")))
+		}
+		text = text[size:]
+	}
+	return all
+}
+
+// shared counts the terms that both have in the same order.
+func (t terms) shared(other terms) (n int) {
+	for _, to := range diff.Match(t, other) {
+		if to != none {
+			n++
+		}
+	}
+	return n
+}
+
+// isKin reports whether two texts are parallel: half of their terms or more are the same.
+func (t terms) isKin(other terms) bool {
+	return len(t) > 0 && 4*t.shared(other) >= len(t)+len(other)
+}
+
+func (t terms) isIn(other terms) bool { return t.shared(other) == len(t) }
+
+// count returns how often run stands in t.
+func (t terms) count(run terms) (n int) {
+	for i := 0; len(run) > 0 && i+len(run) <= len(t); i++ {
+		if slices.Equal(t[i:i+len(run)], run) {
+			n++
+		}
+	}
+	return n
+}
+
+// A rewording is some terms that went, and those that came in their place. Either may be empty.
+type rewording struct{ lost, added terms }
+
+// rewordings returns what turns t into other.
+func (t terms) rewordings(other terms) (all []rewording) {
+	i, j := 0, 0
+	for at, to := range append(diff.Match(t, other), int32(len(other))) {
+		if to == none {
+			continue
+		}
+		if at > i || int(to) > j {
+			all = append(all, rewording{t[i:at], other[j:to]})
+		}
+		i, j = at+1, int(to)+1
+	}
+	return all
+}
+
+func losesTerms(all []rewording) bool {
+	return slices.ContainsFunc(all, func(r rewording) bool { return len(r.lost) > 0 })
+}
+
+// reorders reports whether a term went from one place and came at another.
+func reorders(all []rewording) bool {
+	var lost, added terms
+	for _, r := range all {
+		lost, added = append(lost, r.lost...), append(added, r.added...)
+	}
+	return slices.ContainsFunc(lost, func(term string) bool { return slices.Contains(added, term) })
+}
+
+// numberWords make another number of the one beside them: "five" is not the five of "five hundred".
+var numberWords = strings.Fields(`one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
+	sixty seventy eighty ninety hundred thousand million billion trillion dozen half`)
+
+func isNumber(term string) bool {
+	return term != "" && isDigit(term[0]) || slices.Contains(numberWords, term)
+}
