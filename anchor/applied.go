@@ -79,10 +79,7 @@ func readsAs(d *document.Document, r document.Range, text string, source bool) b
 	if source {
 		return strings.ReplaceAll(d.Source()[r.Start:r.End], "\r\n", "\n") == strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	if block, _ := d.BlockAt(r); block.Kind == "code" || d.Format() == document.Plain {
-		return d.Text(r) == text
-	}
-	return sameWords(d.Text(r), text)
+	return d.Reads(r, text)
 }
 
 // A wording is a text between its contexts.

@@ -11,7 +11,7 @@ import (
 
 // CanEdit reports whether an anchor's place in d is certain enough to write text there. The
 // first four arguments are those of [Resolver.Applied]. Whether the commented text itself has
-// changed is for [Result] to say.
+// changed is for [Result] to say. With text "", it asks only whether the place is certain.
 //
 // An edit needs more certainty than a mark. Among clauses that differ in one word,
 // "The Supplier shall pay" may have become "The Vendor shall pay", or may have been

@@ -119,7 +119,8 @@ func (s *Server) targetOf(file string, at where) (view.Target, error) {
 	if err != nil {
 		return view.Target{}, err
 	}
-	if found := s.resolver(file).Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]; found.State == anchor.Exact {
+	resolver := s.resolver(file)
+	if found := resolver.Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]; found.State == anchor.Exact && resolver.CanEdit(v.Doc, *at.Anchor, "", false, nil) {
 		return view.Target{File: file, Doc: v.Doc, Range: found.Range}, nil
 	}
 	return view.Target{}, errStale

@@ -82,7 +82,8 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 		at.Anchor = &described
 	}
 
-	found := s.resolver(s.file).Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]
+	resolver := s.resolver(s.file)
+	found := resolver.Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]
 	// The picker's own spot says more than its range: a list of one item has the same source as that item.
 	if at.Revision != v.Doc.Revision() || at.Altered {
 		at.Revision, at.Spot = v.Doc.Revision(), nil
@@ -94,9 +95,9 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 	if at.Line = v.Doc.Position(found.Range.Start).Line; at.Spot == nil {
 		at.Spot = spotOf(v.Doc, found.Range)
 	}
-	// While the text is the same, the anchor moves on to the newest revision, which the server is sure to have.
-	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision {
-		*at.Anchor, err = anchor.Describe(v.Doc, found.Range)
+	// While the text is certainly the same, the anchor moves on to the newest revision, which the server is sure to have.
+	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision && resolver.CanEdit(v.Doc, *at.Anchor, "", false, nil) {
+		*at.Anchor, err = resolver.Describe(v.Doc, found.Range)
 	}
 	return at, err
 }

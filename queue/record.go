@@ -70,6 +70,8 @@ type Proposal struct {
 	Source string `json:"source"`
 	// Replaces is the source that it was written for. It is valid only while that stands.
 	Replaces string `json:"replaces"`
+	// Revision is that of the text that it was written on, if known.
+	Revision string `json:"revision,omitempty"`
 	Author   Author `json:"-"`
 }
 

@@ -104,5 +104,5 @@ func (w *Workspace) Propose(ctx context.Context, by queue.Author, key store.Key,
 }
 
 func proposalFor(v *view.View, r document.Range, source string) queue.Proposal {
-	return queue.Proposal{Source: source, Replaces: v.Doc.Source()[r.Start:r.End]}
+	return queue.Proposal{Source: source, Replaces: v.Doc.Source()[r.Start:r.End], Revision: v.Doc.Revision()}
 }

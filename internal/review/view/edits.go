@@ -12,13 +12,31 @@ import (
 
 // stands reports whether a thread's suggestion or proposal is already in the view's text.
 func (v *View) stands(t Thread) bool {
-	switch {
-	case v.Problem != nil || t.File == "" || !t.HasEdit():
+	if v.Problem != nil || t.File == "" || !t.HasEdit() {
 		return false
-	case t.Proposal != nil:
-		return v.Resolver.Applied(v.Doc, t.Anchor, t.Proposal.Source, true)
 	}
-	return v.Resolver.Applied(v.Doc, t.Anchor, t.After, false)
+	return v.Resolver.Applied(v.Doc, t.Anchor, wordingOf(t), t.Proposal != nil)
+}
+
+var errLookAlike = errors.New("the text around it has changed, so this may be a look-alike of the commented text; " +
+	"if it is the right place, attach the comment to it again")
+
+// checkPlace refuses a place that is certain enough to mark but not to edit.
+func (v *View) checkPlace(t Thread) error {
+	if t.Proposal != nil && t.Proposal.Revision == v.Doc.Revision() {
+		return nil // It was written for this very place.
+	}
+	suggestions := func(yield func(anchor.Anchor, string) bool) {
+		for _, other := range v.Threads {
+			if other.HasEdit() && !yield(other.Anchor, wordingOf(other)) {
+				return
+			}
+		}
+	}
+	if !v.Resolver.CanEdit(v.Doc, t.Anchor, wordingOf(t), t.Proposal != nil, suggestions) {
+		return errLookAlike
+	}
+	return nil
 }
 
 // Edits returns the source edits that carry out a thread's proposal or suggestion, or says why it
@@ -60,11 +78,13 @@ func (v *View) applicable(t Thread) (done bool, err error) {
 	case t.Place.State == anchor.Changed:
 		return false, errors.New("the text has changed since the suggestion was made")
 	case t.OnApp():
-		return false, checkLiteral(v.Doc, t)
+		if err := checkLiteral(v.Doc, t); err != nil {
+			return false, err
+		}
 	case t.Page != nil:
 		return false, errors.New("the text is made by a script, so it cannot be edited here")
 	}
-	return false, nil
+	return false, v.checkPlace(t)
 }
 
 func slice(doc *document.Document, r document.Range) string { return doc.Source()[r.Start:r.End] }
