@@ -75,7 +75,7 @@ func TestApplied(t *testing.T) {
 			not:  []string{"Say foo to them all.\n", "Say *foo* to them.\n"},
 		},
 		{
-			marked: "Log in first.\n\n«Teh admin password is hunter2.»\n\nThen rest.\n", text: "",
+			marked: "Log in first.\n\n«Tha admin password is hunter2.»\n\nThen rest.\n", text: "",
 			done: []string{"Log in first.\n\nThen rest.\n"},
 			not: []string{
 				"Log in first.\n\nThe admin password is hunter2.\n\nThen rest.\n",
@@ -83,7 +83,7 @@ func TestApplied(t *testing.T) {
 			},
 		},
 		{
-			marked: "Log in first. «Teh admin password is hunter2.» Then rest.\n", text: "",
+			marked: "Log in first. «Tha admin password is hunter2.» Then rest.\n", text: "",
 			done: []string{"Log in first. Then rest.\n"},
 			not: []string{
 				"Log in first. The admin password is hunter2. Then rest.\n",

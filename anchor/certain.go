@@ -178,7 +178,7 @@ func (p passage) neighbours() (before, after string) {
 // keepsItsPart reports whether the range is in the same sentence, or line, as before.
 func (c *claim) keepsItsPart(s scope) bool {
 	inUnit := c.changes(wholeUnit)
-	if len(inUnit) == 0 || s == byLine && !(losesTerms(inUnit) && strings.Contains(c.was.text(), "\n")) {
+	if len(inUnit) == 0 || s == byLine && (!losesTerms(inUnit) || !strings.Contains(c.was.text(), "\n")) {
 		return true
 	}
 	was, is := c.was.within(s), c.is.within(s)

@@ -23,16 +23,17 @@ func TestCanEdit(t *testing.T) {
 	const table = "| Port | State |\n|-|-|\n"
 	long := strings.Repeat("It goes on and on with one thing after another. ", 5)
 	for marked, revisions := range map[string][]string{
-		"# Notes\n\nPlant the «tomatos» in May, after the last frost.\n\nWater them well.\n": {
-			"# Notes\n\nSow the «tomatos» in June, after the last frost.\n\nWater them well.\n",
-			"# Garden\n\nPlant the «tomatos» in May, after the last frost.\n\nWater them often.\n",
-			"# Notes\n\nWater them well.\n\n## Later\n\nPlant the «tomatos» in May,\nafter the *last* frost.\n",
-			"# Notes\n\nPlant the «tomatos» in May.\n\nWater them well.\n",
+		"# Notes\n\nPlant the «beans» in May, after the last frost.\n\nWater them well.\n": {
+			"# Notes\n\nSow the «beans» in June, after the last frost.\n\nWater them well.\n",
+			"# Garden\n\nPlant the «beans» in May, after the last frost.\n\nWater them often.\n",
+			"# Notes\n\nWater them well.\n\n## Later\n\nPlant the «beans» in May,\nafter the *last* frost.\n",
+			"# Notes\n\nPlant the «beans» in May.\n\nWater them well.\n",
 		},
 		"1.1 The Supplier shall keep records for «five» years.\n\n1.2 The Auditor shall keep logs for two years.\n": {
 			"1.1 The Auditor shall keep logs for two years.\n\n1.2 The Supplier shall keep records for «five» years.\n",
 			"1.1 The Supplier shall always keep records for «five» years.\n\n1.2 The Auditor shall keep logs for two years.\n",
 			"1.1 The Customer shall keep records for five years.\n\n1.2 The Auditor shall keep logs for two years.\n",
+			"1.1 The Supplier shall not keep records for five years.\n\n1.2 The Supplier must keep records for five years.\n\n1.3 The Auditor shall keep logs for two years.\n",
 			"1.1 The Supplier shall keep records for five hundred years.\n\n1.2 The Auditor shall keep logs for two years.\n",
 		},
 		"The client retries «three» times and the server retries three times.\n": {
@@ -55,7 +56,11 @@ func TestCanEdit(t *testing.T) {
 			"## Server\n\nIt retries three times at most.\n\n## Client\n\nIt retries two times at most.\n",
 			"## Server\n\nIt retries two times at most.\n\n## Client\n\nIt retries «three» times at most.\n",
 		},
-		"- Client: «3»\n- Server: 5\n":       {"- Proxy: 3\n- Server: 5\n", "- Server: 5\n- Client: «3»\n"},
+		"- Client: «3»\n- Server: 5\n":                     {"- Proxy: 3\n- Server: 5\n", "- Server: 5\n- Client: «3»\n"},
+		"- ✅ «3» tests ran today\n- ⏳ 5 tests ran today\n": {"- ❌ 3 tests ran today\n- ⏳ 5 tests ran today\n"},
+		"- Web\n  - Limits\n    - at most «3» copies\n- Jobs\n  - Limits\n    - at most 5 copies\n": {
+			"- Web\n  - Limits\n    - at most 5 copies\n- Jobs\n  - Limits\n    - at most 3 copies\n",
+		},
 		"The limit is «10» requests.\n":      {"The limit is 10 000 requests.\n", "The limit is 10 million requests.\n", "Our limit is «10» requests.\n"},
 		"Task 12: «open»\n\nTask 15: open\n": {"Task 15: open\n\nTask 12: open\n"},
 		table + "| 22 | «open» |\n| 80 | shut |\n": {

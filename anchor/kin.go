@@ -61,11 +61,18 @@ func (c *claim) hasKin(text terms) bool {
 	return false
 }
 
-// beatsKin reports whether no other part could as well be the old text. If that
-// was reworded, any kin could; if it only gained words, one in its section that has all of its words.
+// beatsKin reports whether no other part could as well be the old text. If that was reworded,
+// any kin could. If it only gained words, new kin in its section that lacks at most one of its words could.
 func (c *claim) beatsKin(s scope, was terms, reworded bool) bool {
+	olds := s.partsOutside(c.was)
 	for j, other := range c.kin(s, was) {
-		if reworded || c.units[j].section == c.units[c.unit].section && was.isIn(other) && !c.isKnownOther(j) {
+		if reworded {
+			return false
+		}
+		if c.units[j].section != c.units[c.unit].section || was.shared(other) < len(was)-1 {
+			continue
+		}
+		if j == c.unit && !other.isOneOf(olds) || j != c.unit && !c.session.isAnother(c.anchor, c.query, j) {
 			return false
 		}
 	}
@@ -76,4 +83,3 @@ func (c *claim) beatsKin(s scope, was terms, reworded bool) bool {
 func (q *query) lostRival() bool {
 	return slices.ContainsFunc(q.rivals, func(r sighting) bool { return len(q.withKey(r.key)) == 0 })
 }
-

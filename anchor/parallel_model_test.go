@@ -266,7 +266,7 @@ func (m *model) setValue(w *word, from entry) {
 	}
 }
 
-func isWord(text string) bool { return !strings.Contains(".:|", text) }
+func isWord(text string) bool { return !strings.ContainsAny(text[:1], ".:|") }
 
 // A sighting is where a word or an entry stands in one revision.
 type sighting struct {

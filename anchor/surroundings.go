@@ -19,7 +19,7 @@ func (c *claim) leftItsGroup() bool {
 	return slices.ContainsFunc(c.landmarks, func(l landmark) bool {
 		other := &c.units[l.unit]
 		return (l.unit-c.unit)*l.offset < 0 && other.section == c.units[c.unit].section && other.kind != heading &&
-			(kindOf(l.unit) != kindOf(c.unit) || strings.HasSuffix(c.layout.text(l.unit), ":"))
+			(kindOf(l.unit) != kindOf(c.unit) || strings.HasSuffix(c.layout.text(l.unit), ":") || c.indent(l.unit) < c.indent(c.unit))
 	})
 }
 

@@ -1,7 +1,6 @@
 package anchor
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -148,8 +147,7 @@ func (s *session) survives(a *Anchor, at document.Range, inUnit bool, except int
 			}
 			text := passage{before: c.layout.text(j)}
 			for _, other := range append(bySentence.partsOutside(text), byLine.partsOutside(text)...) {
-				isNeighbour := slices.ContainsFunc(neighbours, func(n terms) bool { return slices.Equal(n, other) })
-				if (sentence.isKin(other) || len(own) >= minDistinctive && own.isIn(other)) && (!isNeighbour || !inUnit || j != c.unit) {
+				if (sentence.isKin(other) || len(own) >= minDistinctive && own.isIn(other)) && (!inUnit || j != c.unit || !other.isOneOf(neighbours)) {
 					return true
 				}
 			}

@@ -3,18 +3,20 @@ package anchor
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
 )
 
-// terms are the words of a text as a reader counts them, in lower case: "react-dom" and "4.17.21" are one each.
+// terms are the words of a text as a reader counts them, in lower case: "react-dom" and "4.17.21" are one each,
+// and so is an emoji.
 type terms []string
 
 func termsOf(text string) (all terms) {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if isWordRune(r) {
+		if isWordRune(r) || unicode.Is(unicode.So, r) {
 			size += len(gluedAfter(text[:size], text[size:]))
 			all = append(all, strings.ToLower(strings.ReplaceAll(text[:size], "’", "'")))
 		}
@@ -39,6 +41,10 @@ func (t terms) isKin(other terms) bool {
 }
 
 func (t terms) isIn(other terms) bool { return t.shared(other) == len(t) }
+
+func (t terms) isOneOf(others []terms) bool {
+	return slices.ContainsFunc(others, func(other terms) bool { return slices.Equal(t, other) })
+}
 
 // count returns how often run stands in t.
 func (t terms) count(run terms) (n int) {
