@@ -82,6 +82,19 @@ func (p passage) within(s scope) passage {
 	return passage{text[start:from], p.own, text[to:end]}
 }
 
+// changesSides reports whether a term has passed from one side of the range to the other,
+// as "client" does when "the client waits 3 s and the server 5 s" gets its names swapped.
+func (p passage) changesSides(now passage) bool {
+	onlyIn := func(text, other string) terms {
+		others := termsOf(other)
+		return slices.DeleteFunc(termsOf(text), func(term string) bool { return slices.Contains(others, term) })
+	}
+	meet := func(a, b terms) bool {
+		return slices.ContainsFunc(a, func(term string) bool { return slices.Contains(b, term) })
+	}
+	return meet(onlyIn(p.before, p.after), onlyIn(now.after, now.before)) || meet(onlyIn(p.after, p.before), onlyIn(now.before, now.after))
+}
+
 func (p passage) terms() terms { return termsOf(unnumbered(p.text())) }
 
 // A claim says that one end of an anchor is now at some place in a unit.
@@ -178,10 +191,14 @@ func (p passage) neighbours() (before, after string) {
 // keepsItsPart reports whether the range is in the same sentence, or line, as before.
 func (c *claim) keepsItsPart(s scope) bool {
 	inUnit := c.changes(wholeUnit)
-	if len(inUnit) == 0 || s == byLine && (!losesTerms(inUnit) || !strings.Contains(c.was.text(), "\n")) {
+	if len(inUnit) == 0 {
 		return true
 	}
 	was, is := c.was.within(s), c.is.within(s)
+	// The lines of wrapped prose mean nothing. Those that run parallel are a list of their own.
+	if s == byLine && (!losesTerms(inUnit) || !slices.ContainsFunc(s.partsOutside(c.was), was.terms().isKin)) {
+		return true
+	}
 	// A sentence that stands twice in its unit is known only by the sentences around it.
 	if had, has := c.was.terms().count(was.terms()), c.is.terms().count(is.terms()); max(had, has) > 1 && (had != has || losesTerms(inUnit)) {
 		return false
@@ -191,7 +208,7 @@ func (c *claim) keepsItsPart(s scope) bool {
 		return true
 	}
 	repeats := func(p passage) int { return termsOf(p.before + " " + p.after).count(termsOf(was.own)) }
-	if s == bySentence && (reorders(changes) || repeats(was) != repeats(is)) {
+	if s == bySentence && (was.changesSides(is) || repeats(was) != repeats(is)) {
 		return false
 	}
 	// What stands there may be another sentence of the old unit.
@@ -212,11 +229,11 @@ func (c *claim) keepsItsUnit() bool {
 	switch {
 	case len(changes) == 0 && !reworded && !moved && !away:
 		return true
-	case (reworded || moved || away) && (c.Twins > 0 || c.lostRival() || c.hasKin(was)):
+	case (reworded || moved || away) && c.runsParallel(was):
 		return false
-	case away:
+	case away && len(was) < minTellingTerms:
 		return !losesTerms(c.changes(bySentence)) && (len(was) >= minMovedWords || len(changes) == 0 && c.isInPlace())
-	case losesTerms(c.changes(bySentence)) && c.crossed(c.unit) && !c.keeps(c.unit, -1) && !c.keeps(c.unit, 1):
+	case len(was) < minTellingTerms && losesTerms(c.changes(bySentence)) && c.crossed(c.unit) && !c.keeps(c.unit, -1) && !c.keeps(c.unit, 1):
 		return false
 	}
 	return c.beatsKin(wholeUnit, was, false)

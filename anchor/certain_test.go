@@ -41,6 +41,11 @@ func TestCanEdit(t *testing.T) {
 			"The server retries three times and the client retries three times.\n",
 			"The server retries three times.\n",
 		},
+		"The client waits «3» seconds and the server waits 5 seconds.\n": {"The server waits 3 seconds and the client waits 5 seconds.\n"},
+		"# Plan\n\n## Old\n\n" + long + "It ends «here».\n\n## Other\n\nRest.\n": {
+			"# Plan\n\n## Other\n\nRest.\n\n## New\n\n" + long + "It ends «here».\n",
+		},
+		"Client waits «3»\nServer waits 5\n": {"Proxy waits 3\nServer waits 5\n"},
 		"The client connects. It retries «three» times. The server listens. It retries three times.\n": {
 			"The server listens. It retries three times. The client connects. It retries three times.\n",
 			"The server listens. It retries three times.\n",

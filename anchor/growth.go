@@ -69,11 +69,11 @@ func grown(d *document.Document, a *Anchor, at document.Range) (document.Range, 
 	}
 	source := d.Source()
 	before, after := source[runeStart(source, at.Start-maxGlued):at.Start], source[at.End:runeStart(source, at.End+maxGlued)]
-	if isPlainEdge(lastRunes(before, 1)) && isPlainEdge(firstRunes(after, 1)) {
-		return at, false
+	before = before[strings.LastIndexAny(before, blanks)+1:]
+	if end := strings.IndexAny(after, blanks); end >= 0 {
+		after = after[:end]
 	}
-	first, last := a.Evidence[0], a.Evidence[len(a.Evidence)-1]
-	if first.Before != "" && last.After != "" && strings.HasSuffix(first.Before, before) && strings.HasPrefix(last.After, after) {
+	if strings.HasSuffix(a.Evidence[0].Before, before) && strings.HasPrefix(a.Evidence[len(a.Evidence)-1].After, after) {
 		return at, false
 	}
 	// The rendered text decides, since markup may stand between the two halves: "**10**,000".
@@ -87,5 +87,3 @@ func grown(d *document.Document, a *Anchor, at document.Range) (document.Range, 
 	}
 	return at, changed
 }
-
-func isPlainEdge(character string) bool { return strings.Trim(character, blanks) == "" }

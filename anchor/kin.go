@@ -54,11 +54,34 @@ func (s *searcher) unitsLike(text terms, near int) []int {
 	return slices.DeleteFunc(slices.Compact(units), func(j int) bool { return areStrangers(f, s.features(j)) })
 }
 
-func (c *claim) hasKin(text terms) bool {
-	for range c.kin(wholeUnit, text) {
-		return true
+// minTellingTerms is how long a unit must be to be known by its words alone, under any heading,
+// when nothing is much like it. Fewer would let two long changelog lines pass for each other.
+const minTellingTerms = 25
+
+// runsParallel reports whether the old unit has kin now, or had some that is gone: the claimed unit may be what became of it.
+func (c *claim) runsParallel(was terms) bool {
+	// Only a near copy is edited into a long unit word for word.
+	isVerbatim := c.isTwin(c.unit) && len(was) >= minTellingTerms
+	counts := func(other terms) bool {
+		return was.isKin(other) && (!isVerbatim || 5*was.shared(other) >= 4*len(was))
 	}
-	return false
+	for _, other := range c.kin(wholeUnit, was) {
+		if counts(other) {
+			return true
+		}
+	}
+	f, _, _ := c.session.oldUnits(c.anchor)
+	return c.Twins > 0 || slices.ContainsFunc(c.rivals, func(r sighting) bool {
+		if len(c.withKey(r.key)) > 0 {
+			return false
+		}
+		if f != nil {
+			if olds := f.old.withKey(f.old.readKey(r.key)); len(olds) > 0 && len(was) >= minMovedWords {
+				return counts(termsOf(unnumbered(f.old.text(int(olds[0])))))
+			}
+		}
+		return !isVerbatim || r.score >= minSearchScore
+	})
 }
 
 // beatsKin reports whether no other part could as well be the old text. If that was reworded,

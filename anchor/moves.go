@@ -82,15 +82,19 @@ func (q *query) company(j int) (words int) {
 }
 
 // formerPlaces yields the unknown units that stand where a landmark says the sought one did,
-// and then those that are much like it.
+// and then those under its old heading that are much like it.
 func (q *query) formerPlaces(yield func(int) bool) {
 	for _, l := range q.landmarks {
 		if at := l.unit - l.offset; at >= 0 && at < len(q.units) && q.units[at].kind != heading && !q.isKnownOther(at) && !yield(at) {
 			return
 		}
 	}
-	for _, at := range q.lookAlikes() {
-		if q.hasSection(at) && !q.isKnownOther(at) && q.likeness(at, 0) >= minSimilarity[0] && !yield(at) {
+	heading := q.withKey(q.parseKey(q.Section))
+	if len(heading) != 1 {
+		return
+	}
+	for at := int(heading[0]) + 1; at < len(q.units) && q.units[at].section == heading[0] && at <= int(heading[0])+landmarkReach; at++ {
+		if !areStrangers(q.own, q.features(at)) && !q.isKnownOther(at) && q.likeness(at, 0) >= minSimilarity[0] && !yield(at) {
 			return
 		}
 	}

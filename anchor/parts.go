@@ -59,17 +59,17 @@ type part struct {
 }
 
 func (s scope) tokenParts(source string, tokens []token) (parts []part) {
-	start, first := int(tokens[0].start), 0
+	start, first, room := int(tokens[0].start), 0, make([]uint32, 0, len(tokens))
 	for _, end := range append(s.cut(source[start:tokens[len(tokens)-1].end]), len(source)) {
-		p := part{first: first, end: first}
+		p := part{first: first, end: first, words: room[len(room):]}
 		for ; p.end < len(tokens) && int(tokens[p.end].start) < start+end; p.end++ {
 			if tokens[p.end].word {
 				p.words = append(p.words, tokens[p.end].hash)
 			}
 		}
-		if first = p.end; p.words != nil {
+		if first = p.end; len(p.words) > 0 {
 			slices.Sort(p.words)
-			parts = append(parts, p)
+			parts, room = append(parts, p), p.words
 		}
 	}
 	return parts
@@ -113,6 +113,9 @@ const minPartLikeness = 0.7
 // old words or went somewhere else in the unit than the diff says. Otherwise it returns t.
 // taken says that the sentence is gone, and the diff gave r to another that was always there.
 func (t *trace) narrowed(r document.Range) (narrow *trace, taken bool) {
+	if len(t.tokens) == len(t.others) && !slices.Contains(t.to, none) {
+		return t, false // Nothing changed.
+	}
 	for _, s := range [...]scope{bySentence, byLine, byClause} {
 		first, end := t.span(r)
 		if first == end || len(t.others) == 0 || t.intact {

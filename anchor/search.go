@@ -170,7 +170,7 @@ func (q *query) support(j int) float64 {
 		return q.rarity().similarity(had, q.outside[text])
 	}
 	section := 0.0
-	if q.hasSection(j) {
+	if q.Section != "" && q.hasSection(j) {
 		section = sectionBonus
 	}
 	return section + landmarkBonus*(sides[0]+sides[1]) +

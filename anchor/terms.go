@@ -35,9 +35,16 @@ func (t terms) shared(other terms) (n int) {
 	return n
 }
 
-// isKin reports whether two texts are parallel: half of their terms or more are the same.
+// isKin reports whether two texts are parallel: half of their terms or more are the same, or a
+// third where each stands in the same place, as in "Client waits 3" and "Server waits 5".
 func (t terms) isKin(other terms) bool {
-	return len(t) > 0 && 4*t.shared(other) >= len(t)+len(other)
+	inPlace := 0
+	for i := 0; i < len(t) && len(t) == len(other); i++ {
+		if t[i] == other[i] {
+			inPlace++
+		}
+	}
+	return len(t) > 0 && (3*inPlace >= len(t) || 4*t.shared(other) >= len(t)+len(other))
 }
 
 func (t terms) isIn(other terms) bool { return t.shared(other) == len(t) }
@@ -76,15 +83,6 @@ func (t terms) rewordings(other terms) (all []rewording) {
 
 func losesTerms(all []rewording) bool {
 	return slices.ContainsFunc(all, func(r rewording) bool { return len(r.lost) > 0 })
-}
-
-// reorders reports whether a term went from one place and came at another.
-func reorders(all []rewording) bool {
-	var lost, added terms
-	for _, r := range all {
-		lost, added = append(lost, r.lost...), append(added, r.added...)
-	}
-	return slices.ContainsFunc(lost, func(term string) bool { return slices.Contains(added, term) })
 }
 
 // numberWords make another number of the one beside them: "five" is not the five of "five hundred".
