@@ -176,6 +176,19 @@ func BenchmarkKeystroke(b *testing.B) {
 	}
 }
 
+// BenchmarkCanEdit asks about a suggestion whose sentence was reworded, in a text that is new each time.
+func BenchmarkCanEdit(b *testing.B) {
+	eachDocument(b, func(b *testing.B, source string) {
+		old, at := parse(b, document.Markdown, source), newWriter(3).space(source)
+		a, resolver := describe(b, old, document.Range{Start: at + 1, End: at + 9}), withSnapshots(old)
+		against(b, source, func() func() {
+			d := parse(b, document.Markdown, source[:at]+"x"+source[at:])
+			resolver.Resolve(d, []anchor.Anchor{a})
+			return func() { resolver.CanEdit(d, a, "new", false, nil) }
+		})
+	})
+}
+
 // BenchmarkRetained reports the memory that a document holds, and a resolver for each of its snapshots.
 func BenchmarkRetained(b *testing.B) {
 	heap := func() float64 {

@@ -58,11 +58,13 @@ func (s *session) isCertain(a *Anchor, at document.Range, suggestions iter.Seq2[
 // A passage is the source of a unit, cut at the two ends of a range.
 type passage struct{ before, own, after string }
 
-func (l *layout) passageAt(i int, r document.Range) passage {
+// passageAt cuts unit i at r. Of a huge line it keeps only what is near, and complete is false.
+func (l *layout) passageAt(i int, r document.Range) (p passage, complete bool) {
 	u := l.rangeOf(i)
 	start := min(max(r.Start, u.Start), u.End)
 	end := min(max(r.End, start), u.End)
-	return passage{l.source[u.Start:start], l.source[start:end], l.source[end:u.End]}
+	from, to := max(u.Start, runeStart(l.source, start-maxProse)), min(u.End, runeStart(l.source, end+maxProse))
+	return passage{l.source[from:start], l.source[start:end], l.source[end:to]}, from == u.Start && to == u.End
 }
 
 func (p passage) text() string { return p.before + p.own + p.after }
@@ -116,9 +118,9 @@ func (s *session) newClaim(a *Anchor, end int, at document.Range) *claim {
 	q := s.searcher().newQuery(a.Evidence[end])
 	q.prepare()
 	c := &claim{query: q, session: s, anchor: a, at: at, unit: [...]int{first, last}[end], was: passage{q.Before, q.Source, q.After}, complete: q.Size == 0}
-	c.is = q.passageAt(c.unit, at)
+	c.is, _ = q.passageAt(c.unit, at)
 	if f, first, last := s.oldUnits(a); f != nil {
-		c.was, c.complete = f.old.passageAt([...]int{first, last}[end], document.Range{Start: a.Start, End: a.End}), true
+		c.was, c.complete = f.old.passageAt([...]int{first, last}[end], document.Range{Start: a.Start, End: a.End})
 	}
 	return c
 }

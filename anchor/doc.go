@@ -8,7 +8,11 @@
 // code. Resolving first finds what became of the anchor's unit, and then follows
 // the range through that unit word by word. With a snapshot of the anchor's
 // revision the first step aligns the two revisions as wholes. Without one it
-// weighs the evidence in the anchor. docs/anchoring.md gives the whole method.
+// weighs the evidence in the anchor.
+//
+// An edit needs more certainty than a mark. [Resolver.CanEdit] and
+// [Resolver.Applied] say no wherever a look-alike could explain what they see.
+// docs/anchoring.md gives the whole method.
 //
 // The package does no I/O.
 package anchor

@@ -67,7 +67,7 @@ func TestParallelText(t *testing.T) {
 			[]string{"with snapshots", "without"}[i], s.placements, s.wrongEdits, s.falseApplied, s.wrongMarks,
 			s.unambiguous, percent(s.found, s.unambiguous), percent(s.editable, s.unambiguous), s.accepted, percent(s.seenApplied, s.accepted))
 		// The last two keep "refuse everything" from passing.
-		if percent(s.found, s.unambiguous) < 95 || percent(s.editable, s.unambiguous) < 85 || percent(s.seenApplied, s.accepted) < 65 {
+		if percent(s.found, s.unambiguous) < 95 || percent(s.editable, s.unambiguous) < 80 || percent(s.seenApplied, s.accepted) < 65 {
 			t.Error("too few were found")
 		}
 	}

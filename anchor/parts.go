@@ -77,20 +77,7 @@ func (s scope) tokenParts(source string, tokens []token) (parts []part) {
 
 // likeness is the share of their words that two parts have in common.
 func (p part) likeness(other part) float64 {
-	shared := 0
-	for a, b := p.words, other.words; len(a) > 0 && len(b) > 0; {
-		x, y := a[0], b[0]
-		if x == y {
-			shared++
-		}
-		if x <= y {
-			a = a[1:]
-		}
-		if y <= x {
-			b = b[1:]
-		}
-	}
-	return 2 * float64(shared) / float64(len(p.words)+len(other.words))
+	return 2 * float64(countShared(p.words, other.words)) / float64(len(p.words)+len(other.words))
 }
 
 // closest returns the one of parts that is most like p, or none if there is a tie.
@@ -113,8 +100,9 @@ const minPartLikeness = 0.7
 // old words or went somewhere else in the unit than the diff says. Otherwise it returns t.
 // taken says that the sentence is gone, and the diff gave r to another that was always there.
 func (t *trace) narrowed(r document.Range) (narrow *trace, taken bool) {
-	if len(t.tokens) == len(t.others) && !slices.Contains(t.to, none) {
-		return t, false // Nothing changed.
+	unchanged := len(t.tokens) == len(t.others) && !slices.Contains(t.to, none)
+	if unchanged || max(len(t.tokens), len(t.others)) > maxProse { // Comparing all parts of a huge line would take quadratic time.
+		return t, false
 	}
 	for _, s := range [...]scope{bySentence, byLine, byClause} {
 		first, end := t.span(r)

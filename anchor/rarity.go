@@ -159,8 +159,10 @@ func (r *rarity) overlap(a, b features) (shared, inA, inB float64) {
 }
 
 // areStrangers is a quick test for texts that share too little for any weighting to matter.
-func areStrangers(a, b features) bool {
-	shared, least := 0, min(len(a), len(b))
+func areStrangers(a, b features) bool { return 5*countShared(a, b) <= min(len(a), len(b)) }
+
+// countShared counts the items that two sorted lists have in common.
+func countShared(a, b []uint32) (shared int) {
 	for len(a) > 0 && len(b) > 0 {
 		x, y := a[0], b[0]
 		if x == y {
@@ -173,7 +175,7 @@ func areStrangers(a, b features) bool {
 			b = b[1:]
 		}
 	}
-	return 5*shared <= least
+	return shared
 }
 
 // similarity is 1 for texts with the same words in the same order, and 0 for texts that share next to none.

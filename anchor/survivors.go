@@ -72,7 +72,12 @@ func (c *claim) mayBeLostNeighbour() bool {
 	is := c.is.terms()
 	if f, first, last := c.session.oldUnits(c.anchor); f != nil {
 		for i := max(first-landmarksEach, 0); i <= last+landmarksEach && i < len(f.to); i++ {
-			if (i < first || i > last) && f.partner(i) == none && is.isKin(termsOf(unnumbered(f.old.text(i)))) {
+			old, j := termsOf(unnumbered(f.old.text(i))), f.partner(i)
+			if first <= i && i <= last || !is.isKin(old) {
+				continue
+			}
+			// An edited neighbour is accounted for only by a unit that is more like it than this one is.
+			if j == none || !f.sameKeys(i, j) && old.shared(is) >= old.shared(termsOf(unnumbered(c.layout.text(j)))) {
 				return true
 			}
 		}
