@@ -30,6 +30,9 @@ linters:
           deny:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/review$, desc: review opens the parts }
         # A part imports only those below it in docs/architecture.md.
+        below-edits:
+          files: ["**/internal/review/{runs,threads,capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/edits }]
         below-runs:
           files: ["**/internal/review/{threads,capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/runs }]

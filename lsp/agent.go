@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
@@ -46,7 +47,7 @@ func (c *call) rewrite() error {
 	if err := c.workspace.ProposeRewrite(c.ctx, store.Agent, rewrite, source); err != nil {
 		return err
 	}
-	return c.accept(c.thread)
+	return c.accept(edits.Shown{Key: c.thread})
 }
 
 // runAgent runs argv without a shell, with request as JSON on its stdin, and returns what it prints. It runs in an

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -80,8 +80,11 @@ func (m *menu) addEdit(t *view.Thread) {
 		return
 	}
 	title := "Apply " + editName(t) + ": " + gist(t)
+	if len(t.Places) > 0 && t.Proposal == nil {
+		title += fmt.Sprintf(" in %d places", 1+len(t.Places))
+	}
 	if _, err := m.Edits(*t); err == nil {
-		m.add(t, title, commandApply, arguments{}).IsPreferred = new(true)
+		m.add(t, title, commandApply, arguments{Wording: t.Wording()}).IsPreferred = new(true)
 	} else if m.server.can.disabledActions {
 		m.add(t, title, commandApply, arguments{}).Disabled.Reason = inert(err.Error())
 	}
@@ -128,11 +131,11 @@ func (s *snapshot) target(r document.Range) arguments {
 }
 
 // withEdits returns the shown threads that have a suggestion or a proposal.
-func (s *snapshot) withEdits() (keys []store.Key) {
+func (s *snapshot) withEdits() (all []edits.Shown) {
 	for _, t := range s.shown() {
 		if t.HasEdit() {
-			keys = append(keys, t.Key())
+			all = append(all, edits.Shown{Key: t.Key()})
 		}
 	}
-	return keys
+	return all
 }

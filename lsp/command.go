@@ -44,6 +44,7 @@ var commands = map[string]func(*call) (any, error){
 	"sidenote.reply":    onThread((*call).reply),
 	"sidenote.select":   (*call).selection,
 	"sidenote.sendFile": (*call).sendFile,
+	"sidenote.undo":     onThread((*call).undo),
 	"sidenote.threads":  (*call).threads,
 }
 
@@ -52,6 +53,7 @@ type arguments struct {
 	ID       string          `json:"id,omitempty"`
 	Range    *protocol.Range `json:"range,omitempty"`
 	Revision string          `json:"revision,omitempty"` // the text that Range is in; the buffer's if empty
+	Wording  string          `json:"wording,omitempty"`  // names the edit that a menu showed
 	Comment  string          `json:"comment,omitempty"`
 	Suggest  *string         `json:"suggest,omitempty"`
 	For      queue.Party     `json:"for,omitempty"`

@@ -34,8 +34,8 @@ func (s *server) Hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 		m.speech(name(t.Author), when(t.Created), t.Comment)
 		snap.describe(&m, t)
 		if t.HasEdit() {
-			if _, err := snap.Edits(*t); err != nil {
-				m.text("Cannot be applied: " + err.Error())
+			for _, line := range snap.consequences(t) {
+				m.text(line)
 			}
 		}
 		for _, reply := range t.Replies {
@@ -57,12 +57,26 @@ func (s *server) Hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 	return hover, nil
 }
 
+// consequences says why a thread's edit cannot be made, or what markup it drops.
+func (s *snapshot) consequences(t *view.Thread) (lines []string) {
+	edits, err := s.Edits(*t)
+	if err != nil {
+		return []string{"Cannot be applied: " + err.Error()}
+	}
+	if effect, err := s.Doc.EffectOf(t.Place.Range, edits); err == nil && len(edits) > 0 && (t.After != "" || t.Proposal != nil) {
+		for _, loss := range effect.Dropped {
+			lines = append(lines, "It drops "+loss.String()+".")
+		}
+	}
+	return lines
+}
+
 // describe adds what became of a thread's text, and its edit as a diff.
 func (s *snapshot) describe(m *markup, t *view.Thread) {
 	const width = 400 // enough to recognise any passage
 	was := quoted(t.Anchor.Quote, width)
 	switch {
-	case t.Resolved || t.Applied:
+	case t.Resolved || t.Applied || t.Spent:
 	case s.Problem != nil:
 		m.text("Detached: " + s.Problem.Error() + ". The text was " + was + ".")
 	case t.Place.State == anchor.Changed:
@@ -73,10 +87,13 @@ func (s *snapshot) describe(m *markup, t *view.Thread) {
 		m.text("Ambiguous: " + was + " fits " + count(len(t.Place.Candidates), "place", "places") + ". A code action attaches it to one.")
 	}
 	switch {
+	case !t.HasEdit():
 	case t.Proposal != nil:
 		m.text(name(t.Proposal.Author) + " proposes:")
 		m.diff(t.Proposal.Replaces, t.Proposal.Source)
-	case t.HasEdit():
+	case t.Markup != nil:
+		m.diff(t.Markup.Replaces, t.Markup.Source)
+	default:
 		m.diff(t.Before, t.After)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
@@ -134,7 +135,7 @@ func TestThePageActsInTheEditor(t *testing.T) {
 	check(t, protocol.Unmarshal([]byte(e.heard(protocol.MethodWindowShowDocument)[0]), &shown))
 	equal(t, protocol.Location{URI: shown.URI, Range: *shown.Selection}, protocol.Location{URI: u, Range: e.find(u, "Plan")})
 
-	outcome, err := w.Accept(t.Context(), ada, p.key(id))
+	outcome, err := w.Edits.Accept(t.Context(), ada, edits.Shown{Key: p.key(id)})
 	check(t, err)
 	equal(t, outcome.Applied, []string{id})
 	contains(t, e.text(u), "on Friday")

@@ -60,7 +60,7 @@ func (c *call) handOver() error {
 }
 
 func (c *call) edit() error {
-	return c.workspace.Threads.Edit(c.writing(), c.user(), c.thread, threads.Revise{Comment: &c.Comment, After: c.Suggest})
+	return c.workspace.Revise(c.writing(), c.user(), c.thread, threads.Revise{Comment: &c.Comment, After: c.Suggest}, false, nil)
 }
 
 func (c *call) reply() error {

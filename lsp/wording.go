@@ -27,18 +27,22 @@ func message(t *view.Thread) string {
 		b.WriteString("Comment on " + quoted(t.Anchor.Quote, quoteWidth) + " is ambiguous. ")
 	}
 	b.WriteString(name(t.Author))
-	switch t.Type {
-	case queue.Text:
-		b.WriteString(" suggests " + quoted(t.After, quoteWidth))
-	case queue.Remove:
+	switch {
+	case t.IsInsertion():
+		b.WriteString(" suggests inserting " + quoted(t.NewText(), quoteWidth))
+	case t.Type == queue.Text:
+		b.WriteString(" suggests " + quoted(t.NewText(), quoteWidth))
+	case t.Type == queue.Remove:
 		b.WriteString(" suggests removing this")
-	case queue.Point:
+	case t.Type == queue.Point:
 		b.WriteString(" wants something here")
 	}
 	if t.Comment != "" {
 		b.WriteString(": " + queue.PlainMentions(t.Comment))
 	}
-	if t.Place.State == anchor.Changed {
+	if t.Spent {
+		b.WriteString(" (the edit has been made)")
+	} else if t.Place.State == anchor.Changed {
 		b.WriteString(" (the text has changed)")
 	}
 	if t.For == queue.Human {
@@ -50,7 +54,7 @@ func message(t *view.Thread) string {
 		}
 		b.WriteString("\n" + name(t.Replies[n-1].Author) + ": " + queue.PlainMentions(t.Replies[n-1].Comment))
 	}
-	if t.Proposal != nil {
+	if t.Proposal != nil && !t.Spent {
 		b.WriteString("\n" + name(t.Proposal.Author) + " proposes " + quoted(t.Proposal.Source, quoteWidth))
 	}
 	return printable(b.String())
@@ -62,7 +66,7 @@ func gist(t *view.Thread) string {
 	case t.Proposal != nil:
 		return quoted(t.Proposal.Source, labelWidth)
 	case t.Type == queue.Text:
-		return quoted(t.After, labelWidth)
+		return quoted(t.NewText(), labelWidth)
 	case t.Type == queue.Remove:
 		return "remove " + quoted(t.Anchor.Quote, labelWidth)
 	}

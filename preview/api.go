@@ -36,6 +36,11 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"highlight": handle(s, highlight),
 		"sighted":   handle(s, s.sighted),
 		"link":      handle(s, s.link),
+		"dead":      handle(s, s.dead),
+		"try":       handle(s, s.try),
+		"text":      handle(s, s.text),
+		"matches":   handle(s, s.matches),
+		"rebase":    handle(s, s.rebase),
 		"changes":   handle(s, s.changes),
 		"people":    handle(s, func(call, struct{}) (any, error) { return map[string]any{"people": w.People()}, nil }),
 
@@ -50,6 +55,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"resolve": onThread(s, func(ctx context.Context, by queue.Author, key store.Key) error {
 			return w.Threads.Resolve(ctx, by, key, false)
 		}),
+		"undo":    onThread(s, w.Edits.Undo),
 		"reopen":  onThread(s, w.Threads.Reopen),
 		"reject":  onThread(s, w.Threads.Reject),
 		"delete":  onThread(s, w.Threads.Delete),

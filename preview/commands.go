@@ -3,8 +3,6 @@ package preview
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"path"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
@@ -36,13 +34,12 @@ type fraction struct {
 }
 
 type addRequest struct {
-	ID             string
-	Type           queue.Type
-	Comment, After string
-	For            queue.Party
-	Where          where
-	Locator        *locator
-	Visual         *look
+	ID, Comment string
+	suggestion
+	For     queue.Party
+	Where   where
+	Locator *locator
+	Visual  *look
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
@@ -50,9 +47,11 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft := review.Draft{
-		ID: r.ID, Target: target, Type: r.Type, Comment: r.Comment, After: r.After, For: r.For, Page: page,
+	draft, err := s.draftOf(r.suggestion, target, page)
+	if err != nil {
+		return nil, err
 	}
+	draft.ID, draft.Comment, draft.For = r.ID, r.Comment, r.For
 	if draft.Visual, err = s.visualOf(r.Visual, target); err != nil {
 		return nil, err
 	}
@@ -78,10 +77,19 @@ func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {
 type editRequest struct {
 	ID string
 	threads.Revise
+	Suggestion *suggestion
 }
 
 func (s *Server) edit(c call, r editRequest) (any, error) {
-	return nil, s.workspace.Threads.Edit(c.ctx, c.by.Author, c.key(r.ID), r.Revise)
+	if r.Suggestion == nil {
+		return nil, s.workspace.Threads.Edit(c.ctx, c.by.Author, c.key(r.ID), r.Revise)
+	}
+	places, err := s.placesOf(r.Suggestion.Places)
+	if err != nil {
+		return nil, err
+	}
+	r.After = &r.Suggestion.After
+	return nil, s.workspace.Revise(c.ctx, c.by.Author, c.key(r.ID), r.Revise, r.Suggestion.Source, places)
 }
 
 type handRequest struct {
@@ -91,14 +99,6 @@ type handRequest struct {
 
 func (s *Server) hand(c call, r handRequest) (any, error) {
 	return nil, s.workspace.Threads.HandTo(c.ctx, c.by.Author, c.key(r.ID), r.For)
-}
-
-func (s *Server) accept(c call, r struct{ ID string }) (any, error) {
-	outcome, err := s.workspace.Accept(c.ctx, c.by.Author, c.key(r.ID))
-	if err == nil && len(outcome.Refused) > 0 {
-		err = fmt.Errorf("not applied: %s", outcome.Refused[0].Reason)
-	}
-	return nil, err
 }
 
 func (s *Server) end(c call, _ struct{}) (any, error) {
@@ -148,25 +148,4 @@ func (s *Server) reveal(c call, r revealRequest) (any, error) {
 		at = element.Content
 	}
 	return nil, editor.Reveal(c.ctx, view, at)
-}
-
-// link says what a link in a document leads to: another document, or a picture.
-func (s *Server) link(_ call, r struct{ Path string }) (any, error) {
-	name := path.Clean(r.Path)
-	for _, candidate := range []string{name, name + ".md", path.Join(name, "README.md"), path.Join(name, "index.md"), path.Join(name, "index.html")} {
-		file, err := s.files.Resolve(candidate)
-		if err != nil {
-			return nil, err
-		}
-		switch info, err := s.files.root.Stat(file); {
-		case err != nil || info.IsDir():
-		case document.FormatOf(file) != document.Plain:
-			return map[string]string{"file": file}, nil
-		case isMedia(assetType(file)):
-			return map[string]string{"url": s.fileURL(file)}, nil
-		default:
-			return nil, fmt.Errorf("%s is not a Markdown or HTML file", file)
-		}
-	}
-	return nil, fmt.Errorf("there is no document at %s", name)
 }

@@ -104,7 +104,8 @@ type where struct {
 	State    anchor.State   `json:"state,omitempty"`
 	Line     int            `json:"line,omitempty"`
 	Altered  bool           `json:"altered,omitempty"`
-	App      *appWhere      `json:"app,omitempty"` // in place of all that, in a running app
+	startingText
+	App *appWhere `json:"app,omitempty"` // in place of all that, in a running app
 }
 
 // targetOf returns the text that a draft was written on, in whichever revision that was.

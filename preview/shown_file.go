@@ -37,7 +37,7 @@ func (s *shownFile) refresh(page *session, change event.Change, push func(thread
 	}
 	newText := s.view == nil || s.view.Doc != v.Doc
 	s.view = v
-	threads := s.threads.update(v.Doc, v.Threads)
+	threads := s.threads.update(v)
 	threads.Unsaved = v.Unsaved
 	if v.Problem != nil {
 		threads.Warnings = append(threads.Warnings, v.Problem.Error())
@@ -88,10 +88,11 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 	if at.Revision != v.Doc.Revision() || at.Altered {
 		at.Revision, at.Spot = v.Doc.Revision(), nil
 	}
-	at.State = found.State
+	at.State, at.startingText = found.State, startingText{}
 	if !found.State.Placed() {
 		return at, nil
 	}
+	at.startingText = startingTextOf(v.Doc, found.Range)
 	if at.Line = v.Doc.Position(found.Range.Start).Line; at.Spot == nil {
 		at.Spot = spotOf(v.Doc, found.Range)
 	}

@@ -120,7 +120,6 @@ type appJSON struct {
 	Route   string `json:"route"`
 	Address string `json:"address,omitempty"`
 	Kind    string `json:"kind,omitempty"`
-	Refusal string `json:"refusal,omitempty"`
 }
 
 func (s *appSurface) update(page *session, change event.Change) error {
@@ -137,17 +136,14 @@ func (s *appSurface) update(page *session, change event.Change) error {
 		if err != nil || !t.OnApp() {
 			continue // It was deleted or moved just now.
 		}
-		described, at := describeThread(&t), place{ID: t.ID, State: anchor.Exact}
+		described, at := describeThread(v.Doc, &t), placeOf(v, &t)
 		described.App = &appJSON{Target: t.Page.Target, Route: t.Page.Route, Kind: t.Page.AddressKind}
-		if t.File != "" {
-			at = placeOf(v.Doc, &t)
-			at.Spot, at.Near = nil, nil // They are about the source file, which the page does not show.
+		at.Spot, at.Near = nil, nil // They are about the source file, which the page does not show.
+		if t.File == "" {
+			at = place{ID: t.ID, State: anchor.Exact, Refusal: at.Refusal}
 		}
 		if t.Placed() {
 			described.App.Address = fmt.Sprintf("%s:%d", t.File, at.Line)
-		}
-		if err := v.Applicable(t); err != nil && t.HasEdit() {
-			described.App.Refusal = err.Error()
 		}
 		next.Changed, next.Places = append(next.Changed, described), append(next.Places, &at)
 	}

@@ -3,6 +3,8 @@ package preview
 import (
 	"cmp"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -36,6 +38,12 @@ type threadJSON struct {
 	Before     string          `json:"before"`
 	After      string          `json:"after"`
 	Proposal   *proposalJSON   `json:"proposal,omitempty"`
+	Markup     *queue.Proposal `json:"markup,omitempty"`
+	Verbatim   bool            `json:"verbatim,omitempty"`
+	Between    []string        `json:"between,omitempty"`
+	Places     int             `json:"places,omitempty"`
+	Wording    string          `json:"wording"`
+	Accepted   bool            `json:"accepted"`
 	HasEdit    bool            `json:"hasEdit"`
 	Applied    bool            `json:"applied"`
 	For        queue.Party     `json:"for"`
@@ -68,6 +76,7 @@ type place struct {
 	Spot       *spot        `json:"spot,omitempty"`
 	Near       *int         `json:"near,omitempty"`
 	Candidates []int        `json:"candidates,omitempty"`
+	Refusal    string       `json:"refusal,omitempty"`
 	// Redrawn says that the source of its picture has changed. Node is the label of a diagram's part that is still there.
 	Redrawn bool   `json:"redrawn,omitempty"`
 	Node    string `json:"node,omitempty"`
@@ -85,20 +94,22 @@ type sentThread struct {
 	place *place // the same pointer for as long as it reads the same
 }
 
-// update returns what the page needs in order to show threads, which are placed in doc.
-func (sent *sentThreads) update(doc *document.Document, threads []view.Thread) threadsPush {
+// update returns what the page needs in order to show a view's threads.
+func (sent *sentThreads) update(v *view.View) threadsPush {
+	doc, threads := v.Doc, v.Threads
 	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Warnings: []string{}}
 	now := make(map[string]sentThread, len(threads))
 	places := make([]*place, len(threads))
 	for i := range threads {
 		t := &threads[i]
 		old, known := sent.byID[t.ID]
-		if !known || old.Applied != t.Applied || !reflect.DeepEqual(&old.Thread.Thread, &t.Thread) {
-			push.Changed = append(push.Changed, describeThread(t))
+		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(&old.Thread.Thread, &t.Thread)
+		if changed {
+			push.Changed = append(push.Changed, describeThread(doc, t))
 		}
 		at := old.place
-		if !known || sent.doc != doc || old.Visual != t.Visual || !reflect.DeepEqual(&old.Place, &t.Place) {
-			if moved := placeOf(doc, t); !reflect.DeepEqual(at, &moved) {
+		if changed || sent.doc != doc || !reflect.DeepEqual(&old.Place, &t.Place) {
+			if moved := placeOf(v, t); !reflect.DeepEqual(at, &moved) {
 				at = &moved
 			}
 		}
@@ -119,12 +130,15 @@ func (sent *sentThreads) update(doc *document.Document, threads []view.Thread) t
 // maxQuote is more than a card shows of the text that a comment is on.
 const maxQuote = 400
 
-func describeThread(t *view.Thread) threadJSON {
+func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 	quote := t.Anchor.Quote
 	described := threadJSON{
 		ID: t.ID, Type: t.Type, Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
 		Before: t.Before, After: t.After, HasEdit: t.HasEdit(), Applied: t.Applied, For: t.For,
 		Seen: !t.ConsumedAt.IsZero(), Resolved: t.Resolved, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
+	}
+	if t.HasEdit() || t.Spent || t.Type == queue.Point {
+		describeEdit(&described, doc, t)
 	}
 	if p := t.Proposal; p != nil {
 		described.Proposal = &proposalJSON{p.Replaces, p.Source, p.Author}
@@ -143,8 +157,33 @@ func describeThread(t *view.Thread) threadJSON {
 	return described
 }
 
-func placeOf(doc *document.Document, t *view.Thread) place {
+func describeEdit(described *threadJSON, doc *document.Document, t *view.Thread) {
+	described.Markup, described.Places, described.Wording = t.Markup, len(t.Places), t.Wording()
+	described.Accepted = t.Applied || len(t.Changes) > 0 && (t.Resolved || t.Spent)
+	described.Verbatim = t.Page == nil && slices.Contains([]string{"code", "math", "frontMatter"}, t.Anchor.BlockType)
+	switch {
+	case t.IsInsertion() || t.Type == queue.Point && t.Visual == nil && t.Page == nil:
+		lead := t.Anchor.ContextBefore[strings.LastIndex(t.Anchor.ContextBefore, "\n")+1:]
+		trail, _, _ := strings.Cut(t.Anchor.ContextAfter, "\n")
+		if described.Between = []string{lead, trail}; t.Place.State == anchor.Exact {
+			described.Between[0], described.Between[1] = around(doc, t.Place.Range)
+		}
+	case t.Page != nil || described.Verbatim:
+	case t.Place.State == anchor.Exact && doc.Text(t.Place.Range) == t.Before:
+		described.Before = doc.Wording(t.Place.Range)
+	default: // Its line ends may be only the source's wrapping.
+		described.Before = strings.ReplaceAll(t.Before, "\n", " ")
+	}
+}
+
+func placeOf(v *view.View, t *view.Thread) place {
+	doc := v.Doc
 	p := place{ID: t.ID, State: t.Place.State, Line: doc.Position(t.Offset()).Line}
+	if t.HasEdit() && !t.Resolved {
+		if err := v.Hindrance(*t); err != nil {
+			p.Refusal = err.Error()
+		}
+	}
 	if t.Placed() {
 		p.Spot = spotOf(doc, t.Place.Range)
 	}

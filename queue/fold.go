@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 )
 
@@ -87,13 +88,15 @@ func foldThread(records []*Record) Thread {
 			}
 		case KindProposal:
 			t.propose(r)
+		case KindApplied:
+			t.Accepted, t.Changes = !r.Withdrawn, r.Changes
 		case KindResolve, KindMarker, KindConsumed:
 			receipts = append(receipts, r)
 		case KindReopen:
 			receipts = slices.DeleteFunc(receipts, func(r *Record) bool { return r.Kind != KindConsumed })
 		}
 		t.Newest = r.Timestamp.Time
-		if r.rank() == 0 && r.Kind != KindConsumed && r.author(Human).Kind == Human {
+		if r.rank() == 0 && r.Kind != KindConsumed && r.Kind != KindApplied && r.author(Human).Kind == Human {
 			t.Touched = r.Timestamp.Time
 		}
 	}
@@ -140,8 +143,12 @@ func (t *Thread) reword(r *Record) {
 	if r.Before != nil {
 		t.Before = *r.Before
 	}
-	if r.After != nil {
-		t.After = *r.After
+	if r.Places != nil {
+		t.Places = *r.Places
+	}
+	if r.After != nil && (*r.After != t.After || !reflect.DeepEqual(r.Markup, t.Markup)) {
+		// A new wording is the latest word: it sets aside a proposal that answered the old one.
+		t.After, t.Markup, t.Proposal, t.Accepted, t.Changes = *r.After, r.Markup, nil, false, nil
 	}
 }
 
@@ -163,8 +170,8 @@ func (t *Thread) propose(r *Record) {
 		t.Proposal = nil
 	} else if r.Proposal != nil {
 		proposal := *r.Proposal
-		proposal.Author = r.author(Agent)
-		t.Proposal = &proposal
+		proposal.Author, proposal.Created = r.author(Agent), r.Timestamp.Time
+		t.Proposal, t.Accepted, t.Changes = &proposal, false, nil
 	}
 }
 
@@ -178,6 +185,7 @@ func (t *Thread) receive(r *Record) {
 	}
 	if r.Kind != KindConsumed {
 		t.Resolved, t.ResolvedBy, t.ResolvedAt = true, new(r.author(Agent)), r.Timestamp.Time
+		t.Rejected = r.Rejected
 	}
 }
 

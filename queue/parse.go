@@ -104,7 +104,7 @@ func classify(r *Record) Kind {
 		r.Entry = nil
 	}
 	switch r.Kind {
-	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute:
+	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute, KindApplied:
 		if r.V != 0 || r.Entry == nil {
 			return r.Kind
 		}

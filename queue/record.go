@@ -52,6 +52,7 @@ const (
 	KindProposal Kind = "proposal"
 	KindMove     Kind = "move"
 	KindRoute    Kind = "route"
+	KindApplied  Kind = "applied"
 	// KindMarker is comment-review's way to resolve. It lives in a file of its own.
 	KindMarker Kind = "marker"
 )
@@ -71,8 +72,29 @@ type Proposal struct {
 	// Replaces is the source that it was written for. It is valid only while that stands.
 	Replaces string `json:"replaces"`
 	// Revision is that of the text that it was written on, if known.
-	Revision string `json:"revision,omitempty"`
-	Author   Author `json:"-"`
+	Revision string    `json:"revision,omitempty"`
+	Author   Author    `json:"-"`
+	Created  time.Time `json:"-"`
+}
+
+// A Place is a further place that a suggestion changes in the same way.
+type Place struct {
+	File   string          `json:"file,omitempty"` // from the folder of the thread's file; "" for that file
+	Anchor json.RawMessage `json:"anchor"`
+}
+
+// A Change is what applying a thread did to one file, so that it can be undone.
+type Change struct {
+	File     string        `json:"file,omitempty"` // as in a [Place]
+	Revision string        `json:"revision"`       // of the text that it left
+	Edits    []Replacement `json:"edits"`
+}
+
+// A Replacement is a range of bytes that an edit wrote, with the source that stood there before.
+type Replacement struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Was   string `json:"was"`
 }
 
 // A Page says where a comment is in a running app, or on an element that a script made.
@@ -128,6 +150,9 @@ type Record struct {
 	Before    *string `json:"before,omitempty"`
 	After     *string `json:"after,omitempty"`
 	For       Party   `json:"resolutionTarget,omitempty"`
+	// Markup is a suggestion that was written as source. After is then how that reads.
+	Markup *Proposal `json:"markup,omitempty"`
+	Places *[]Place  `json:"places,omitempty"`
 
 	// Anchor is opaque here. With Source, Page and Visual it says where the comment is.
 	Anchor json.RawMessage `json:"anchor,omitempty"`
@@ -136,7 +161,9 @@ type Record struct {
 	Visual *Visual         `json:"visual,omitempty"`
 
 	Proposal  *Proposal `json:"proposal,omitempty"`
-	Withdrawn bool      `json:"withdrawn,omitempty"`
+	Changes   []Change  `json:"changes,omitempty"`
+	Withdrawn bool      `json:"withdrawn,omitempty"` // a proposal, or an applied edit
+	Rejected  bool      `json:"rejected,omitempty"`  // on a resolve: the suggestion was turned down
 	Deleted   bool      `json:"deleted,omitempty"`
 	MovedTo   string    `json:"movedTo,omitempty"`   // on a tombstone: the file that has the thread now
 	MovedFrom string    `json:"movedFrom,omitempty"` // on the restore that follows it: the file that had it

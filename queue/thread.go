@@ -19,6 +19,13 @@ type Thread struct {
 	For           Party // who must resolve it
 	Proposal      *Proposal
 	Replies       []Reply
+	// Markup is set for a suggestion that was written as source, and Places for one that changes several places.
+	Markup *Proposal
+	Places []Place
+	// Accepted says that the suggestion or proposal was applied, and Changes what that did.
+	Accepted bool
+	Changes  []Change
+	Rejected bool // with Resolved
 
 	Created time.Time
 	Updated time.Time // of the body

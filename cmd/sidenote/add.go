@@ -60,9 +60,11 @@ func newAddCommand(a *app) *cobra.Command {
 		Long: `Add a comment and print its id.
 
 With --stdin, each line is a JSON object with file, one of range ([start,end]), line and quote,
-comment, and optionally suggest, remove and for. One bad line adds nothing.`,
+comment, and optionally suggest, source, remove, everywhere and for. One bad line adds nothing.`,
 		Example: `  sidenote add plan.md --line 12 -m "Which team owns this?"
   sidenote add plan.md --quote "in Q3" --suggest "by 30 September"
+  sidenote add plan.md --quote "log in" --suggest "sign in" --everywhere
+  sidenote add plan.md --quote "the guide" --source "[the guide](install.md)"
   sidenote add plan.md --range 120:131 --remove
   echo '{"file":"plan.md","line":3,"comment":"Too long","for":"human"}' | sidenote add --stdin`,
 		RunE: func(cmd *cobra.Command, given []string) error {
@@ -87,10 +89,12 @@ comment, and optionally suggest, remove and for. One bad line adds nothing.`,
 	placeFlags(flags, &request)
 	flags.StringVarP(&request.Comment, "message", "m", "", "the comment's `TEXT`")
 	textFlag(flags, &request.Suggest, "suggest", "suggest that it read `TEXT` (not source)")
+	textFlag(flags, &request.Source, "source", "suggest the source `TEXT` for it and its markup")
+	flags.BoolVar(&request.Everywhere, "everywhere", false, "with --quote, suggest it at every whole-word match in the workspace's documents")
 	flags.BoolVar(&request.Remove, "remove", false, "suggest removing it")
 	flags.Var((*partyFlag)(&request.For), "for", "who must resolve it (default agent)")
 	flags.BoolVar(&fromStdin, "stdin", false, "read comments as JSON lines")
-	for _, name := range []string{"range", "line", "quote", "message", "suggest", "remove", "for"} {
+	for _, name := range []string{"range", "line", "quote", "message", "suggest", "source", "everywhere", "remove", "for"} {
 		cmd.MarkFlagsMutuallyExclusive("stdin", name)
 	}
 	return cmd
@@ -121,6 +125,13 @@ func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) e
 	ids, err := ws.Add(cmd.Context(), a.author(ws), drafts...)
 	if bad, ok := errors.AsType[*review.DraftError](err); ok {
 		return blame(bad.Index, err)
+	}
+	// A trial parses the document, which is too slow for each of many lines.
+	if err == nil && lines == nil && drafts[0].Type != "" {
+		trial, _ := ws.TryDraft(drafts[0]) // It has just been composed.
+		if warn(cmd, trial.Warnings); trial.Refusal != "" {
+			warn(cmd, []string{"it cannot be applied: " + trial.Refusal})
+		}
 	}
 	if err == nil && len(ids) > 0 {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(ids, "\n"))

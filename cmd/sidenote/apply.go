@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
 
@@ -33,21 +34,49 @@ func newApplyCommand(a *app) *cobra.Command {
 			if len(keys) == 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), "Nothing to apply.")
 			}
-			var outcome review.Outcome
+			var outcome edits.Outcome
 			if dryRun {
-				outcome, err = ws.DryRun(a.author(ws), keys...)
+				outcome, err = ws.Edits.DryRun(a.author(ws), keys...)
 			} else {
-				outcome, err = ws.Apply(cmd.Context(), a.author(ws), keys...)
+				outcome, err = ws.Edits.Apply(cmd.Context(), a.author(ws), keys...)
 			}
 			if terminal.Verbatim(cmd.OutOrStdout(), outcome.Diff); !dryRun {
 				for _, id := range outcome.Applied {
 					fmt.Fprintln(cmd.OutOrStdout(), "applied", id)
 				}
 			}
+			explain(cmd, pathFromHere(ws), outcome)
 			return errors.Join(err, outcome.Err())
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "every open suggestion and proposal; those that overlap are skipped")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a unified diff and change nothing")
 	return a.takesID(cmd)
+}
+
+// explain says what some edits do besides changing words.
+func explain(cmd *cobra.Command, path func(file string) string, outcome edits.Outcome) {
+	warn(cmd, outcome.Warnings)
+	for _, link := range outcome.Links {
+		verdict := "warning: it breaks"
+		if link.Mended {
+			verdict = "it also mends"
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s the link %q at %s:%d\n", verdict, link.Text, path(link.File), link.Line)
+	}
+	for _, open := range outcome.Open {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s stays open: %s\n", open.ID, open.Reason)
+	}
+}
+
+func newUndoCommand(a *app) *cobra.Command {
+	return threadCommand(a, &cobra.Command{
+		Use:   "undo ID",
+		Short: "Take back an applied suggestion or proposal, and open its thread again",
+		Long: `Take back an applied suggestion or proposal, and open its thread again.
+
+It restores every place and link that the edit changed, and keeps other edits made since.
+It is refused once the text that the edit wrote has been changed.`,
+		Example: "  sidenote undo 3f2a",
+	}, func(c threadCall) error { return c.Edits.Undo(c.ctx, c.by, c.key) })
 }

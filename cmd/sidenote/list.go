@@ -64,6 +64,9 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	if t.Anchor.State != anchor.Exact && t.File != "" {
 		terminal.Print(out, terminal.Yellow, " ("+string(t.Anchor.State)+")")
 	}
+	if t.Type == queue.Point && t.Visual == nil {
+		fmt.Fprint(out, " Insert here:")
+	}
 	fmt.Fprint(out, " ", strings.TrimSpace(first))
 	tags := []string{handoff.ShortID(t.ID), t.Author.Name}
 	if t.ResolvedBy != nil {
@@ -87,6 +90,12 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	if t.After != nil && t.Comment != "" {
 		t.Comment = ""
 		detail("suggestion: ", handoff.Gist(t))
+	}
+	if len(t.Places) > 1 {
+		detail("", fmt.Sprintf("at %d places, which --json lists", len(t.Places)))
+	}
+	if t.Applied && t.ResolvedBy == nil {
+		detail("", "its edit has been made")
 	}
 	if t.Proposal != nil {
 		detail("proposal: ", strconv.QuoteToGraphic(*t.Proposal))

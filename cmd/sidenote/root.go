@@ -43,7 +43,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 	)
 	group("Comments",
 		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newResolveCommand(a),
-		newReopenCommand(a), newDeleteCommand(a), newMoveCommand(a), newProposeCommand(a), newApplyCommand(a),
+		newReopenCommand(a), newDeleteCommand(a), newMoveCommand(a), newProposeCommand(a), newApplyCommand(a), newUndoCommand(a),
 	)
 	group("For agents",
 		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),

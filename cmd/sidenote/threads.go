@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -40,7 +41,7 @@ func threadCommand(a *app, cmd *cobra.Command, change func(threadCall) error) *c
 func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
 	if ws, err := a.workspace(); err == nil && (len(given) == 0 || cmd.Name() == "apply") {
-		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen"})
+		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen" || cmd.Name() == "undo"})
 		for _, t := range listing.Threads {
 			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(queue.PlainMentions(handoff.Gist(t)))))
 		}
@@ -61,6 +62,7 @@ func newReplyCommand(a *app) *cobra.Command {
 
 func newEditCommand(a *app) *cobra.Command {
 	var change threads.Revise
+	var source *string
 	var party partyFlag
 	cmd := threadCommand(a, &cobra.Command{
 		Use:   "edit ID [TEXT]",
@@ -73,8 +75,8 @@ func newEditCommand(a *app) *cobra.Command {
 		if len(c.args) == 1 {
 			change.Comment = &c.args[0]
 		}
-		if change != (threads.Revise{}) {
-			if err := c.Threads.Edit(c.ctx, c.by, c.key, change); err != nil || party == "" {
+		if change.After = cmp.Or(change.After, source); change != (threads.Revise{}) {
+			if err := c.Revise(c.ctx, c.by, c.key, change, source != nil, nil); err != nil || party == "" {
 				return err
 			}
 		}
@@ -83,7 +85,9 @@ func newEditCommand(a *app) *cobra.Command {
 		}
 		return c.Threads.HandTo(c.ctx, c.by, c.key, queue.Party(party))
 	})
-	textFlag(cmd.Flags(), &change.After, "suggest", "the new suggested `TEXT`")
+	textFlag(cmd.Flags(), &change.After, "suggest", "the new suggested `TEXT`; a comment becomes a suggestion")
+	textFlag(cmd.Flags(), &source, "source", "the new suggestion, as source `TEXT`")
+	cmd.MarkFlagsMutuallyExclusive("suggest", "source")
 	cmd.Flags().Var(&party, "for", "who must resolve it")
 	return cmd
 }

@@ -17,19 +17,11 @@ import (
 // it is renamed over it, and a crash leaves the old content or the new. Otherwise the file is
 // written in place, and spare holds the new content until that is done.
 func Rewrite(root *os.Root, name, spare, before, after string) error {
-	info, err := Regular(root, name)
+	file, info, err := openToWrite(root, name)
 	if err != nil {
 		return err
 	}
-	file, err := root.OpenFile(name, os.O_RDWR, 0)
-	if err == nil {
-		defer file.Close()
-	}
-	if info.Mode().Perm()&0o222 == 0 || errors.Is(err, fs.ErrPermission) {
-		return fmt.Errorf("%s is read-only", name)
-	} else if err != nil {
-		return Named(name, err)
-	}
+	defer file.Close()
 	_ = root.Remove(spare) // Left by a kill.
 	twin, err := root.OpenFile(spare, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -55,6 +47,35 @@ func Rewrite(root *os.Root, name, spare, before, after string) error {
 		return Named(name, errors.Join(err, overwrite(file, before)))
 	}
 	return nil
+}
+
+// Writable says why [Rewrite] would refuse a file, as far as its mode tells, or returns nil. It does not open the
+// file, which would wake every program that watches it.
+func Writable(root *os.Root, name string) error {
+	info, err := Regular(root, name)
+	if err == nil && info.Mode().Perm()&0o222 == 0 {
+		return readOnly(name)
+	}
+	return err
+}
+
+func readOnly(name string) error { return fmt.Errorf("%s is read-only", name) }
+
+func openToWrite(root *os.Root, name string) (*os.File, fs.FileInfo, error) {
+	if err := Writable(root, name); err != nil {
+		return nil, nil, err
+	}
+	file, err := root.OpenFile(name, os.O_RDWR, 0)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, nil, readOnly(name)
+	} else if err != nil {
+		return nil, nil, Named(name, err)
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, errors.Join(Named(name, err), file.Close())
+	}
+	return file, info, nil
 }
 
 func overwrite(file *os.File, data string) error {

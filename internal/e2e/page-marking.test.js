@@ -93,7 +93,7 @@ test('a wording is edited in place, tracked, and accepted into the file', async 
   assert.equal(r.ws.read('plan.md'), PLAN.replace('nobody wants', 'no team wants'));
 });
 
-test('a removal, a point, and a note for a person on front matter', async (t) => {
+test('a removal, an insertion, and a note for a person on front matter', async (t) => {
   const r = await review(t, { 'plan.md': PLAN });
   await r.pickPhrase(r.main.getByText('Twice this year'), 'very');
   await r.page.getByRole('radio', { name: 'Remove' }).check();
@@ -112,7 +112,7 @@ test('a removal, a point, and a note for a person on front matter', async (t) =>
   const [owner, point, removal] = await r.ws.list();
   assert.deepEqual([owner.anchor.line, sourceOf(r.ws, owner), owner.resolutionTarget], [3, 'Platform', 'human']);
   const gap = PLAN.indexOf(' lost jobs');
-  assert.deepEqual([point.type, point.anchor.start, point.anchor.end], ['point', gap, gap]);
+  assert.deepEqual([point.after, point.anchor.start, point.anchor.end], [' of which database?', gap, gap]);
   assert.deepEqual([removal.type, sourceOf(r.ws, removal)], ['remove', 'very']);
 });
 

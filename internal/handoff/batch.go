@@ -19,7 +19,9 @@ type Batch struct {
 	Targets      []Target `json:"targets"`
 	Detached     []Target `json:"detached"`
 	// Settled names the marks that need no more work, so that none is dropped silently.
-	Settled        []Settled  `json:"settled,omitempty"`
+	Settled []Settled `json:"settled,omitempty"`
+	// Rejected lists the agent's own suggestions that a person has turned down since the batch before.
+	Rejected       []Rejected `json:"rejected,omitempty"`
 	Warnings       []string   `json:"warnings,omitempty"`
 	Images         []Image    `json:"images"`
 	OverflowVisual []Overflow `json:"overflowVisual"`
@@ -98,6 +100,9 @@ type Thread struct {
 	Author           string          `json:"author,omitempty"`
 	Comment          string          `json:"comment"`
 	After            *string         `json:"after,omitempty"`
+	AfterSource      *string         `json:"afterSource,omitempty" jsonschema:"source that the reviewer wrote for the text with its markup"`
+	Places           []PlaceJSON     `json:"places,omitempty" jsonschema:"every place that the suggestion changes; apply edits them all"`
+	Applied          bool            `json:"applied,omitempty" jsonschema:"its edit was made already, so only its comment and replies are left"`
 	Proposal         *string         `json:"proposal,omitempty"`
 	Replies          []Reply         `json:"replies,omitempty"`
 	Mentions         []queue.Mention `json:"mentions,omitempty"`
@@ -145,6 +150,14 @@ type Settled struct {
 	Ref    string `json:"ref"`
 	State  string `json:"state"`
 	Reason string `json:"reason,omitempty"`
+}
+
+// Rejected is a suggestion that was turned down.
+type Rejected struct {
+	ID     string `json:"id"`
+	Path   string `json:"path"`
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // An Image is a marked screenshot.

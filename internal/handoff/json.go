@@ -29,9 +29,24 @@ type ThreadJSON struct {
 	Before           *string         `json:"before,omitempty"`
 	After            *string         `json:"after,omitempty"`
 	Proposal         *string         `json:"proposal,omitempty"`
-	Anchor           AnchorJSON      `json:"anchor"`
-	Page             *PageJSON       `json:"page,omitempty"`
-	Visual           *view.Visual    `json:"visual,omitempty"`
+	// BeforeSource and AfterSource are those of a suggestion that was written as source.
+	BeforeSource *string `json:"beforeSource,omitempty"`
+	AfterSource  *string `json:"afterSource,omitempty"`
+	Applied      bool    `json:"applied,omitempty"` // its edit was made
+	Rejected     bool    `json:"rejected,omitempty"`
+	// Places is all that a suggestion for several places changes, its own first.
+	Places []PlaceJSON  `json:"places,omitempty"`
+	Anchor AnchorJSON   `json:"anchor"`
+	Page   *PageJSON    `json:"page,omitempty"`
+	Visual *view.Visual `json:"visual,omitempty"`
+}
+
+// PlaceJSON is one of the places of a suggestion.
+type PlaceJSON struct {
+	File  string       `json:"file"`
+	State anchor.State `json:"state"`
+	*SpanJSON
+	Quote string `json:"quote"`
 }
 
 // ReplyJSON is a reply in a [ThreadJSON].
@@ -99,14 +114,40 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	if t.Type == queue.Text || t.Type == queue.Remove {
 		out.Before, out.After = new(t.Before), new(t.After)
 	}
-	if t.Proposal != nil {
+	if t.Proposal != nil && !t.Spent {
 		out.Proposal = new(t.Proposal.Source)
 	}
+	if t.Markup != nil {
+		out.BeforeSource, out.AfterSource = &t.Markup.Replaces, &t.Markup.Source
+	}
+	out.Applied, out.Rejected, out.Places = t.Accepted && (t.Resolved || t.Spent), t.Resolved && t.Rejected, placesJSON(w, v, t)
 	if p := t.Page; p != nil {
 		orphaned := w.Captures.Orphaned(new(t.Thread))
 		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Context, p.Address, p.AddressKind, orphaned}
 	}
 	return out
+}
+
+func placesJSON(w *review.Workspace, v *view.View, t view.Thread) (places []PlaceJSON) {
+	if len(t.Places) == 0 {
+		return nil
+	}
+	views := map[string]*view.View{t.File: v}
+	viewOf := func(file string) (_ *view.View, err error) {
+		if views[file] == nil {
+			views[file], err = w.View(file)
+		}
+		return views[file], err
+	}
+	others, _ := view.Elsewhere(viewOf, t) // Applying it says what is wrong.
+	for _, at := range append([]view.Thread{t}, others...) {
+		place := PlaceJSON{File: at.File, State: at.Place.State, Quote: at.Anchor.Quote}
+		if at.Placed() {
+			place.SpanJSON = new(spanJSON(views[at.File].Doc, at.Place.Range))
+		}
+		places = append(places, place)
+	}
+	return places
 }
 
 func anchorJSON(v *view.View, t view.Thread) AnchorJSON {

@@ -30,11 +30,14 @@ func (b *Batch) Markdown() string {
 	for _, target := range slices.Concat(b.Targets, b.Detached) {
 		p.target(target)
 	}
-	if len(b.Settled)+len(b.Images)+len(b.OverflowVisual)+len(b.Warnings) > 0 {
+	if len(b.Settled)+len(b.Rejected)+len(b.Images)+len(b.OverflowVisual)+len(b.Warnings) > 0 {
 		p.line("\n## Also\n")
 	}
 	for _, mark := range b.Settled {
 		p.line("- Mark %s needs no work: %s %s", mark.Ref, mark.State, flat(mark.Reason))
+	}
+	for _, r := range b.Rejected {
+		p.line("- The reviewer rejected your suggestion %s in %s, of %s for %s.", flat(r.ID), flat(r.Path), quoted(r.After), quoted(r.Before))
 	}
 	for _, image := range b.Images {
 		p.line("- Image: %s (%s)", flat(image.Path), flat(image.Caption))
@@ -154,10 +157,21 @@ func (p *prose) thread(t Thread) {
 	switch {
 	case mark.Type == queue.Point:
 		p.line("Something goes here.")
+	case t.Applied:
+		p.line("Its edit has been made. Only what follows is left.")
+	case t.AfterSource != nil:
+		p.line("Its source, with its markup, should be %s.", quoted(*t.AfterSource))
+	case t.After != nil && mark.Before != nil && *mark.Before == "" && t.page == nil:
+		p.line("Insert %s here.", quoted(*t.After))
 	case t.After != nil && *t.After == "":
 		p.line("Remove it.")
 	case t.After != nil:
 		p.line("It should read %s.", quoted(*t.After))
+	}
+	for _, place := range t.Places[min(1, len(t.Places)):] {
+		if place.SpanJSON != nil && !t.Applied {
+			p.line("Also at %s:%d:%d.", flat(place.File), place.Line, place.Column)
+		}
 	}
 	p.quote(t.Comment)
 	for _, reply := range t.Replies {

@@ -114,7 +114,7 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 	}
 	slices.SortFunc(b.Marks, func(x, y Mark) int { return cmp.Or(len(x.Ref)-len(y.Ref), cmp.Compare(x.Ref, y.Ref)) })
 	b.Warnings = slices.Compact(slices.Sorted(slices.Values(b.Warnings)))
-	b.Summary.ActionableCount = len(b.Marks)
+	b.Summary.ActionableCount, b.Rejected = len(b.Marks), rejected(w, run)
 	for _, target := range grouped.ordered() {
 		b.Summary.HumanEditCount += len(target.HumanEdits)
 		if target.Orphaned {
@@ -125,6 +125,24 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		}
 	}
 	return b, nil
+}
+
+// rejected returns the agent's suggestions that were turned down since the last batch that it took was sent.
+func rejected(w *review.Workspace, run runs.Run) (all []Rejected) {
+	earlier, _ := w.Runs.List() // The run was read from the same ledger, and its threads from the same store.
+	threads, _ := w.Store.All()
+	var since time.Time
+	for _, other := range earlier {
+		if other.Lease != "" && other.SentAt.Before(run.SentAt) && other.SentAt.After(since) {
+			since = other.SentAt
+		}
+	}
+	for _, t := range threads {
+		if t.Resolved && t.Rejected && t.Author.Kind == queue.Agent && t.ResolvedAt.After(since) {
+			all = append(all, Rejected{t.ID, t.File(), cut(t.Before, 0), cut(t.After, 0)})
+		}
+	}
+	return all
 }
 
 // viewsOf returns the files of a run, then its app's comments that are in no file.

@@ -13,19 +13,21 @@ import (
 
 // A Request is a new comment as a program gives it: a line of `add --stdin`, or an MCP call.
 type Request struct {
-	File    string      `json:"file" jsonschema:"the document's path"`
-	Range   []int       `json:"range,omitempty" jsonschema:"start and end in bytes, end exclusive. Give one of range, line and quote"`
-	Line    *int        `json:"line,omitempty" jsonschema:"the innermost block on this line, from 1"`
-	Quote   *string     `json:"quote,omitempty" jsonschema:"text as rendered, without markup; it must match once"`
-	Comment string      `json:"comment,omitempty"`
-	Suggest *string     `json:"suggest,omitempty" jsonschema:"how the text should read; not source"`
-	Remove  bool        `json:"remove,omitempty" jsonschema:"suggest removing the text"`
-	For     queue.Party `json:"for,omitempty" jsonschema:"who must resolve it: agent (the default) or human"`
+	File       string      `json:"file" jsonschema:"the document's path"`
+	Range      []int       `json:"range,omitempty" jsonschema:"start and end in bytes, end exclusive. Give one of range, line and quote"`
+	Line       *int        `json:"line,omitempty" jsonschema:"the innermost block on this line, from 1"`
+	Quote      *string     `json:"quote,omitempty" jsonschema:"text as rendered, without markup; it must match once"`
+	Comment    string      `json:"comment,omitempty"`
+	Suggest    *string     `json:"suggest,omitempty" jsonschema:"how the text should read; not source"`
+	Source     *string     `json:"source,omitempty" jsonschema:"suggest this source, for the text with its markup, such as a whole link"`
+	Everywhere bool        `json:"everywhere,omitempty" jsonschema:"with quote: make the suggestion at every whole-word match in the workspace's documents"`
+	Remove     bool        `json:"remove,omitempty" jsonschema:"suggest removing the text"`
+	For        queue.Party `json:"for,omitempty" jsonschema:"who must resolve it: agent (the default) or human"`
 }
 
 // Target finds the request's place in file, which is its File as the workspace names it.
 func (r Request) Target(w *review.Workspace, file string) (view.Target, error) {
-	where := view.Where{Line: r.Line, Quote: r.Quote}
+	where := view.Where{Line: r.Line, Quote: r.Quote, First: r.Everywhere}
 	if r.Range != nil {
 		if len(r.Range) != 2 {
 			return view.Target{}, errors.New("a range is two numbers: start and end")
@@ -41,13 +43,28 @@ func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
 	switch {
 	case r.Suggest != nil && r.Remove:
 		return draft, errors.New("give suggest or remove, not both")
+	case r.Source != nil && (r.Suggest != nil || r.Remove):
+		return draft, errors.New("source takes the place of suggest and remove; give one of them")
+	case r.Everywhere && (r.Quote == nil || r.Suggest == nil && !r.Remove):
+		return draft, errors.New("everywhere needs a quote, and suggest or remove")
+	case r.Source != nil:
+		draft.Type, draft.After, draft.Source = queue.Text, *r.Source, true
 	case r.Suggest != nil:
 		draft.Type, draft.After = queue.Text, *r.Suggest
 	case r.Remove:
 		draft.Type = queue.Remove
 	}
 	var err error
-	draft.Target, err = r.Target(w, file)
+	if draft.Target, err = r.Target(w, file); err != nil {
+		return draft, err
+	}
+	// Whoever typed the quote plainly means the words that stay to keep their curly quotes and line breaks.
+	if text := draft.Doc.Wording(draft.Range); r.Quote != nil && r.Suggest != nil && *r.Quote != text {
+		draft.After = document.Typeset(text, draft.After)
+	}
+	if r.Everywhere {
+		draft.Places, err = w.Matches(draft.Target)
+	}
 	return draft, err
 }
 
@@ -55,7 +72,7 @@ func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
 // given, is their file.
 func ToApply(w *review.Workspace, names []string, in string) ([]store.Key, error) {
 	if len(names) == 0 {
-		keys, err := w.WithEdits()
+		keys, err := w.Edits.Pending()
 		return slices.DeleteFunc(keys, func(key store.Key) bool { return in != "" && key.File != in }), err
 	}
 	keys := make([]store.Key, len(names))

@@ -107,6 +107,7 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 	thread := Thread{
 		Ref: ref, ID: t.ID, Anchor: anchorOf(public.Anchor), Author: nameOf(t.Author), Comment: t.Comment,
 		Proposal: public.Proposal, Mentions: t.Mentions(), ResolutionTarget: t.For, Visual: public.Visual,
+		AfterSource: public.AfterSource, Places: public.Places, Applied: public.Applied,
 		ConsumedAt: public.ConsumedAt, ResolvedBy: public.ResolvedBy, ResolvedAt: public.ResolvedAt,
 	}
 	if ref == "" {

@@ -102,6 +102,10 @@ func Gist(t ThreadJSON) string {
 	switch {
 	case t.Comment != "" || t.After == nil:
 		return t.Comment
+	case t.AfterSource != nil:
+		return "Change the source to " + quoted(*t.AfterSource)
+	case *t.Before == "" && t.Anchor.Quote == "" && t.Page == nil:
+		return "Insert " + quoted(*t.After)
 	case *t.After == "":
 		return "Remove " + quoted(cut(*t.Before, 0))
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -58,7 +58,11 @@ func (s *server) addThreadTools() {
 		func(ctx context.Context, in proposeInput) (threadID, error) {
 			return s.onThread(in.threadName, func(key store.Key) error { return s.ws.Propose(ctx, store.Agent, key, in.Source) })
 		})
-	addTool(s, "apply", editsFiles, "Make suggested or proposed edits in the files, and resolve their threads.", s.apply)
+	addTool(s, "apply", editsFiles, "Make suggested or proposed edits in the files, and resolve their threads. One with a note that the edit does not answer stays open.", s.apply)
+	addTool(s, "undo", editsFiles, "Take back an applied suggestion or proposal, and open its thread again.",
+		func(ctx context.Context, in threadName) (threadID, error) {
+			return s.onThread(in, func(key store.Key) error { return s.ws.Edits.Undo(ctx, store.Agent, key) })
+		})
 }
 
 // chosen returns the file that an input names, or "".
@@ -113,7 +117,7 @@ func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) 
 	return threadID{ids[0]}, nil
 }
 
-func (s *server) apply(ctx context.Context, in applyInput) (outcome review.Outcome, err error) {
+func (s *server) apply(ctx context.Context, in applyInput) (outcome edits.Outcome, err error) {
 	if in.All == (len(in.IDs) > 0) {
 		return outcome, errors.New("give ids or all")
 	}
@@ -126,9 +130,9 @@ func (s *server) apply(ctx context.Context, in applyInput) (outcome review.Outco
 		return outcome, err
 	}
 	if in.DryRun {
-		return s.ws.DryRun(store.Agent, keys...)
+		return s.ws.Edits.DryRun(store.Agent, keys...)
 	}
-	if outcome, err = s.ws.Apply(ctx, store.Agent, keys...); err == nil && len(outcome.Applied) == 0 {
+	if outcome, err = s.ws.Edits.Apply(ctx, store.Agent, keys...); err == nil && len(outcome.Applied) == 0 {
 		err = outcome.Err()
 	}
 	return outcome, err

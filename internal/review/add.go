@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -20,7 +19,9 @@ type Draft struct {
 	view.Target
 	Type           queue.Type // default: a comment, or a point when the range is empty
 	Comment, After string
-	For            queue.Party // default: the agent
+	For            queue.Party   // default: the agent
+	Source         bool          // After is source, for the range with its markup
+	Places         []view.Target // where else a suggestion makes the same change; each has its Doc
 	Page           *queue.Page
 	Visual         *queue.Visual // its MarkerSeq is assigned
 }
@@ -40,7 +41,8 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 		return nil, nil
 	}
 	ids, comments := make([]string, len(drafts)), make([]store.Comment, len(drafts))
-	described := map[*document.Document]string{}
+	var described []view.Target
+	files := map[string]bool{}
 	for i, draft := range drafts {
 		record, doc, err := w.compose(draft)
 		if err != nil {
@@ -48,16 +50,15 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 		}
 		ids[i], comments[i] = record.ID, store.Comment{File: draft.File, Record: record}
 		if doc != nil {
-			described[doc] = draft.File
+			described = append(append(described, view.Target{Doc: doc}), draft.Places...)
+			files[draft.File] = true
 		}
 	}
 	err := w.state.Locked(ctx, func(tx *state.Tx) error {
-		for doc := range described { // An anchor is followed from the text that it was made in.
-			if _, err := tx.Keep(doc.Source()); err != nil {
-				return err
-			}
+		if err := keep(tx, described); err != nil {
+			return err
 		}
-		if err := w.Runs.Begin(tx, slices.Collect(maps.Values(described))...); err != nil {
+		if err := w.Runs.Begin(tx, slices.Collect(maps.Keys(files))...); err != nil {
 			return err
 		}
 		return w.Store.Start(tx, by, comments...)

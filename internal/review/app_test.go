@@ -53,7 +53,7 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			outcome, err := w.Apply(t.Context(), store.Agent, store.Key{File: c.file, ID: ids[0]})
+			outcome, err := w.Edits.Apply(t.Context(), store.Agent, store.Key{File: c.file, ID: ids[0]})
 			if refusal := outcome.Err(); err != nil || (refusal == nil) != (c.refusal == "") || refusal != nil && !strings.Contains(refusal.Error(), c.refusal) {
 				t.Fatalf("got %v, %v; want the refusal %q", err, refusal, c.refusal)
 			}

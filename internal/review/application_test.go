@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -46,7 +47,11 @@ func (s editing) text() string { return must(s.BufferView("plan.md")).Doc.Source
 
 func (s editing) accept(ids ...store.Key) {
 	s.T.Helper()
-	s.OK(must(s.Accept(s.T.Context(), ada, ids...)).Err())
+	var shown []edits.Shown
+	for _, id := range ids {
+		shown = append(shown, edits.Shown{Key: id})
+	}
+	s.OK(must(s.Edits.Accept(s.T.Context(), ada, shown...)).Err())
 }
 
 func (s editing) save() {
@@ -159,7 +164,7 @@ func TestARemovalAmongTwinsIsNotResolvedBeforeItIsSaved(t *testing.T) {
 func TestRemovingOneTwinDoesNotPassForRemovingTheOther(t *testing.T) {
 	s := newEditing(t, "# List\n\n- one\n- same\n- same\n- two\n", request{line: 4}, request{line: 5})
 	s.accept(s.ids[1])
-	if err := must(s.Accept(t.Context(), ada, s.ids[0])).Err(); err == nil || !strings.Contains(err.Error(), "ambiguous") {
+	if err := must(s.Edits.Accept(t.Context(), ada, edits.Shown{Key: s.ids[0]})).Err(); err == nil || !strings.Contains(err.Error(), "ambiguous") {
 		t.Errorf("got %v", err)
 	}
 	s.save()

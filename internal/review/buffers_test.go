@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -42,7 +43,7 @@ func TestASuggestionIsAppliedUntilSaved(t *testing.T) {
 		}
 	}
 	for range 2 {
-		f.OK(must(f.Accept(t.Context(), ada, id)).Err())
+		f.OK(must(f.Edits.Accept(t.Context(), ada, edits.Shown{Key: id})).Err())
 		expect("accept", true, false)
 		if got := must(f.View("plan.md")).Doc.Source(); got != edited || f.Read("plan.md") != sample {
 			t.Fatalf("the buffer is %q", got)
@@ -56,7 +57,7 @@ func TestASuggestionIsAppliedUntilSaved(t *testing.T) {
 	expect("close unsaved", false, false)
 
 	f.Text.Open("plan.md", sample)
-	must(f.Accept(t.Context(), ada, id))
+	must(f.Edits.Accept(t.Context(), ada, edits.Shown{Key: id}))
 	f.Put("plan.md", edited)
 	f.SaveBuffer("plan.md")
 	expect("save", false, true)
@@ -67,7 +68,7 @@ func TestAnEditThatTheEditorRefusesIsNotApplied(t *testing.T) {
 	id := f.suggest("small", "large")
 	f.SetEditor(fakeEditor{f, errors.New("read-only")})
 	f.Text.Open("plan.md", sample)
-	if outcome := must(f.Accept(t.Context(), ada, id)); len(outcome.Applied) != 0 || outcome.Refused[0].Reason != "read-only" {
+	if outcome := must(f.Edits.Accept(t.Context(), ada, edits.Shown{Key: id})); len(outcome.Applied) != 0 || outcome.Refused[0].Reason != "read-only" {
 		t.Errorf("outcome %+v", outcome)
 	}
 }
@@ -107,13 +108,13 @@ func TestUnsavedEditsStopSendAndApplyInOtherProcesses(t *testing.T) {
 	editor.Text.Open("plan.md", sample)
 	editor.Text.Change("plan.md", sample+"\nMore.\n")
 	_, err := cli.Runs.Send(cli.ctx, runs.Scope{})
-	for _, err := range []error{err, must(cli.Apply(cli.ctx, ada, id)).Err()} {
+	for _, err := range []error{err, must(cli.Edits.Apply(cli.ctx, ada, id)).Err()} {
 		if err == nil || !strings.Contains(err.Error(), "plan.md has unsaved changes") {
 			t.Errorf("got %v", err)
 		}
 	}
 	cli.OK(editor.Close())
-	cli.OK(must(cli.Apply(cli.ctx, ada, id)).Err())
+	cli.OK(must(cli.Edits.Apply(cli.ctx, ada, id)).Err())
 }
 
 func TestSavingDoesNotWaitForTheLock(t *testing.T) {
@@ -123,7 +124,7 @@ func TestSavingDoesNotWaitForTheLock(t *testing.T) {
 	sub, lock := f.Events.Subscribe(), flock.New(f.Path(".sidenote/lock"))
 	f.OK(lock.Lock())
 	f.Text.Open("plan.md", sample)
-	f.OK(must(f.Accept(f.ctx, ada, id)).Err())
+	f.OK(must(f.Edits.Accept(f.ctx, ada, edits.Shown{Key: id})).Err())
 	f.Replace("plan.md", "small", "large")
 	f.SaveBuffer("plan.md")
 	f.CloseBuffer("plan.md")

@@ -7,6 +7,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 const (
@@ -46,6 +47,9 @@ func (w *Workspace) Collect() {
 			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved
 			if !t.Deleted && (!t.Resolved || t.ResolvedAt.After(cutoff)) {
 				needed[view.AnchorOf(t.Thread).Revision] = true
+				for _, place := range t.Places {
+					needed[view.AnchorOf(&queue.Thread{RawAnchor: place.Anchor}).Revision] = true
+				}
 			}
 		}
 		tx.CollectSnapshots(needed, cutoff)

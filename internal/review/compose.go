@@ -39,6 +39,9 @@ func (w *Workspace) compose(d Draft) (queue.Record, *document.Document, error) {
 		if isEmpty && *record.After == "" {
 			return record, nil, errors.New("the range is empty, so there is nothing to remove")
 		}
+		if err := w.suggest(&record, doc, d); err != nil {
+			return record, nil, err
+		}
 	default:
 		return record, nil, fmt.Errorf("%q is not a type of comment", d.Type)
 	}

@@ -39,7 +39,7 @@ func (w *Workspace) changed(paths []string) {
 		if slices.ContainsFunc(paths, func(top string) bool { return tree.Within(file, top) }) {
 			change.Files = append(change.Files, file)
 			w.Text.DiskChanged(file)
-			w.resolveSaved(file)
+			w.Edits.ResolveSaved(file)
 		}
 	}
 	w.Events.Publish(change)

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/threads"
@@ -60,12 +61,12 @@ func TestEditsAreCreditedToWhoeverMadeThem(t *testing.T) {
 	replace("owns", "typed-in-the-run")
 	f.SaveBuffer("plan.md")
 	f.CloseBuffer("plan.md")
-	f.OK(must(f.Accept(t.Context(), ada, f.suggest("launch", "accepted"))).Err())
+	f.OK(must(f.Edits.Accept(t.Context(), ada, edits.Shown{Key: f.suggest("launch", "accepted")})).Err())
 	text = f.Read("plan.md")
 	replace("small", "agent-again")
 	must(f.Finish(f.ctx, "", runs.Done, ""))
 
-	f.OK(must(f.Apply(f.ctx, store.Agent, f.suggest("spring", "agent-applied"))).Err())
+	f.OK(must(f.Edits.Apply(f.ctx, store.Agent, f.suggest("spring", "agent-applied"))).Err())
 	f.send()
 	if diff := cmp.Diff([]string{"after-send", "typed-in-the-run", "accepted."}, humanEdits(f.pull())); diff != "" {
 		t.Error(diff)

@@ -14,8 +14,13 @@ import (
 // RenameHint says what to do about the threads of a file that is gone.
 const RenameHint = "If it was renamed, run `sidenote move --from OLD --file NEW`."
 
-// Move puts a thread on other text, in any file. A suggestion then replaces that text.
+// Move puts a thread on other text, in any file. A suggestion then replaces that text, or its own words if that holds them.
 func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to view.Target, page *queue.Page) error {
+	if t, err := w.Store.Live(key); err == nil && to.Doc != nil && page == nil {
+		if to.Range, err = view.Aim(t.Thread, to.Doc, to.Range); err != nil {
+			return err
+		}
+	}
 	move := queue.Record{Kind: queue.KindMove}
 	evidence, doc, err := w.locate(&move, to, page)
 	if err != nil {

@@ -50,21 +50,7 @@ func (w *Workspace) Thread(key store.Key) (*view.View, view.Thread, error) {
 }
 
 func (w *Workspace) placed(key store.Key, which text.Choice) (*view.View, view.Thread, error) {
-	stored, err := w.Store.Live(key)
-	if err != nil {
-		return nil, view.Thread{}, err
-	}
-	var v *view.View
-	if stored.File() == "" {
-		v = view.Alone(stored.Thread)
-	} else if v, err = w.view(stored.File(), which); err != nil {
-		return nil, view.Thread{}, err
-	}
-	t, ok := v.Thread(key.ID)
-	if !ok {
-		return nil, view.Thread{}, store.Unknown(key.ID)
-	}
-	return v, t, nil
+	return view.Placed(w.Store, key, func(file string) (*view.View, error) { return w.view(file, which) })
 }
 
 // AppThreads returns the comments on running apps, oldest first. Those with a source address are

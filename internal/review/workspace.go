@@ -12,6 +12,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
+	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -31,6 +32,7 @@ type Workspace struct {
 	Store    *store.Store
 	Threads  threads.Threads
 	Runs     *runs.Runs
+	Edits    *edits.Edits
 	Captures capture.Captures
 	Events   *event.Hub
 
@@ -112,6 +114,11 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo, Closed: w.Captures.DropBatchImages,
 	})
 	w.Threads = threads.New(w.Store, w.Runs)
+	w.Edits = edits.New(edits.Deps{
+		FS: w.fs, State: w.state, Store: w.Store, Text: w.Text, Events: w.Events, Now: w.now,
+		Editor: func() edits.Editor { return w.Editor() }, Read: w.view, Documents: w.Tree.Documents, Marked: w.views.applied,
+		Mark: w.views.changeApplied, CheckSaved: w.presence.CheckSaved, CloseCheck: w.Threads.CloseCheck, Witness: w.Runs.Witness,
+	})
 }
 
 // Close stops watching and withdraws what this process announced.

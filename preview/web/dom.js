@@ -68,9 +68,9 @@ const EXCERPT = 24;
  * The start of a text, in quotation marks.
  * @param {string} text
  */
-export function excerpt(text) {
+export function excerpt(text, length = EXCERPT) {
   const letters = [...text.trim().replace(/\s+/g, ' ')];
-  return letters.length ? `“${letters.slice(0, EXCERPT).join('').trim()}${letters.length > EXCERPT ? '…' : ''}”` : '';
+  return letters.length ? `“${letters.slice(0, length).join('').trim()}${letters.length > length ? '…' : ''}”` : '';
 }
 
 /**

@@ -5,6 +5,7 @@ import { startApp } from './app/app-host.js';
 import { startArticle } from './article/article.js';
 import { startComposer } from './composer/composer.js';
 import { find } from './dom.js';
+import { ignoreDoublePresses } from './double-press.js';
 import { startEditorLink } from './editor-link.js';
 import { startFrame } from './frame-host.js';
 import { greet } from './guest.js';
@@ -62,6 +63,7 @@ find('#menu').addEventListener(
 
 const have = { markdown: startArticle, html: startFrame, app: startApp, index: startIndex }[kind]();
 connect(have ?? (() => []));
+ignoreDoublePresses();
 startMarking();
 startThreadList();
 startComposer();

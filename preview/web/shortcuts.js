@@ -51,7 +51,7 @@ const KEYS = {
   r: () => cardOf(state.active)?.reply(),
   e: () => cardOf(state.active)?.edit(),
   d: () => cardOf(state.active)?.act(state.threads.get(state.active ?? '')?.resolved ? 'reopen' : 'resolve'),
-  a: () => cardOf(state.active)?.act('accept'),
+  a: () => cardOf(state.active)?.accept(),
   Delete: () => cardOf(state.active)?.act('delete'),
   u: undo,
   o: openInEditor,
@@ -66,6 +66,7 @@ export function startShortcuts() {
     // AltGr, with which some keyboards type brackets, counts as Ctrl and Alt together.
     else if (metaKey || (ctrlKey && !event.altKey) || isTyping(event)) return;
     else if (PICKER_KEYS.test(key)) surface.tell({ type: 'key', key });
+    else if (event.repeat && !Object.hasOwn(VIEW_KEYS, key)) return;
     else if (Object.hasOwn(KEYS, key)) KEYS[key]();
     else return;
     event.preventDefault();

@@ -19,7 +19,13 @@
  * @property {string} before
  * @property {string} after
  * @property {{ replaces: string, source: string, author: Author }} [proposal]
- * @property {boolean} hasEdit
+ * @property {{ replaces: string, source: string }} [markup] A suggestion that was written as source.
+ * @property {boolean} [verbatim] It is on code, whose white space counts.
+ * @property {[string, string]} [between] The words on either side of an insertion.
+ * @property {number} [places] How many other places it changes too.
+ * @property {string} wording Names all that it asks for, for Accept to repeat.
+ * @property {boolean} hasEdit One that is still to be made.
+ * @property {boolean} accepted Its edit was made, and can be undone.
  * @property {boolean} applied In an editor's buffer, and not saved yet.
  * @property {'agent' | 'human'} for
  * @property {boolean} seen By the agent.
@@ -40,7 +46,6 @@
  * @property {string} route
  * @property {string} [address] `path:line` as it is now.
  * @property {string} [kind] How the address was found.
- * @property {string} [refusal] Why its edit cannot be applied.
  */
 
 /**
@@ -52,6 +57,7 @@
  * @property {Spot} [spot] Only where it is certain.
  * @property {number} [near] Otherwise the element nearest to where it was.
  * @property {number[]} [candidates] Lines.
+ * @property {string} [refusal] Why its edit cannot be applied, as far as that is known without a trial.
  * @property {boolean} [redrawn] The source of its picture has changed, so the thread's `at` no longer holds.
  * @property {string} [node] Then, the label of the diagram's part that it is on, if that is still there.
  */
@@ -64,11 +70,43 @@
  * @property {unknown} [anchor]
  * @property {AnchorState} [state]
  * @property {number} [line]
+ * @property {string} [wording] What it reads now, as a suggestion starts from it.
+ * @property {string} [markup] And its source.
+ * @property {boolean} [tooLong] In place of both: no suggestion could hold it.
  * @property {boolean} [altered] A script has changed the text, so the spot is the whole element.
  * @property {{ seen: Seen, located?: boolean, element?: Address, text?: Address }} [app] In a running app.
  */
 
 /** @typedef {{ address: string, kind: string }} Address */
+
+/**
+ * suggest.go: what a form asks for.
+ * @typedef {object} Suggestion
+ * @property {MarkType} type
+ * @property {string} after
+ * @property {boolean} [source] `after` is source.
+ * @property {boolean} [spaced] It is an insertion, to be set apart from the words around it.
+ * @property {Match[]} [places] The other places that it changes.
+ */
+
+/**
+ * suggest.go: another place with the same words.
+ * @typedef {{ file: string, revision: string, start: number, end: number, line: number, before: string, text: string,
+ *   after: string, ticked?: boolean }} Match
+ */
+
+/**
+ * suggest.go: what accepting a suggestion would do.
+ * @typedef {object} Trial
+ * @property {string} [refusal]
+ * @property {string[]} warnings
+ * @property {{ file: string, line: number, before: string, after: string }[]} sites Source lines.
+ * @property {{ file: string, line: number, text: string, mended: boolean }[]} links To the headings that it changes.
+ * @property {string} elsewhere Names those links, for Accept to repeat.
+ * @property {string} html The edited blocks, sanitised.
+ * @property {string} asWording The suggestion in each of its two forms.
+ * @property {string} asSource
+ */
 
 /**
  * runs.go

@@ -35,7 +35,7 @@ func TestSame(t *testing.T) {
 		same bool
 	}{
 		{"\ufeffa\r\nb\r\n", "a\nb", true}, {"", "\n", true}, {"a\n\n", "a", false}, {"a\nb", "ab", false}, {"a\rb", "ab", false},
-		{long + "teh", long + "the", false},
+		{long + "thw", long + "the", false},
 	} {
 		if text.Same(c.a, c.b) != c.same || text.Same(c.b, c.a) != c.same {
 			t.Errorf("%.20q and %.20q: want %v", c.a, c.b, c.same)

@@ -1,28 +1,32 @@
 package text
 
 import (
-	"fmt"
+	"errors"
+	"io/fs"
+	"path"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 )
 
-// Write replaces a file that still has the text before. It keeps the file's mode, and any link to it.
+// Write changes the content of a file that still has the text before, and nothing else about it.
 func (f *Files) Write(_ *state.Tx, file, before, after string) error {
 	target, err := f.deps.target(file)
 	if err != nil {
 		return err
 	}
-	info, err := disk.Regular(f.deps.FS, target)
-	if err != nil {
-		return err
+	// One name will do, since only the holder of the lock writes.
+	return disk.Rewrite(f.deps.FS, target, path.Join(state.Name, "rewrite.tmp"), before, after)
+}
+
+// Writable says why a file cannot be written, or returns nil. One that is only in a buffer so far can be.
+func (f *Files) Writable(file string) error {
+	target, err := f.deps.target(file)
+	if err == nil {
+		err = disk.Writable(f.deps.FS, target)
 	}
-	return disk.Replace(f.deps.FS, target, after, info.Mode().Perm(), func() error {
-		now, err := disk.Read(f.deps.FS, target, document.MaxSize)
-		if err == nil && string(now) != before {
-			return fmt.Errorf("%s changed while the edit was being made; try again", file)
-		}
-		return err
-	})
+	if errors.Is(err, fs.ErrNotExist) && f.IsOpen(file) {
+		return nil
+	}
+	return err
 }

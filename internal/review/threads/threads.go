@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -56,16 +57,22 @@ func (ts Threads) ReplyAndReopen(ctx context.Context, by queue.Author, key store
 }
 
 // Revise is a change to a comment's body. A nil field stays as it is.
-type Revise struct{ Comment, After *string }
+type Revise struct {
+	Comment, After *string
+	// Suggestion has the fields of a wording that takes more than After, such as one that a comment becomes.
+	Suggestion *queue.Record `json:"-"`
+}
 
 // Edit changes a comment's text or suggested wording. That opens a resolved thread again.
 func (ts Threads) Edit(ctx context.Context, by queue.Author, key store.Key, change Revise) error {
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if change.After != nil && t.Type != queue.Text {
+		record := *cmp.Or(change.Suggestion, &queue.Record{After: change.After})
+		typ := cmp.Or(record.Type, t.Type)
+		if change.After != nil && typ != queue.Text {
 			return nil, errors.New("the comment is not a suggested wording")
 		}
-		record, err := t.Edit(*cmp.Or(change.Comment, &t.Comment), *cmp.Or(change.After, &t.After))
-		record.After = change.After
+		record.Kind, record.Entry = queue.KindEdit, new(t.Entry)
+		err := store.SetBody(&record, typ, *cmp.Or(change.Comment, &t.Comment), *cmp.Or(change.After, &t.After))
 		return []queue.Record{record}, err
 	})
 }
@@ -115,19 +122,37 @@ func (ts Threads) Restore(ctx context.Context, by queue.Author, key store.Key) e
 	})
 }
 
-// Reject withdraws a thread's proposal, or else resolves its suggestion without applying it.
+// Reject withdraws a thread's proposal, or else resolves its suggestion without applying it. A proposal
+// leaves a reply behind, so that the agent reads what was turned down with the next Send.
 func (ts Threads) Reject(ctx context.Context, by queue.Author, key store.Key) error {
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
 		switch {
 		case t.Proposal != nil:
-			return []queue.Record{{Kind: queue.KindProposal, Withdrawn: true}}, nil
+			records := []queue.Record{{Kind: queue.KindProposal, Withdrawn: true}}
+			if by.Kind != t.Proposal.Author.Kind {
+				records = append(records, queue.Record{Kind: queue.KindReply, Comment: new(rejection(t.Proposal.Source))})
+			}
+			return records, nil
 		case t.Type != queue.Text && t.Type != queue.Remove:
 			return nil, store.ErrNoEdit
 		case t.Resolved:
 			return nil, nil
 		}
-		return t.Resolution(), ts.CloseCheck(by, false)(t.Key(), t.Thread)
+		records := t.Resolution()
+		for i := range records {
+			records[i].Rejected = true
+		}
+		return records, ts.CloseCheck(by, false)(t.Key(), t.Thread)
 	})
+}
+
+// rejection is the reply for a proposal that was turned down. It quotes the start of its source as a block of code.
+func rejection(source string) string {
+	const most = 400
+	if runes := []rune(source); len(runes) > most {
+		source = string(runes[:most]) + "…"
+	}
+	return "Rejected this proposal:\n\n    " + strings.ReplaceAll(source, "\n", "\n    ")
 }
 
 // HandTo says who must resolve a thread.

@@ -20,6 +20,7 @@ const maxImprints = 16
 // too. So an application also remembers the texts in which it is known to stand, or not to.
 type Application struct {
 	By       queue.Author
+	Trace    Trace
 	thread   Thread     // as it was then
 	imprints []*imprint // newest first
 }
@@ -80,31 +81,25 @@ func (a *Application) siteIn(v *View, t Thread) (document.Range, bool) {
 
 // imprintsFor returns none if the thread no longer asks for what was applied.
 func (a *Application) imprintsFor(t Thread) []*imprint {
-	if a == nil || !t.HasEdit() || wordingOf(t) != wordingOf(a.thread) || !slices.Equal(t.RawAnchor, a.thread.RawAnchor) {
+	if a == nil || t.Wording() != a.thread.Wording() {
 		return nil
 	}
 	return a.imprints
 }
 
-func wordingOf(t Thread) string {
-	if t.Proposal != nil {
-		return t.Proposal.Source
-	}
-	return t.After
-}
-
 // Applications are those of one buffer, by thread.
 type Applications map[string]*Application
 
-// After returns what will stand in the buffer once a plan is carried out: its own threads,
-// and those that stand there now.
-func (v *View) After(by queue.Author, p *Plan) Applications {
+// After returns what will stand in the buffer once one of a change's plans is carried out: the
+// change's threads, and those that stand there now.
+func (c *Change) After(by queue.Author, p *Plan) Applications {
+	v := p.View
 	without := &imprint{text: v.Doc.Source()}
-	next := &imprint{text: p.Result, sites: map[string]document.Range{}}
+	next := &imprint{text: p.Result.Source(), sites: map[string]document.Range{}}
 	all := Applications{}
 	for _, t := range v.Threads {
 		old := v.Applied[t.ID]
-		if !t.Applied && !slices.ContainsFunc(p.Threads, func(planned Thread) bool { return planned.ID == t.ID }) {
+		if !t.Applied && !slices.ContainsFunc(c.Made, func(made Thread) bool { return made.Key() == t.Key() }) {
 			continue
 		}
 		site, ok := old.siteIn(v, t)
@@ -115,14 +110,16 @@ func (v *View) After(by queue.Author, p *Plan) Applications {
 		}
 		a := &Application{By: by, thread: t, imprints: old.imprintsFor(t)}
 		if t.Applied {
-			a.By = old.By
+			a.By, a.Trace = old.By, old.Trace
+		} else {
+			a.Trace = c.TraceOf(t)
 		}
-		if slices.ContainsFunc(p.steps, func(s step) bool { return s.id == t.ID }) {
+		if slices.ContainsFunc(p.steps, func(s step) bool { return s.of == t.Key() }) {
 			a.imprints = append([]*imprint{without}, a.imprints...)
 		}
 		if len(p.steps) > 0 {
 			for _, step := range p.steps {
-				site = step.carry(site, step.id == t.ID)
+				site = step.carry(site, step.isOwn && step.of == t.Key())
 			}
 			next.sites[t.ID] = site
 			if a.imprints = append([]*imprint{next}, a.imprints...); len(a.imprints) > maxImprints {
@@ -132,27 +129,4 @@ func (v *View) After(by queue.Author, p *Plan) Applications {
 		all[t.ID] = a
 	}
 	return all
-}
-
-// A step is one thread's edits, in the text that the steps before it left.
-type step struct {
-	id    string
-	edits []document.Edit
-}
-
-// carry returns what a range becomes. The thread's own range takes in all of its edits.
-func (s step) carry(r document.Range, own bool) document.Range {
-	if own {
-		r.Start, r.End = min(r.Start, s.edits[0].Range.Start), max(r.End, s.edits[len(s.edits)-1].Range.End)
-	}
-	for _, e := range slices.Backward(s.edits) {
-		growth := len(e.Text) - (e.Range.End - e.Range.Start)
-		switch {
-		case own || e.Range.Start < r.End && r.Start < e.Range.End:
-			r.Start, r.End = min(r.Start, e.Range.Start), max(r.End, e.Range.End)+growth
-		case e.Range.End <= r.Start:
-			r.Start, r.End = r.Start+growth, r.End+growth
-		}
-	}
-	return r
 }

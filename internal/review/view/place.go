@@ -53,6 +53,9 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 		t.Applied = v.Applied[t.ID].StandsIn(v, *t)
 		v.Threads[i] = *t
 	}
+	for i, t := range v.Threads {
+		v.Threads[i].Spent = v.isSpent(t)
+	}
 }
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,105 +9,188 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
-// A Refusal says why a thread was not applied.
-type Refusal struct {
-	ID     string `json:"id"`
-	Reason string `json:"reason"`
-}
-
-// A Plan is the edits that carry out several threads in one view.
+// A Plan is the edits to one file.
 type Plan struct {
-	Threads []Thread // those that stand in Result
-	Refused []Refusal
-	Edits   []document.Edit // in the view's text
-	Result  string
+	View   *View
+	Edits  []document.Edit // in the view's text
+	Result *document.Document
 
 	steps []step
+	// headings gives what becomes of each heading whose id changes, by its id in the view.
+	headings map[string]renaming
 }
 
-func (p *Plan) refuse(t Thread, err error) {
-	p.Refused = append(p.Refused, Refusal{t.ID, err.Error()})
+type renaming struct {
+	id string // "" if the heading goes
+	by store.Key
 }
 
-// Plan works out the edits for some threads, but for those that may refuses.
+// A site is one place that a thread edits. Its Thread is placed there, whichever file the thread is on.
+type site struct {
+	Thread
+	of    store.Key
+	r     document.Range
+	isOwn bool
+}
+
+// A step is the edits at one site, in the text that the steps before it left.
+type step struct {
+	of    store.Key
+	edits []document.Edit
+	Site
+	dropped []document.Loss
+	// made is what the edits put in the place of was. shown holds it and the site.
+	made, shown document.Range
+	was         string
+	isOwn       bool // it is at the thread's own place
+}
+
+// A Site is the source lines that an edit touches, before it and after.
+type Site struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+func newPlan(v *View) *Plan { return &Plan{View: v, Result: v.Doc, headings: map[string]renaming{}} }
+
+// add edits some sites, and tells refuse of each one that it cannot.
 //
 // It works from the end of the file backwards, so that each edit is made and checked in the text
 // that the others left, while the ranges still to come stay where they were.
-func (v *View) Plan(ids []string, may func(Thread) error) *Plan {
-	p := &Plan{Result: v.Doc.Source()}
-	var todo []Thread
-	for _, id := range ids {
-		t, ok := v.Thread(id)
-		if !ok {
-			p.Refused = append(p.Refused, Refusal{id, store.Unknown(id).Error()})
+func (p *Plan) add(sites []site, refuse func(site, error)) {
+	for _, s := range slices.Backward(withoutOverlaps(sites, refuse)) {
+		if s.r.End > len(p.Result.Source()) || slice(p.Result, s.r) != slice(p.View.Doc, s.r) {
+			refuse(s, errors.New("it overlaps the edit that follows it"))
 			continue
 		}
-		done, err := v.applicable(t)
-		switch err = cmp.Or(err, may(t)); {
-		case err != nil:
-			p.refuse(t, err)
-		case done:
-			p.Threads = append(p.Threads, t)
-		default:
-			todo = append(todo, t)
-		}
-	}
-	doc, untouched := v.Doc, len(p.Result) // untouched counts the bytes after the last edit
-	for _, t := range slices.Backward(p.withoutOverlaps(todo)) {
-		var edits []document.Edit
-		var err error
-		if doc.Source() != p.Result {
-			if doc, err = document.Parse(v.Doc.Format(), p.Result); err != nil {
-				doc = v.Doc
-			}
-		}
-		if r := t.Place.Range; err == nil && (r.End > len(p.Result) || slice(doc, r) != slice(v.Doc, r)) {
-			err = errors.New("it overlaps the edit that follows it")
-		}
-		if err == nil {
-			edits, err = editsIn(doc, t)
+		edits, err := editsIn(p.Result, s.Thread, s.r)
+		if err == nil && len(edits) > 0 {
+			err = p.take(step{of: s.of, edits: edits, isOwn: s.isOwn}, s.r)
 		}
 		if err != nil {
-			p.refuse(t, err)
-			continue
+			refuse(s, err)
 		}
-		if p.Threads = append(p.Threads, t); len(edits) == 0 {
-			continue
-		}
-		p.steps = append(p.steps, step{t.ID, edits})
-		end := edits[len(edits)-1].Range.End
-		untouched = min(untouched, len(p.Result)-end)
-		p.Result = document.Apply(p.Result, edits)
-		if len(p.Edits) > 0 && end >= p.Edits[0].Range.Start {
-			// Tidying reached into a later edit, so they become one.
-			start := min(edits[0].Range.Start, p.Edits[0].Range.Start)
-			whole := document.Range{Start: start, End: len(v.Doc.Source()) - untouched}
-			edits, p.Edits = []document.Edit{{Range: whole, Text: p.Result[start : len(p.Result)-untouched]}}, nil
-		}
-		p.Edits = append(edits, p.Edits...)
 	}
-	slices.SortStableFunc(p.Threads, func(a, b Thread) int { return a.Offset() - b.Offset() })
-	return p
 }
 
-// withoutOverlaps sorts threads by position and refuses all that compete for some text: which of
-// them should win is a person's choice.
-func (p *Plan) withoutOverlaps(threads []Thread) []Thread {
-	slices.SortStableFunc(threads, func(a, b Thread) int { return a.Offset() - b.Offset() })
-	rivals := map[string]string{}
-	for i, t := range threads {
-		for _, later := range threads[i+1:] {
-			if later.Offset() >= t.Place.Range.End && later.Offset() > t.Offset() {
-				break
-			}
-			rivals[t.ID], rivals[later.ID] = later.ID, t.ID
+// take makes a step's edits, which are for a range of Result.
+func (p *Plan) take(s step, r document.Range) error {
+	doc := p.Result
+	effect, err := doc.EffectOf(r, s.edits)
+	if err != nil {
+		return err
+	}
+	old := document.Range{Start: s.edits[0].Range.Start, End: s.edits[len(s.edits)-1].Range.End}
+	s.made = document.Range{Start: old.Start, End: old.End + effect.After.End - effect.Before.End}
+	s.was, s.shown, s.dropped = slice(doc, old), effect.After, effect.Dropped
+	s.Site = Site{p.View.File, doc.Position(old.Start).Line, doc.Lines(old), effect.Result.Lines(s.made)}
+	renamed := map[string]bool{}
+	for original, now := range p.headings {
+		if id, again := effect.Headings[now.id]; again {
+			p.headings[original], renamed[now.id] = renaming{id, s.of}, true
 		}
 	}
-	return slices.DeleteFunc(threads, func(t Thread) bool {
-		rival, overlaps := rivals[t.ID]
-		if overlaps {
-			p.refuse(t, fmt.Errorf("it overlaps %s; apply one of them by its id", rival))
+	for original, id := range effect.Headings {
+		if !renamed[original] {
+			p.headings[original] = renaming{id, s.of}
 		}
-		return overlaps
-	})
+	}
+	p.steps, p.Edits, p.Result = append(p.steps, s), compose(p.Edits, s.edits, doc.Source()), effect.Result
+	return nil
+}
+
+// compose returns the edits that do first and then second, which is made in between, the result of first.
+func compose(first, second []document.Edit, between string) (both []document.Edit) {
+	shift := 0 // how much longer between is than the original, up to the edit in hand
+	made := func(e document.Edit) document.Range {
+		return document.Range{Start: e.Range.Start + shift, End: e.Range.Start + shift + len(e.Text)}
+	}
+	for len(first)+len(second) > 0 {
+		// Edits that touch in between become one.
+		var span document.Range
+		if len(second) == 0 || len(first) > 0 && made(first[0]).Start <= second[0].Range.Start {
+			span.Start = made(first[0]).Start
+		} else {
+			span.Start = second[0].Range.Start
+		}
+		span.End = span.Start
+		start := span.Start - shift
+		var inside []document.Edit
+		for grew := true; grew; {
+			switch {
+			case len(first) > 0 && made(first[0]).Start <= span.End:
+				span.End = max(span.End, made(first[0]).End)
+				shift += len(first[0].Text) - (first[0].Range.End - first[0].Range.Start)
+				first = first[1:]
+			case len(second) > 0 && second[0].Range.Start <= span.End:
+				r := second[0].Range
+				span.End = max(span.End, r.End)
+				inside = append(inside, document.Edit{Range: document.Range{Start: r.Start - span.Start, End: r.End - span.Start}, Text: second[0].Text})
+				second = second[1:]
+			default:
+				grew = false
+			}
+		}
+		both = append(both, document.Edit{Range: document.Range{Start: start, End: span.End - shift}, Text: document.Apply(between[span.Start:span.End], inside)})
+	}
+	return both
+}
+
+// Inverse returns the edits that turn Result back into the view's text.
+func (p *Plan) Inverse() (edits []document.Edit) {
+	shift := 0
+	for _, e := range p.Edits {
+		start := e.Range.Start + shift
+		edits = append(edits, document.Edit{Range: document.Range{Start: start, End: start + len(e.Text)}, Text: slice(p.View.Doc, e.Range)})
+		shift += len(e.Text) - (e.Range.End - e.Range.Start)
+	}
+	return edits
+}
+
+// withoutOverlaps sorts sites by position and refuses all that compete for some text: which of
+// them should win is a person's choice.
+func withoutOverlaps(sites []site, refuse func(site, error)) []site {
+	slices.SortStableFunc(sites, func(a, b site) int { return a.r.Start - b.r.Start })
+	rivals := map[int]string{}
+	for i, s := range sites {
+		for j := i + 1; j < len(sites) && (sites[j].r.Start < s.r.End || sites[j].r.Start == s.r.Start); j++ {
+			rivals[i], rivals[j] = sites[j].ID, s.ID
+		}
+	}
+	var apart []site
+	for i, s := range sites {
+		if rival, overlaps := rivals[i]; overlaps {
+			refuse(s, fmt.Errorf("it overlaps %s; apply one of them by its id", rival))
+		} else {
+			apart = append(apart, s)
+		}
+	}
+	return apart
+}
+
+// carry returns what a range becomes. The thread's own range takes in all of its edits.
+func (s step) carry(r document.Range, own bool) document.Range {
+	if own {
+		r.Start, r.End = min(r.Start, s.edits[0].Range.Start), max(r.End, s.edits[len(s.edits)-1].Range.End)
+	}
+	for _, e := range slices.Backward(s.edits) {
+		growth := len(e.Text) - (e.Range.End - e.Range.Start)
+		switch {
+		case own || e.Range.Start < r.End && r.Start < e.Range.End:
+			r.Start, r.End = min(r.Start, e.Range.Start), max(r.End, e.Range.End)+growth
+		case e.Range.End <= r.Start:
+			r.Start, r.End = r.Start+growth, r.End+growth
+		}
+	}
+	return r
+}
+
+// final returns what a range that step i left is in Result.
+func (p *Plan) final(i int, r document.Range) document.Range {
+	for _, later := range p.steps[i+1:] {
+		r = later.carry(r, false)
+	}
+	return r
 }

@@ -17,11 +17,8 @@ type Thread struct {
 	Place  anchor.Result
 	// Applied is true while its suggestion stands in an editor's buffer but is not saved.
 	Applied bool
-}
-
-// HasEdit reports whether the thread carries a suggestion or a proposal.
-func (t Thread) HasEdit() bool {
-	return t.Proposal != nil || t.Type == queue.Text || t.Type == queue.Remove
+	// Spent is true for an open thread whose edit was made, until the old text is back.
+	Spent bool
 }
 
 // Placed reports whether the thread's text was found, so that Place.Range holds.
@@ -69,10 +66,36 @@ func New(v View, threads []*queue.Thread, earlier ...*View) *View {
 	return &v
 }
 
+// Place places a thread that is not one of the view's own, such as a draft.
+func (v *View) Place(t *queue.Thread) Thread {
+	return New(View{File: v.File, Doc: v.Doc, Problem: v.Problem, Resolver: v.Resolver}, []*queue.Thread{t}).Threads[0]
+}
+
 // Alone returns a view of no file, for a comment on a running app that has no source address.
 func Alone(t *queue.Thread) *View {
 	doc, _ := document.Parse(document.Plain, "") // Nothing always parses.
 	return &View{Doc: doc, Threads: []Thread{{Thread: *t, Place: anchor.Result{State: anchor.Detached}}}}
+}
+
+// Placed finds a thread in a store, and places it in the view of its file.
+func Placed(in interface {
+	Live(store.Key) (store.Thread, error)
+}, key store.Key, viewOf func(file string) (*View, error)) (*View, Thread, error) {
+	stored, err := in.Live(key)
+	if err != nil {
+		return nil, Thread{}, err
+	}
+	var v *View
+	if stored.File() == "" {
+		v = Alone(stored.Thread)
+	} else if v, err = viewOf(stored.File()); err != nil {
+		return nil, Thread{}, err
+	}
+	t, ok := v.Thread(key.ID)
+	if !ok {
+		return nil, Thread{}, store.Unknown(key.ID)
+	}
+	return v, t, nil
 }
 
 // Thread returns the view's thread with this whole id.

@@ -2,7 +2,6 @@ package view_test
 
 import (
 	"encoding/json"
-	"errors"
 	"strings"
 	"testing"
 
@@ -32,26 +31,50 @@ func suggesting(now string, words ...string) *view.View {
 	}, stored)
 }
 
+type oneFile struct{ view *view.View }
+
+func (f oneFile) View(string) (*view.View, error) { return f.view, nil }
+func (oneFile) Writable(string) error             { return nil }
+func (f oneFile) Exists(file string) bool         { return file == f.view.File }
+func (oneFile) Linking([]string) []string         { return nil }
+
+func TestRebaseKeepsAChangeOnItsWord(t *testing.T) {
+	for _, c := range []struct {
+		before, after, text string
+		lead                int
+		want                string // "" if the wording is for other text
+	}{
+		{"thw", "the", "Fix thw typo in this paragraph.", -1, "Fix the typo in this paragraph."},
+		{"go", "run", "We go, they go, and all is well.", 12, "We go, they run, and all is well."},
+		{"go", "run", "We go, they go, and all is well.", -1, ""},
+		{"Fix thw typo now.", "Fix the typo now.", "thw", -1, "the"},
+		{"Fix thw typo now.", "Mend the typo now.", "thw", -1, ""},
+		{"Ship in May with Ann.", "Ship in June with Ann.", "Ship in May with Bob and Cy.", -1, "Ship in June with Bob and Cy."},
+		{"five", "ten", "5", -1, "ten"},
+		{"five", "ten", "A whole other paragraph about something else.", -1, ""},
+	} {
+		if got, ok := view.Rebase(c.before, c.after, c.text, c.lead); ok != (c.want != "") || ok && got != c.want {
+			t.Errorf("%+v: got %q, %v", c, got, ok)
+		}
+	}
+}
+
 func TestAPlanAppliesWhatItCanAndNamesTheRest(t *testing.T) {
 	now := "Intro.\n\n" + strings.Replace(fixture.Plan, "\nNobody owns the launch.\n", "", 1)
-	ids := []string{"launch", "small", "in spring", "spring, with", "Plan", "ship"}
-	p := suggesting(now, ids...).Plan(ids, func(t view.Thread) error {
-		if t.ID == "Plan" {
-			return errors.New("not allowed")
-		}
-		return nil
-	})
-	if want := strings.NewReplacer("small", "SMALL", "ship", "SHIP").Replace(now); p.Result != want || document.Apply(now, p.Edits) != want {
-		t.Errorf("the result is %q, by %v", p.Result, p.Edits)
+	v := suggesting(now, "launch", "small", "in spring", "spring, with", "ship")
+	change := view.Prepare(oneFile{v}, v.Threads)
+	p := change.Plans[0]
+	if want := strings.NewReplacer("small", "SMALL", "ship", "SHIP").Replace(now); p.Result.Source() != want || document.Apply(now, p.Edits) != want || document.Apply(want, p.Inverse()) != now {
+		t.Errorf("the result is %q, by %v", p.Result.Source(), p.Edits)
 	}
-	reasons := map[string]string{"launch": "detached", "Plan": "not allowed", "in spring": "overlaps", "spring, with": "overlaps"}
-	for _, refusal := range p.Refused {
+	reasons := map[string]string{"launch": "detached", "in spring": "overlaps", "spring, with": "overlaps"}
+	for _, refusal := range change.Refused {
 		if strings.Contains(refusal.Reason, reasons[refusal.ID]) {
 			delete(reasons, refusal.ID)
 		}
 	}
-	if len(reasons) > 0 || len(p.Refused) != 4 {
-		t.Errorf("refused: %+v", p.Refused)
+	if len(reasons) > 0 || len(change.Refused) != 3 {
+		t.Errorf("refused: %+v", change.Refused)
 	}
 }
 

@@ -14,6 +14,8 @@ type Where struct {
 	Range *document.Range
 	Line  *int
 	Quote *string
+	// First takes the first match of Quote as whole words, where it would else have to be the only one.
+	First bool
 }
 
 // maxListed bounds the matches that an error names.
@@ -38,12 +40,12 @@ func (where Where) in(doc *document.Document) (document.Range, error) {
 	case hasLine && !hasRange && !hasQuote:
 		return doc.LineRange(*where.Line)
 	case hasQuote && !hasRange && !hasLine:
-		return findQuote(doc, *where.Quote)
+		return findQuote(doc, *where.Quote, where.First)
 	}
 	return document.Range{}, errors.New("give exactly one of range, line and quote")
 }
 
-func findQuote(doc *document.Document, quote string) (document.Range, error) {
+func findQuote(doc *document.Document, quote string, first bool) (document.Range, error) {
 	if err := store.CheckText("quote", quote); err != nil {
 		return document.Range{}, err
 	}
@@ -51,10 +53,20 @@ func findQuote(doc *document.Document, quote string) (document.Range, error) {
 		return document.Range{}, errors.New("the quote is empty")
 	}
 	matches := doc.Find(quote)
-	switch len(matches) {
-	case 0:
+	if len(matches) == 0 {
+		matches = doc.Search(quote)
+	}
+	switch {
+	case len(matches) == 0 && strings.ContainsAny(quote, "*_`[<#\\&~|$"):
 		return document.Range{}, fmt.Errorf("no text reads %q; a quote is the text as rendered, without markup", quote)
-	case 1:
+	case len(matches) == 0:
+		return document.Range{}, fmt.Errorf("no text reads %q", quote)
+	case first:
+		if matches = doc.SearchWords(quote); len(matches) == 0 {
+			return document.Range{}, fmt.Errorf("%q is there only as part of a longer word", quote)
+		}
+		return matches[0], nil
+	case len(matches) == 1:
 		return matches[0], nil
 	}
 	var places []string

@@ -51,7 +51,7 @@ export function explainInApp(thread, app, place) {
   }
   if (place.state === 'detached') return 'Detached: its source is no longer where it was.';
   if (place.state === 'ambiguous') return `Ambiguous: its source could be at line ${place.candidates?.join(' or ')}.`;
-  return app.refusal ? `${sentence(app.refusal)}, so it cannot be accepted here.` : '';
+  return place.refusal ? `${sentence(place.refusal)}, so it cannot be accepted here.` : '';
 }
 
 /**

@@ -5,6 +5,7 @@ import { Picker } from '../picker/picker.js';
 import { pushes } from '../server.js';
 import { fromPicker, surface } from '../surface.js';
 import { Chunks } from './chunks.js';
+import { markDeadLinks } from './dead-links.js';
 import { enrich } from './enrich.js';
 import { followLinks, goToStart } from './links.js';
 import { startMargin } from './margin.js';
@@ -19,6 +20,7 @@ export function startArticle() {
   const updateOutline = startOutline(main);
   surface.tell = (message) => picker.receive(message);
   surface.revision = chunks.revision;
+  const checkLinks = markDeadLinks(main, chunks);
   followLinks(main);
 
   function redraw() {
@@ -40,6 +42,7 @@ export function startArticle() {
     refresh();
     if (patch.more) return;
     updateOutline();
+    checkLinks();
     if (!complete) goToStart(main, chunks);
     complete = true;
     main.classList.add('complete');

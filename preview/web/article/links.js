@@ -2,6 +2,7 @@
 
 import { addressOf, file, fromFragment } from '../address.js';
 import { tab } from '../memory.js';
+import { toast } from '../notices.js';
 import { attempt } from '../server.js';
 import { jumpTo } from './chunks.js';
 
@@ -38,9 +39,12 @@ function scrollToName(main, name) {
 export function followLinks(main) {
   /** @param {MouseEvent} event */
   async function follow(event) {
-    const href = event.target instanceof Element && event.target.closest('a[href]')?.getAttribute('href');
+    const anchor = event.target instanceof Element ? event.target.closest('a[href]') : null;
+    const href = anchor?.getAttribute('href');
     if (typeof href !== 'string' || event.button > 1) return;
     event.preventDefault();
+    const dead = anchor?.getAttribute('data-dead');
+    if (dead) toast(dead);
     const url = URL.parse(href, `workspace:/${file.split('/').map(encodeURIComponent).join('/')}`);
     if (!url) return;
     if (url.protocol !== 'workspace:' || url.host) {

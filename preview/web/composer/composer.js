@@ -2,22 +2,37 @@
 
 import { file, kind } from '../address.js';
 import { draftAddress } from '../app/whereabouts.js';
-import { find, onAction, say } from '../dom.js';
+import { excerpt, find, onAction, oncePerFrame, say } from '../dom.js';
 import { messageOf, toast } from '../notices.js';
 import { state, update } from '../store.js';
+import { Proofing } from '../suggestion/proofing.js';
 import { fromPicker, HOW_TO_PICK, surface } from '../surface.js';
 import { arrival } from '../threads/arrival.js';
 import { tracked } from '../threads/tracked.js';
 import { offerUndo } from '../undo.js';
 import { unsaved } from '../unsaved.js';
-import { markOf, newDraft, saysSomething, whereOf } from './draft.js';
+import {
+  adoptWording,
+  isInsertion,
+  locatorOf,
+  markOf,
+  newDraft,
+  saysSomething,
+  suggestionOf,
+  whereOf,
+} from './draft.js';
 import { growWithText } from './grow.js';
 import { startComposerLayout } from './layout.js';
-import { attach, relocate, save } from './saving.js';
+import { attach, carryWording, relocate, save } from './saving.js';
 import { isComposing, isSaveKey, TextField } from './text-field.js';
 
 /** @import { Draft } from './draft.js' */
 /** @import { MarkType, Pick } from '../picker/protocol.js' */
+/** @import { Subject } from '../suggestion/proofing.js' */
+/** @import { Where } from '../wire.js' */
+
+// How much of a text that has changed under a draft is quoted.
+const NEW_TEXT = 160;
 
 const PLACEHOLDERS = {
   comment: 'Comment, or @ to mention',
@@ -31,10 +46,17 @@ const wording = find('#wording', document, HTMLTextAreaElement);
 const field = new TextField(find('textarea', form, HTMLTextAreaElement));
 const problem = find('.problem', form);
 const fitWording = growWithText(wording);
+const proofing = new Proofing((places) => {
+  if (!draft) return;
+  draft.places = places;
+  render();
+});
 const layOut = startComposerLayout(form, wording);
 
 /** @type {Draft | undefined} */
 let draft;
+/** @type {Draft | undefined} The draft as it was before it got its present target. */
+let retargeted;
 let saving = false;
 
 /** @param {string} name */
@@ -43,8 +65,49 @@ const radios = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(n
 /** Whether there are words that leaving the page would hide. */
 export const isWriting = () => Boolean(draft && saysSomething(draft));
 
+/** @param {Where} where */
+const changedText = ({ wording }) =>
+  `The text has changed since you began${wording ? `, and now reads ${excerpt(wording, NEW_TEXT)}` : ''}.`;
+
+/** @param {Draft} draft */
+const canReword = ({ pick, target }) => Boolean(pick.text || (target.markup && !pick.made)) && !target.tooLong;
+
+/** @param {Draft} draft */
+function renderWording({ type, after, base, source, carried, pick, target }) {
+  if (wording.value !== after) {
+    wording.value = after;
+    fitWording();
+  }
+  // What is typed before the server has said how the text reads would be a change to something else.
+  wording.readOnly = Boolean(carried) || !(pick.plain || target.anchor || target.app);
+  wording.classList.toggle('source', Boolean(source));
+  const changes = find('.tracked', form);
+  changes.hidden = type !== 'text' || after === base || Boolean(source);
+  if (!changes.hidden) changes.replaceChildren(...tracked(base, after));
+}
+
+/**
+ * What the server can try out: a suggestion whose target it has found.
+ * @param {Draft} draft
+ * @returns {Subject | undefined}
+ */
+function subjectOf(draft) {
+  const [suggestion, where] = [suggestionOf(draft), whereOf(draft)];
+  if (!suggestion || !(where.state === 'exact' || where.app?.located)) return undefined;
+  const changes =
+    draft.type === 'text' ? draft.after !== draft.base : Boolean(suggestion.after) || draft.type === 'remove';
+  const locator = locatorOf(draft);
+  const words = locator || suggestion.source ? '' : (where.wording ?? '');
+  return { on: { where, locator }, suggestion, changes, words, written: !locator, revision: where.revision };
+}
+
+const keep = () => draft && unsaved.keep('comment', draft.id, saysSomething(draft) ? draft : null);
+
+// Text that is put in at once can come as an event for each of its lines.
+const renderSoon = oncePerFrame(render);
+
 function render() {
-  if (draft) unsaved.keep('comment', draft.id, saysSomething(draft) ? draft : null);
+  keep();
   form.hidden = !draft;
   wording.hidden = draft?.type !== 'text';
   if (draft) {
@@ -54,18 +117,17 @@ function render() {
     find('.name', form).textContent = type === 'point' ? 'Here' : pick.name;
     say(find('.line', form), where.line && !lost ? `${file.split('/').at(-1)}:${where.line}` : '');
     if (where.app) say(find('.line', form), draftAddress(where.app, type));
-    say(
-      find('.note', form),
-      lost ? `This text is gone from the document. ${HOW_TO_PICK} another place for your comment.` : '',
-    );
+    const overtaken = where.state === 'changed' && Boolean(suggestionOf(draft));
+    const gone = `This text is gone from the document. ${HOW_TO_PICK} another place for your comment.`;
+    say(find('.note', form), lost ? gone : overtaken ? changedText(where) : '');
+    find('[data-action=renew]', form).hidden = !overtaken;
     find('[data-action=widen]', form, HTMLButtonElement).disabled = !pick.canWiden;
     find('[data-action=narrow]', form, HTMLButtonElement).disabled = !pick.canNarrow;
-    find('[value=text]', form, HTMLInputElement).disabled = !pick.text;
-    field.input.placeholder = PLACEHOLDERS[type];
-    const changes = find('.tracked', form);
-    changes.hidden = type !== 'text' || draft.after === pick.text;
-    if (!changes.hidden) changes.replaceChildren(...tracked(pick.text, draft.after));
+    find('[value=text]', form, HTMLInputElement).disabled = !canReword(draft);
+    field.input.placeholder = isInsertion(draft) ? 'The text to insert' : PLACEHOLDERS[type];
+    renderWording(draft);
   }
+  proofing.show(draft && subjectOf(draft));
   surface.tell({ type: 'draft', mark: draft ? markOf(draft, surface.revision(), kind !== 'markdown') : null });
 }
 
@@ -75,17 +137,22 @@ function focus() {
 
 async function follow() {
   const followed = draft;
-  if (followed) await relocate(followed);
-  if (followed && followed === draft) render();
+  if (!followed) return;
+  await relocate(followed);
+  if (!(await carryWording(followed)) && retargeted) {
+    const earlier = retargeted;
+    offerUndo('Your wording was for other text, so it starts again', () => show(earlier));
+  }
+  if (followed !== draft) return;
+  if (followed.type === 'text' && !canReword(followed)) followed.type = radios('type').value = 'comment';
+  render();
 }
 
 /** @param {Draft | undefined} next */
 function show(next) {
   draft = next;
   if (next) {
-    if (!next.pick.text && next.type === 'text') next.type = 'comment';
     field.value = next.comment;
-    wording.value = next.after;
     radios('type').value = next.type;
     radios('for').value = next.for;
     update({ active: null });
@@ -125,18 +192,33 @@ function discard() {
 }
 
 /**
- * Gives the draft another target. Its words stay, but for a wording that was not touched.
+ * Gives the draft another target. Its comment stays. So does a change to a word, when the target grows around it.
  * @param {Pick} pick
  */
 function retarget(pick) {
   if (!draft) return;
-  const after = draft.after === draft.pick.text ? pick.text : draft.after;
-  show({ ...newDraft(pick, draft.type), id: draft.id, comment: draft.comment, for: draft.for, after });
+  const { id, type, comment, source, target, base, after } = draft;
+  const carried = draft.carried ?? (after === base ? undefined : { from: target, base, after });
+  if (!draft.carried) retargeted = draft;
+  show({ ...newDraft(pick, type), id, comment, for: draft.for, source, carried });
+}
+
+/** Makes a suggestion whose text has changed underneath it one on the text as it is now. */
+function renew() {
+  if (!draft) return;
+  const { target, gap, base, after, source } = draft;
+  const [now, gapNow] = [target, gap].map((where) => where && { revision: where.revision, spot: where.spot });
+  const text = (source ? target.markup : target.wording) ?? '';
+  const carried = after === base ? undefined : { from: target, base, after };
+  retargeted = draft;
+  show({ ...draft, target: now ?? target, gap: gapNow, base: text, after: text, carried });
+  focus();
 }
 
 async function submit() {
-  if (!draft || saving) return;
-  if (draft.type === 'text' ? draft.after === draft.pick.text : draft.type !== 'remove' && !draft.comment.trim()) {
+  if (!draft || saving || draft.carried) return;
+  if (whereOf(draft).state === 'changed' && suggestionOf(draft)) return say(problem, 'Look at the new text first.');
+  if (draft.type === 'text' ? draft.after === draft.base : draft.type !== 'remove' && !draft.comment.trim()) {
     say(problem, draft.type === 'text' ? 'Change the wording first.' : 'Write a comment first.');
     return focus();
   }
@@ -171,9 +253,12 @@ function read() {
   const type = /** @type {MarkType} */ (radios('type').value);
   const retyped = type !== draft.type;
   Object.assign(draft, { type, comment: field.value, after: wording.value, for: radios('for').value });
+  if (retyped) adoptWording(draft);
   say(problem, '');
+  keep();
+  if (!retyped) return renderSoon();
   render();
-  if (retyped) layOut();
+  layOut();
 }
 
 export function startComposer() {
@@ -213,8 +298,18 @@ export function startComposer() {
     event.preventDefault();
     submit();
   });
+  field.input.before(proofing.node);
+  proofing.onSwitch((source, written) => {
+    if (!draft) return;
+    const base = (source ? draft.target.markup : draft.target.wording) ?? '';
+    const isEdited = draft.type === 'text' && written !== undefined;
+    Object.assign(draft, { source, base, after: isEdited ? written : base });
+    render();
+    focus();
+  });
   onAction(form, {
     cancel: discard,
+    renew,
     widen: () => surface.tell({ type: 'resize', wider: true }),
     narrow: () => surface.tell({ type: 'resize', wider: false }),
   });

@@ -3,7 +3,7 @@
 import { DRAFT } from '../picker/protocol.js';
 
 /** @import { Look, Mark, MarkType, Pick } from '../picker/protocol.js' */
-/** @import { Where } from '../wire.js' */
+/** @import { Match, Suggestion, Where } from '../wire.js' */
 
 /**
  * @typedef {object} Draft
@@ -11,11 +11,17 @@ import { DRAFT } from '../picker/protocol.js';
  * @property {MarkType} type
  * @property {string} comment
  * @property {string} after
+ * @property {string} base What `after` started from.
+ * @property {boolean} [source] Both are source, and not the text as it reads.
+ * @property {Match[]} [places] Where else the same change is asked for.
+ * @property {Carried} [carried] A wording for the target before, until the server has fitted it to this one.
  * @property {'agent' | 'human'} for
  * @property {Pick} pick
  * @property {Where} target
  * @property {Where} [gap] Where a point would go, if the target has text.
  */
+
+/** @typedef {{ from: Where, base: string, after: string }} Carried */
 
 /** The browser's own needs a secure context, which a page shared on the network is not. */
 function randomUUID() {
@@ -39,6 +45,7 @@ export function newDraft(pick, type) {
     type,
     comment: '',
     after: pick.text,
+    base: pick.text,
     for: 'agent',
     pick,
     target: { revision, spot, app },
@@ -50,11 +57,41 @@ export function newDraft(pick, type) {
  * Whether a draft is worth keeping. A removal is complete without a word.
  * @param {Draft} draft
  */
-export const saysSomething = ({ type, comment, after, pick }) =>
-  type === 'remove' || Boolean(comment.trim()) || after !== pick.text;
+export const saysSomething = ({ type, comment, after, base, carried }) =>
+  type === 'remove' || Boolean(comment.trim() || carried) || after !== base;
 
 /** @param {Draft} draft */
 export const whereOf = (draft) => (draft.type === 'point' && draft.gap) || draft.target;
+
+/**
+ * Whether the draft's text goes in between two words. On a picture or in an app, Insert only says that something should.
+ * @param {Draft} draft
+ */
+export const isInsertion = ({ type, gap, target }) => type === 'point' && Boolean(gap && !gap.altered && !target.app);
+
+/**
+ * The edit that a draft asks for, if it is a suggestion.
+ * @param {Draft} draft
+ * @returns {Suggestion | undefined}
+ */
+export function suggestionOf(draft) {
+  const { type, after, source } = draft;
+  const places = source ? undefined : draft.places;
+  if (isInsertion(draft)) return { type: 'text', after: draft.comment.trim(), source, spaced: true };
+  if (type === 'remove') return { type, after: '', places };
+  return type === 'text' ? { type, after, source, places } : undefined;
+}
+
+/**
+ * Starts the wording from the server's, which knows what the browser's text leaves out. A picture has only source.
+ * @param {Draft} draft
+ */
+export function adoptWording(draft) {
+  const { wording, markup, state } = draft.target;
+  if (wording === undefined || state !== 'exact' || locatorOf(draft) || draft.after !== draft.base) return;
+  if (!wording && markup && draft.type === 'text') draft.source = true;
+  draft.after = draft.base = draft.source ? (markup ?? '') : wording;
+}
 
 /** @param {Draft} draft */
 export const locatorOf = (draft) => (draft.pick.made || whereOf(draft).altered ? draft.pick.locator : undefined);
@@ -86,6 +123,6 @@ function pinOf(draft) {
 export function markOf(draft, revision, framed) {
   const where = whereOf(draft);
   if (where.revision !== revision) return null;
-  const after = draft.type === 'text' && !framed ? draft.after : undefined;
+  const after = draft.type === 'text' && !framed && !draft.source ? draft.after : undefined;
   return { key: DRAFT, type: draft.type, spot: where.spot, locator: locatorOf(draft), at: pinOf(draft), after };
 }

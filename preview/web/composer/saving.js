@@ -2,7 +2,7 @@
 
 import { request } from '../server.js';
 import { keepCapture } from './captures.js';
-import { locatorOf, lookOf, whereOf } from './draft.js';
+import { adoptWording, isInsertion, locatorOf, lookOf, suggestionOf, whereOf } from './draft.js';
 
 /** @import { Draft } from './draft.js' */
 /** @import { Where } from '../wire.js' */
@@ -15,6 +15,21 @@ export async function relocate(draft) {
   /** @type {(where: Where) => Promise<Where>} */
   const locate = (where) => request('locate', { where }).catch(() => where);
   [draft.target, draft.gap] = await Promise.all([locate(draft.target), draft.gap && locate(draft.gap)]);
+  adoptWording(draft);
+}
+
+/**
+ * Fits the wording that a draft brought along to its new target, and tells whether that could be done.
+ * @param {Draft} draft
+ */
+export async function carryWording(draft) {
+  const { carried, source, target, base } = draft;
+  if (!carried) return true;
+  const answer = await request('rebase', { ...carried, to: target, text: base, source }).catch(() => undefined);
+  if (draft.carried !== carried) return true;
+  draft.carried = undefined;
+  draft.after = answer?.after ?? base;
+  return answer?.after !== undefined;
 }
 
 /**
@@ -36,8 +51,8 @@ export async function save(draft) {
   const { id } = await request('add', {
     id: draft.id,
     type: draft.type,
-    comment: draft.comment.trim(),
-    after: draft.type === 'text' ? draft.after : '',
+    comment: isInsertion(draft) ? '' : draft.comment.trim(),
+    ...suggestionOf(draft),
     for: draft.for,
     where,
     locator: locatorOf(draft),

@@ -40,7 +40,11 @@ const NAMES = {
 // Wrappers that look the same as their parent, so stopping at them would seem to do nothing.
 const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
 
-// More than this is no longer a wording that someone edits in a text field.
+// What an element's `textContent` says nothing of, or too much.
+const STRUCTURE =
+  'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math]';
+
+// Enough to know a target by. A wording of any length comes from the server.
 const MAX_TEXT = 20_000;
 
 /** @param {Target} target */
@@ -152,6 +156,7 @@ export function describe(source, target, click) {
     revision: source.revision(),
     name: nameOf(target),
     text: (flows ? text.replace(/[ \t\n]+/g, ' ') : text).trim().slice(0, MAX_TEXT),
+    plain: flows && text.length < MAX_TEXT && !element.querySelector(STRUCTURE) && !element.closest('[class^=math]'),
     spot: spotOf(source, made ? element : target),
     locator: source.scripted ? locatorOf(element) : undefined,
     made,

@@ -17,14 +17,15 @@ function words(text) {
  * @param {string} a
  * @param {string} b
  */
-const same = (a, b) => a === b || (a <= ' ' && b <= ' ');
+const alike = (a, b) => a === b || (a <= ' ' && b <= ' ');
 
 /**
  * The pairs of indexes at which two lists of words agree.
  * @param {string[]} a
  * @param {string[]} b
+ * @param {typeof alike} same
  */
-function commonWords(a, b) {
+function commonWords(a, b, same) {
   let head = 0;
   while (head < a.length && head < b.length && same(a[head], b[head])) head++;
   let tail = 0;
@@ -56,11 +57,12 @@ function commonWords(a, b) {
  * @param {string} before
  * @param {string} after
  * @param {boolean} [asAfter] Take the white space of `same` stretches from `after` instead.
+ * @param {boolean} [exact] White space must be the same too, as in code.
  */
-export function diffWords(before, after, asAfter) {
+export function diffWords(before, after, asAfter, exact) {
   const [a, b] = [words(before), words(after)];
   // A space alone between two changes would chop one rewritten phrase into many.
-  const pairs = commonWords(a, b).filter(([i, j], index, all) => {
+  const pairs = commonWords(a, b, exact ? Object.is : alike).filter(([i, j], index, all) => {
     const [previous, next] = [all[index - 1] ?? [-1, -1], all[index + 1] ?? [a.length, b.length]];
     const alone = i - previous[0] + j - previous[1] > 2 && next[0] - i + next[1] - j > 2;
     return !alone || a[i].trim();

@@ -23,7 +23,7 @@ export const THREAD_ACTIONS = {
   resolve: (thread) => undoable('resolve', thread, 'Resolved', 'reopen'),
   reopen: ({ id }) => attempt('reopen', { id }),
   delete: (thread) => undoable('delete', thread, 'Deleted', 'restore'),
-  accept: ({ id }) => attempt('accept', { id }),
+  undo: ({ id }) => attempt('undo', { id }),
   reject: (thread) =>
     thread.proposal ? attempt('reject', { id: thread.id }) : undoable('reject', thread, 'Rejected', 'reopen'),
   hand: (thread) => attempt('hand', { id: thread.id, for: thread.for === 'agent' ? 'human' : 'agent' }),

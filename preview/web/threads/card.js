@@ -3,6 +3,7 @@
 import { explainInApp, isElsewhere, whereabouts } from '../app/whereabouts.js';
 import { find, fromTemplate, onAction, say } from '../dom.js';
 import { isPlaced, state, update } from '../store.js';
+import { Acceptance } from '../suggestion/acceptance.js';
 import { unsaved } from '../unsaved.js';
 import { THREAD_ACTIONS } from './actions.js';
 import { openEditor, wireReply } from './forms.js';
@@ -21,6 +22,7 @@ function explain(thread, place) {
   const { state: placed, line, candidates = [] } = place;
   if (thread.resolved) return '';
   if (thread.applied) return 'Applied in the editor. Saving the file resolves it.';
+  if (thread.accepted) return 'The edit has been made.';
   if (thread.app) return explainInApp(thread, thread.app, place);
   if (placed === 'detached') return `Detached: this text is no longer in the document. It was near line ${line}.`;
   if (placed === 'ambiguous') return `Ambiguous: this text could be at line ${candidates.join(' or ')}.`;
@@ -34,6 +36,9 @@ export class ThreadCard {
   #look = '';
   /** @type {HTMLElement | undefined} */
   #controls;
+  /** @type {Acceptance | undefined} Only while there is an edit to accept. */
+  #acceptance;
+  #refused = false;
   #thread;
 
   /** @param {Thread} thread */
@@ -41,7 +46,7 @@ export class ThreadCard {
     this.#thread = thread;
     this.node.dataset.id = thread.id;
     const actions = Object.keys(THREAD_ACTIONS).map((name) => [name, () => this.act(/** @type {Action} */ (name))]);
-    onAction(this.node, { ...Object.fromEntries(actions), edit: () => this.edit() });
+    onAction(this.node, { ...Object.fromEntries(actions), edit: () => this.edit(), accept: () => this.accept() });
   }
 
   /**
@@ -50,6 +55,7 @@ export class ThreadCard {
    */
   show(thread, place) {
     const why = explain(thread, place);
+    this.#showAcceptance(thread, place, why);
     const quoted = Boolean(why) || thread.resolved || !state.margin;
     const active = state.active === thread.id;
     const stands = standing(thread);
@@ -65,7 +71,7 @@ export class ThreadCard {
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
     const gone = state.missing.has(thread.id) && !isElsewhere(thread);
-    const lost = gone || !isPlaced(thread, place) || /detached|ambiguous/.test(place.state);
+    const lost = !thread.accepted && (gone || !isPlaced(thread, place) || /detached|ambiguous/.test(place.state));
     if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);
@@ -76,12 +82,47 @@ export class ThreadCard {
     this.#offer({
       resolve: !thread.resolved,
       reopen: thread.resolved,
-      accept: thread.hasEdit && !thread.resolved && !thread.applied && place.state === 'exact' && !thread.app?.refusal,
+      undo: thread.accepted,
       reject: thread.hasEdit && !thread.resolved && !thread.applied,
       attach: lost && !thread.resolved && !thread.applied,
     });
     const begun = rewritten && (unsaved.recall('reply', thread.id) || unsaved.recall('edit', thread.id));
     if (active || begun || this.#controls) this.#showControls();
+  }
+
+  /**
+   * @param {Thread} thread
+   * @param {Place} place
+   * @param {string} why What the card says of its place already.
+   */
+  #showAcceptance(thread, place, why) {
+    this.#refused = Boolean(place.refusal);
+    if (thread.hasEdit && !thread.resolved && !thread.applied && !(this.#refused && why)) {
+      if (!this.#acceptance) {
+        this.#acceptance = new Acceptance(() => this.#offerAccept());
+        find('.replies', this.node).before(this.#acceptance.node);
+      }
+      this.#acceptance.show(thread, place.refusal ?? '');
+    } else this.close();
+    this.#offerAccept();
+  }
+
+  #offerAccept() {
+    const button = find('[data-action=accept]', this.node, HTMLButtonElement);
+    button.hidden = !this.#acceptance || this.#refused || Boolean(this.#acceptance.trial?.refusal);
+    button.disabled = Boolean(this.#acceptance?.pending);
+  }
+
+  accept() {
+    update({ typingIn: null });
+    this.#acceptance?.accept();
+  }
+
+  /** Lets go of what the card watches. */
+  close() {
+    this.#acceptance?.close();
+    this.#acceptance?.node.remove();
+    this.#acceptance = undefined;
   }
 
   /** @param {Record<string, boolean>} offered */

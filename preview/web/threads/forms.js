@@ -6,16 +6,28 @@ import { element, find, fromTemplate, onAction, say } from '../dom.js';
 import { messageOf } from '../notices.js';
 import { request } from '../server.js';
 import { state, update } from '../store.js';
+import { Proofing } from '../suggestion/proofing.js';
 import { unsaved } from '../unsaved.js';
 
-/** @import { Thread } from '../wire.js' */
-/** @typedef {{ comment: string, after: string }} Words */
+/** @import { Match, Thread } from '../wire.js' */
+/**
+ * @typedef {object} Words
+ * @property {string} comment
+ * @property {string} after
+ * @property {boolean} suggests There is a wording, in `after`.
+ * @property {boolean} source It is source.
+ */
 
 /** @type {(a: Words, b: Words) => boolean} */
-const same = (a, b) => a.comment === b.comment && a.after === b.after;
+const same = (a, b) => a.comment === b.comment && a.after === b.after && a.source === b.source;
 
 /** @type {(thread: Thread) => Words} */
-const wordsOf = ({ comment, after }) => ({ comment, after });
+const wordsOf = ({ type, comment, after, markup }) => ({
+  comment,
+  after: markup?.source ?? after,
+  suggests: type === 'text',
+  source: Boolean(markup),
+});
 
 /**
  * @param {HTMLElement} card
@@ -55,8 +67,44 @@ export function openEditor(card, current) {
   const field = new TextField(find('[name=comment]', form, HTMLTextAreaElement));
   /** @type {{ words: Words, was: Words }} */
   let { words, was } = unsaved.recall('edit', id) ?? { words: wordsOf(current()), was: wordsOf(current()) };
-  [field.value, wording.value, wording.hidden] = [words.comment, words.after, type !== 'text'];
-  growWithText(wording);
+  field.value = words.comment;
+  const fitWording = growWithText(wording);
+  /** @type {{ wording: string, markup: string } | undefined} The thread's text as it stands, if it was found. */
+  let text;
+  /** @type {Match[] | undefined} The other places that it changes, once they have been looked for. */
+  let places;
+  const proofing = new Proofing((ticked) => {
+    places = ticked;
+    render();
+  });
+  const base = () => (words.source ? text?.markup : text?.wording);
+  const suggestion = () => ({ type: /** @type {const} */ ('text'), after: words.after, source: words.source, places });
+
+  function render() {
+    if (wording.value !== words.after) wording.value = words.after;
+    wording.hidden = !words.suggests;
+    wording.classList.toggle('source', words.source);
+    fitWording();
+    find('[data-action=suggest]', form).hidden = words.suggests || type === 'remove' || !text;
+    const subject = { on: { id }, suggestion: suggestion(), changes: words.after !== base(), revision: state.revision };
+    proofing.show(
+      words.suggests && text ? { ...subject, written: true, words: words.source ? '' : text.wording } : undefined,
+    );
+  }
+
+  /** @param {Partial<Words>} changes */
+  function change(changes) {
+    words = { ...words, ...changes };
+    unsaved.keep('edit', id, same(words, was) ? null : { words, was });
+    update({ typingIn: id });
+    render();
+  }
+
+  function suggest() {
+    const source = !text?.wording && Boolean(text?.markup);
+    change({ suggests: true, source, after: source ? text?.markup : text?.wording });
+    wording.focus();
+  }
 
   function close() {
     unsaved.keep('edit', id, null);
@@ -66,10 +114,17 @@ export function openEditor(card, current) {
   }
 
   async function save() {
-    const edited = { ...words, comment: words.comment.trim() };
-    if (same(edited, was) || same(edited, current())) return close();
-    if (same(was, current())) {
-      await request('edit', { id, comment: edited.comment, after: type === 'text' ? edited.after : undefined, was });
+    const isNew = words.suggests && !was.suggests;
+    const edited = { ...(isNew && words.after === base() ? was : words), comment: words.comment.trim() };
+    const samePlaces = !places || (places.length === (current().places ?? 0) && places.every(({ ticked }) => ticked));
+    if (samePlaces && (same(edited, was) || same(edited, wordsOf(current())))) return close();
+    if (same(was, wordsOf(current()))) {
+      await request('edit', {
+        id,
+        comment: edited.comment,
+        suggestion: edited.suggests ? suggestion() : undefined,
+        was,
+      });
       return close();
     }
     was = wordsOf(current());
@@ -77,21 +132,28 @@ export function openEditor(card, current) {
     throw new Error('this was edited elsewhere, and now reads as above. Save again to replace it.');
   }
 
-  form.addEventListener('input', () => {
-    words = { comment: field.value, after: wording.value };
-    unsaved.keep('edit', id, same(words, was) ? null : { words, was });
-    update({ typingIn: id });
-  });
+  form.addEventListener('input', () => change({ comment: field.value, after: wording.value }));
+  proofing.onSwitch((source, written) => change({ source, after: written ?? (source ? text?.markup : text?.wording) }));
   form.addEventListener('keydown', (event) => {
     if (isSaveKey(event)) form.requestSubmit();
     if (event.key !== 'Escape' || isComposing(event)) return;
     event.stopPropagation();
     close();
   });
-  onAction(form, { cancel: close });
+  onAction(form, { cancel: close, suggest });
   onSubmit(form, save);
   find('.said', card).after(form);
-  (type === 'text' ? wording : field.input).focus();
+  wording.after(proofing.node);
+  render();
+  (words.suggests ? wording : field.input).focus();
+  // Text that is gone, or that an app or a script shows, has no wording to start from.
+  request('text', { id }).then(
+    (answer) => {
+      text = answer.wording === undefined ? undefined : answer;
+      render();
+    },
+    () => {},
+  );
 }
 
 /**

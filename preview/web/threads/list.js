@@ -31,6 +31,7 @@ function render() {
   const wanted = new Set(shown.map(({ thread }) => thread.id));
   for (const [id, card] of cards) {
     if (wanted.has(id)) continue;
+    card.close();
     card.node.remove();
     cards.delete(id);
   }
@@ -113,7 +114,8 @@ export function startThreadList() {
     if (target instanceof HTMLInputElement) update({ filter: /** @type {keyof typeof FILTERS} */ (target.value) });
   });
   list.addEventListener('click', ({ target }) => {
-    const id = target instanceof Element && !target.closest('button, a, form') && target.closest('article')?.dataset.id;
+    const id =
+      target instanceof Element && !target.closest('button, a, form, summary') && target.closest('article')?.dataset.id;
     if (id && getSelection()?.isCollapsed) showThread(id);
   });
   // In a crowded margin a card can be far from its text, so pointing at it shows which text that is.

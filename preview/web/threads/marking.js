@@ -36,9 +36,9 @@ function sendMarks() {
     if (!isPlaced(thread, place)) return [];
     const { spot, state: placed } = place;
     // A suggestion whose text has changed no longer says what would be struck out.
-    const stands = placed === 'exact' && !thread.resolved && !thread.applied;
+    const stands = placed === 'exact' && thread.hasEdit && !thread.resolved && !thread.applied;
     const type = stands || thread.type === 'point' ? thread.type : 'comment';
-    const after = type === 'text' && kind === 'markdown' ? thread.after : undefined;
+    const after = type === 'text' && kind === 'markdown' && !thread.markup ? thread.after : undefined;
     const pin = thread.at && (place.redrawn ? { node: place.node } : { at: thread.at });
     return { key: keyOf(thread.id), type, spot, locator: locatorFor(thread, place), ...pin, after };
   });

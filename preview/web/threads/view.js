@@ -1,6 +1,6 @@
 // How a thread reads: who said what, and what they suggest.
 
-import { element, find, fromTemplate } from '../dom.js';
+import { counted, element, find, fromTemplate } from '../dom.js';
 import { tracked } from './tracked.js';
 
 /** @import { Author, Thread } from '../wire.js' */
@@ -50,21 +50,35 @@ function prose(html) {
   return node;
 }
 
+/** @param {Thread} thread */
+function suggestionView({ type, quote, before, after, markup, verbatim, between }) {
+  if (type === 'remove') return element('p', 'tracked', element('del', '', before || quote || 'Remove this'));
+  const isSource = Boolean(markup || verbatim);
+  const changes = markup ? tracked(markup.replaces, markup.source, true) : tracked(before, after, verbatim);
+  const [lead, trail] = (between ?? []).map((words) => element('span', 'context', words));
+  return element('p', isSource ? 'tracked source' : 'tracked', lead ?? '', ...changes, trail ?? '');
+}
+
 /**
  * The comment, with what it suggests.
  * @param {Thread} thread
  * @param {boolean} quoted Show the text that it was written on.
  */
 export function commentView(thread, quoted) {
-  const { type, quote, before, after, proposal } = thread;
+  const { type, quote, proposal } = thread;
   const nodes = [byline(thread.author, thread.created)];
-  if (type === 'text') nodes.push(element('p', 'tracked', ...tracked(before, after)));
-  else if (type === 'remove') nodes.push(element('p', 'tracked', element('del', '', before || quote || 'Remove this')));
-  else if (quote && quoted) nodes.push(element('blockquote', 'quote', quote));
+  const proposed = thread.hasEdit && !thread.resolved && proposal;
+  if (thread.between) nodes.push(element('p', 'proposed', type === 'text' ? 'Insert' : 'Something goes here'));
+  if (type === 'text' || type === 'remove') {
+    const suggestion = suggestionView(thread);
+    suggestion.classList.toggle('superseded', Boolean(proposed));
+    nodes.push(suggestion);
+    if (thread.places) nodes.push(element('p', 'proposed', `Here and in ${counted(thread.places, 'other place')}`));
+  } else if (quote && quoted) nodes.push(element('blockquote', 'quote', quote));
   if (thread.html) nodes.push(prose(thread.html));
-  if (proposal && !thread.resolved) {
+  if (proposed) {
     const heading = element('p', 'proposed', `${nameOf(proposal.author)} proposes`);
-    nodes.push(heading, element('p', 'tracked source', ...tracked(proposal.replaces, proposal.source)));
+    nodes.push(heading, element('p', 'tracked source', ...tracked(proposal.replaces, proposal.source, true)));
   }
   for (const node of nodes) if (node.matches('.tracked, .quote')) node.dir = 'auto';
   return nodes;

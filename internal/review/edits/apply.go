@@ -1,0 +1,194 @@
+package edits
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// An Outcome says what became of each thread that was to be applied.
+type Outcome struct {
+	Applied []string       `json:"applied"`
+	Refused []view.Refusal `json:"refused"`
+	// Open names the applied threads that stay open, since they have a note that the edit did not answer.
+	Open []view.Refusal `json:"open,omitempty"`
+	// Warnings names the markup that the edits drop.
+	Warnings []string    `json:"warnings,omitempty"`
+	Links    []view.Link `json:"links,omitempty"` // to the headings that they change
+	Diff     string      `json:"diff,omitempty"`  // of a dry run
+}
+
+// Err returns the refusals as an error, a line each, or nil.
+func (o Outcome) Err() (err error) {
+	for _, refusal := range o.Refused {
+		err = errors.Join(err, fmt.Errorf("%s not applied: %s", refusal.ID, refusal.Reason))
+	}
+	return err
+}
+
+// Shown is a thread as a person saw it when they accepted it. What is empty is not checked.
+type Shown struct {
+	store.Key
+	Wording   string // see [view.Thread.Wording]
+	Revision  string // of its file
+	Elsewhere string // see [view.Trial]
+}
+
+func unseen(keys []store.Key) []Shown {
+	shown := make([]Shown, len(keys))
+	for i, key := range keys {
+		shown[i].Key = key
+	}
+	return shown
+}
+
+// Apply carries out suggestions and proposals on disk, and resolves them. The agent's edit leaves a
+// thread open while it has a note that the edit did not answer.
+func (e *Edits) Apply(ctx context.Context, by queue.Author, keys ...store.Key) (Outcome, error) {
+	return e.apply(ctx, by, nil, unseen(keys))
+}
+
+// Accept is Apply for a person who may have a file open: its edits then go through the editor, and
+// its threads are resolved when the result is saved. It refuses a thread that is no longer as shown.
+func (e *Edits) Accept(ctx context.Context, by queue.Author, shown ...Shown) (Outcome, error) {
+	return e.apply(ctx, by, e.deps.Editor(), shown)
+}
+
+// DryRun returns what Apply would do, with a unified diff, and writes nothing.
+func (e *Edits) DryRun(by queue.Author, keys ...store.Key) (Outcome, error) {
+	files := e.moment(nil)
+	files.reading = true
+	change, err := e.prepare(by, files, unseen(keys))
+	if err != nil {
+		return outcomeOf(by, &view.Change{}), err
+	}
+	outcome := outcomeOf(by, change)
+	for _, p := range change.Plans {
+		outcome.Diff += udiff.Unified("a/"+p.View.File, "b/"+p.View.File, p.View.Doc.Source(), p.Result.Source())
+	}
+	return outcome, nil
+}
+
+// Pending returns the open threads that have a suggestion or a proposal which is still to be made.
+func (e *Edits) Pending() (keys []store.Key, err error) {
+	all, err := e.deps.Store.All()
+	for _, stored := range all {
+		t := view.Thread{Thread: *stored.Thread}
+		if t.Accepted && !t.Resolved {
+			_, t, _ = e.moment(e.deps.Editor()).thread(stored.Key()) // Only its text tells whether the edit has been taken back.
+		}
+		if !t.Resolved && t.HasEdit() {
+			keys = append(keys, stored.Key())
+		}
+	}
+	return keys, err
+}
+
+func (e *Edits) apply(ctx context.Context, by queue.Author, editor Editor, shown []Shown) (Outcome, error) {
+	change, err := e.rewrite(ctx, by, editor, rewriting{
+		prepare: func(files *moment) (*view.Change, error) { return e.prepare(by, files, shown) },
+		mark:    func(change *view.Change, p *view.Plan) view.Applications { return change.After(by, p) },
+		record: func(tx *state.Tx, change *view.Change, t view.Thread) ([]store.Write, error) {
+			return e.applied(tx, by, t, change.TraceOf(t))
+		},
+	})
+	if change == nil {
+		return outcomeOf(by, &view.Change{}), err
+	}
+	if err != nil {
+		for _, t := range change.Made {
+			change.Refused = append(change.Refused, view.Refusal{ID: t.ID, Reason: err.Error()})
+		}
+		change.Made, change.Links = nil, nil
+	}
+	return outcomeOf(by, change), nil
+}
+
+func outcomeOf(by queue.Author, change *view.Change) Outcome {
+	outcome := Outcome{Applied: []string{}, Refused: append([]view.Refusal{}, change.Refused...), Links: change.Links}
+	for _, t := range change.Made {
+		outcome.Applied = append(outcome.Applied, t.ID)
+		for _, phrase := range change.Dropped(t) {
+			outcome.Warnings = append(outcome.Warnings, t.ID+": "+phrase)
+		}
+		if staysOpen(by, t) {
+			reason := fmt.Sprintf("the edit does not answer its note %q; act on that, then resolve the thread or report its mark", t.Unanswered())
+			outcome.Open = append(outcome.Open, view.Refusal{ID: t.ID, Reason: reason})
+		}
+	}
+	return outcome
+}
+
+func staysOpen(by queue.Author, t view.Thread) bool {
+	return by.Kind == queue.Agent && t.Unanswered() != ""
+}
+
+// prepare works out the change for the threads that are as shown, and that an author may close.
+func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Change, error) {
+	mayClose := e.deps.CloseCheck(by, false)
+	var threads []view.Thread
+	var refused []view.Refusal
+	seen := map[store.Key]Shown{}
+	for _, s := range shown {
+		v, t, err := files.thread(s.Key)
+		if _, again := seen[t.Key()]; errors.Is(err, store.ErrUnknown) {
+			return nil, err
+		} else if again && err == nil {
+			continue
+		}
+		if seen[t.Key()] = s; err == nil && (t.File == "" || t.Resolved || !t.HasEdit() && !t.Spent) {
+			err = v.Hindrance(t)
+		}
+		if err == nil {
+			err = cmp.Or(files.checkShown(v, t, s), mayClose(t.Key(), &t.Thread))
+		}
+		if err != nil {
+			refused = append(refused, view.Refusal{ID: s.ID, Reason: err.Error()})
+		} else {
+			threads = append(threads, t)
+		}
+	}
+	for {
+		change := view.Prepare(files, threads)
+		i := slices.IndexFunc(change.Made, func(t view.Thread) bool {
+			return seen[t.Key()].Elsewhere != "" && seen[t.Key()].Elsewhere != change.Elsewhere(t)
+		})
+		if i < 0 {
+			change.Refused = append(refused, change.Refused...)
+			return change, nil
+		}
+		refused = append(refused, view.Refusal{ID: change.Made[i].ID, Reason: "the links to its heading are no longer those that were shown"})
+		threads = slices.DeleteFunc(threads, func(t view.Thread) bool { return t.Key() == change.Made[i].Key() })
+	}
+}
+
+// applied returns the records that say that a thread's edit was made, and resolve it unless its
+// comment was edited after the edit was made from it.
+func (e *Edits) applied(tx *state.Tx, by queue.Author, was view.Thread, trace view.Trace) ([]store.Write, error) {
+	t, err := e.deps.Store.Live(was.Key())
+	if err != nil || t.Resolved || !t.Updated.Equal(was.Updated) {
+		return nil, nil
+	}
+	for _, text := range trace.Texts {
+		if _, err := tx.Keep(text); err != nil {
+			return nil, err
+		}
+	}
+	var records []queue.Record
+	if !t.Accepted || len(trace.Changes) > 0 { // Else it stood already, and can still be undone.
+		records = append(records, queue.Record{Kind: queue.KindApplied, Changes: trace.Changes})
+	}
+	if !staysOpen(by, was) {
+		records = append(records, t.Resolution()...)
+	}
+	return []store.Write{t.Sign(by, e.deps.Now(), records...)}, nil
+}

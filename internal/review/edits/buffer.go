@@ -1,0 +1,78 @@
+package edits
+
+import (
+	"context"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/text"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+)
+
+// editBuffer marks what a plan applies, and has the editor make its edits.
+func (e *Edits) editBuffer(ctx context.Context, editor Editor, p *view.Plan, marks view.Applications) error {
+	// They are marked first, since the editor reports the change before it answers.
+	e.markApplied(p.View.File, marks)
+	if len(p.Edits) == 0 {
+		return nil
+	}
+	err := editor.ApplyEdits(ctx, p.View, p.Edits)
+	if err != nil {
+		for id := range marks {
+			marks[id] = p.View.Applied[id]
+		}
+		e.markApplied(p.View.File, marks)
+		e.deps.Events.Publish(event.Change{Files: []string{p.View.File}})
+	}
+	return err
+}
+
+// restoreBuffer takes a plan out of a buffer again, unless the person has typed since. Then they can undo it.
+func (e *Edits) restoreBuffer(ctx context.Context, editor Editor, p *view.Plan) {
+	if v, err := e.deps.Read(p.View.File, text.InBuffer); err == nil && len(p.Edits) > 0 && v.Doc.Revision() == p.Result.Revision() {
+		_ = editor.ApplyEdits(ctx, v, p.Inverse()) // The first fault is the one to report.
+	}
+}
+
+func (e *Edits) markApplied(file string, marks view.Applications) {
+	e.deps.Mark(file, func(applied view.Applications) {
+		for id, a := range marks {
+			if applied[id] = a; a == nil {
+				delete(applied, id)
+			}
+		}
+	})
+}
+
+// ResolveSaved resolves the threads that this process applied in a buffer, once the disk has the
+// result. One that cannot be resolved stays marked, and is tried again at the next save.
+func (e *Edits) ResolveSaved(file string) {
+	if !e.deps.Text.IsOpen(file) {
+		return
+	}
+	applied := e.deps.Marked(file)
+	if len(applied) == 0 {
+		return
+	}
+	v, err := e.deps.Read(file, text.OnDisk)
+	if err != nil {
+		return
+	}
+	for id, a := range applied {
+		unmark := func() { e.markApplied(file, view.Applications{id: nil}) }
+		if t, ok := v.Thread(id); !ok || t.Resolved {
+			unmark()
+		} else if a.StandsIn(v, t) {
+			e.deps.State.Soon(func(tx *state.Tx) error {
+				writes, err := e.applied(tx, a.By, t, a.Trace)
+				if err == nil {
+					err = e.deps.Store.Commit(tx, writes...)
+				}
+				if err == nil {
+					unmark()
+				}
+				return err
+			})
+		}
+	}
+}

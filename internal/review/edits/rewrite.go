@@ -1,0 +1,108 @@
+package edits
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A rewriting is a change to files on behalf of threads: an accept, or an undo.
+type rewriting struct {
+	prepare func(*moment) (*view.Change, error)
+	// mark returns which suggestions stand in a buffer once a plan for it is carried out. Nil unmarks one.
+	mark func(*view.Change, *view.Plan) view.Applications
+	// record returns what to append to a thread. For one whose file is in a buffer, that waits for a save,
+	// unless recordsAtOnce.
+	record        func(*state.Tx, *view.Change, view.Thread) ([]store.Write, error)
+	recordsAtOnce bool
+}
+
+var errMoved = errors.New("a file changed while the edit was being made; try again")
+
+// rewrite carries out a change: in the editor's buffers, then on disk. If any file fails, the others are put back.
+// It returns no change if none could be worked out.
+func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r rewriting) (*view.Change, error) {
+	files := e.moment(editor)
+	change, err := r.prepare(files) // The slow part, so it is done before the lock is taken.
+	if err != nil || len(change.Made) == 0 {
+		return change, err
+	}
+	var buffers []*view.Plan
+	for _, p := range change.Plans {
+		if files.inBuffer(p.View.File) && err == nil {
+			if err = e.editBuffer(ctx, editor, p, r.mark(change, p)); err == nil {
+				buffers = append(buffers, p)
+			}
+		}
+	}
+	if err == nil && (len(buffers) < len(change.Plans) || r.recordsAtOnce) {
+		err = e.deps.State.Locked(ctx, func(tx *state.Tx) error {
+			if len(buffers) == 0 && files.outdated() {
+				files = e.moment(editor)
+				again, err := r.prepare(files)
+				if err != nil {
+					return err
+				}
+				if change = again; slices.ContainsFunc(change.Plans, func(p *view.Plan) bool { return files.inBuffer(p.View.File) }) {
+					return errMoved
+				}
+			}
+			return e.rewriteDisk(tx, by, files, change, r)
+		})
+	}
+	for _, p := range buffers {
+		if err != nil {
+			e.restoreBuffer(ctx, editor, p)
+		}
+		e.ResolveSaved(p.View.File)
+		e.deps.Events.Publish(event.Change{Files: []string{p.View.File}})
+	}
+	return change, err
+}
+
+func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change *view.Change, r rewriting) (err error) {
+	var written []runs.Edit
+	defer func() {
+		for _, edit := range written {
+			if err == nil {
+				_ = e.deps.Witness(tx, edit) // It affects only whose edit this is said to be.
+			} else if stuck := e.deps.Text.Write(tx, edit.File, edit.After, edit.Before); stuck != nil {
+				err = fmt.Errorf("%w; the edit stays in %w", err, stuck)
+			}
+		}
+	}()
+	for _, p := range change.Plans {
+		edit := runs.Edit{By: by.Kind, File: p.View.File, Before: p.View.Doc.Source(), After: p.Result.Source(), At: e.deps.Now()}
+		if files.inBuffer(edit.File) {
+			continue
+		}
+		if err := e.deps.CheckSaved(edit.File); err != nil {
+			return err
+		}
+		if edit.Before != edit.After {
+			if err := e.deps.Text.Write(tx, edit.File, edit.Before, edit.After); err != nil {
+				return err
+			}
+			written = append(written, edit)
+		}
+	}
+	var writes []store.Write
+	for _, t := range change.Made {
+		if r.recordsAtOnce || !files.inBuffer(t.File) {
+			more, err := r.record(tx, change, t)
+			if err != nil {
+				return err
+			}
+			writes = append(writes, more...)
+		}
+	}
+	return e.deps.Store.Commit(tx, writes...)
+}

@@ -1,0 +1,64 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Trial is what accepting one thread would do, for a person to see first.
+type Trial struct {
+	Refusal  string   `json:"refusal,omitempty"`
+	Warnings []string `json:"warnings"`
+	Sites    []Site   `json:"sites"`
+	Links    []Link   `json:"links"`
+	// Elsewhere names Links, for an Accept to repeat.
+	Elsewhere string `json:"elsewhere"`
+	// AsWording and AsSource are the result at the thread's own place, in the two forms of a suggestion.
+	AsWording string `json:"asWording"`
+	AsSource  string `json:"asSource"`
+
+	// Result is the thread's file afterwards, and Edited the place in it. Result is nil if nothing changes there.
+	Result *document.Document `json:"-"`
+	Edited document.Range     `json:"-"`
+}
+
+// Try works out the trial of a thread that is placed in one of files' views.
+func Try(files Files, t Thread) Trial {
+	c := Prepare(files, []Thread{t})
+	trial := Trial{Warnings: append([]string{}, c.Dropped(t)...), Sites: []Site{}, Links: c.LinksOf(t), Elsewhere: c.Elsewhere(t)}
+	if len(c.Refused) > 0 {
+		trial.Refusal = c.Refused[0].Reason
+	}
+	for _, p := range c.Plans {
+		for i, s := range slices.Backward(p.steps) {
+			if !s.isOwn {
+				trial.Sites = append(trial.Sites, s.Site)
+				continue
+			}
+			trial.Sites = slices.Insert(trial.Sites, 0, s.Site)
+			trial.Result, trial.Edited = p.Result, p.final(i, s.shown)
+			trial.AsWording = p.Result.Wording(trial.Edited)
+			source := p.View.Doc.WithMarkup(t.Place.Range)
+			for _, each := range p.steps {
+				source = each.carry(source, each.isOwn)
+			}
+			trial.AsSource = SourceOf(p.Result, source)
+			isWording := t.Type == queue.Text && t.Proposal == nil && t.Markup == nil && t.After != ""
+			// Line ends that the old text had in its source are only its wrapping.
+			if isWording && !sameLines(trial.AsWording, t.After) && strings.Count(t.Before, "\n") == strings.Count(p.View.Doc.Wording(t.Place.Range), "\n") {
+				trial.Warnings = append(trial.Warnings, "it keeps the lines as they are: only a blank line starts a new paragraph")
+			}
+		}
+	}
+	return trial
+}
+
+func sameLines(a, b string) bool {
+	count := func(text string) int {
+		return len(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" }))
+	}
+	return count(a) == count(b)
+}
