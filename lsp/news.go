@@ -61,8 +61,8 @@ func (w *workspace) mentionsUser(by queue.Author, text string) bool {
 	if !strings.Contains(text, "@") {
 		return false
 	}
-	user := w.User().Email
-	return user != "" && (by.Kind == queue.Agent || !strings.EqualFold(by.Email, user)) &&
+	user := w.User().Address()
+	return user != "" && (by.Kind == queue.Agent || !strings.EqualFold(by.Address(), user)) &&
 		slices.ContainsFunc(queue.Thread{Comment: text}.Mentions(), func(m queue.Mention) bool { return strings.EqualFold(m.Email, user) })
 }
 

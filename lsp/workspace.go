@@ -55,7 +55,11 @@ func (s *server) workspaceAt(root string) (*workspace, error) {
 		published: map[string]publication{},
 		news:      news{told: map[string]bool{}},
 	}
-	w.SetEditor(editor{w})
+	if s.settings.Plugin {
+		w.SetEditor(pluginEditor{editor{w}})
+	} else {
+		w.SetEditor(editor{w})
+	}
 	changes := w.Events.Subscribe()
 	w.Watch()
 	s.workspaces[root] = w

@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -42,15 +41,20 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"matches":   handle(s, s.matches),
 		"rebase":    handle(s, s.rebase),
 		"changes":   handle(s, s.changes),
-		"people":    handle(s, func(call, struct{}) (any, error) { return map[string]any{"people": w.People()}, nil }),
+		"people":    handle(s, s.people),
+		"join":      handle(s, s.join),
+		"linkable":  handle(s, s.linkable),
+		"unsent":    handle(s, s.unsent),
 
 		"add":     handle(s, s.add),
 		"capture": handleUpTo(s, maxCaptureRequest, s.capture),
+		"paste":   handleUpTo(s, maxCaptureRequest, s.paste),
 		"move":    handle(s, s.move),
 		"reply":   handle(s, s.reply),
 		"edit":    handle(s, s.edit),
 		"hand":    handle(s, s.hand),
 		"accept":  handle(s, s.accept),
+		"each":    handle(s, s.each),
 		"reveal":  handle(s, s.reveal),
 		"resolve": onThread(s, func(ctx context.Context, by queue.Author, key store.Key) error {
 			return w.Threads.Resolve(ctx, by, key, false)
@@ -58,13 +62,10 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"undo":    onThread(s, w.Edits.Undo),
 		"reopen":  onThread(s, w.Threads.Reopen),
 		"reject":  onThread(s, w.Threads.Reject),
-		"delete":  onThread(s, w.Threads.Delete),
+		"delete":  handle(s, s.delete),
 		"restore": onThread(s, w.Threads.Restore),
 
-		"send": handle(s, func(c call, _ struct{}) (any, error) {
-			sent, err := w.Runs.Send(c.ctx, runs.Scope{})
-			return map[string]int{"marks": sent.Marks}, err
-		}),
+		"send":   handle(s, s.send),
 		"cancel": handle(s, func(c call, _ struct{}) (any, error) { return nil, w.Runs.Cancel(c.ctx) }),
 		"end":    handle(s, s.end),
 	} {
@@ -79,7 +80,7 @@ func handle[Request any](s *Server, do func(call, Request) (any, error)) http.Ha
 
 func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		by, err := s.identify(r, r.Header.Get("Sidenote-Token"), r.Header.Get("Sidenote-Name"))
+		by, err := s.identify(r, credentialsOf(r))
 		if err != nil {
 			writeError(w, http.StatusUnauthorized, err)
 			return

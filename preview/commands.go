@@ -81,6 +81,9 @@ type editRequest struct {
 }
 
 func (s *Server) edit(c call, r editRequest) (any, error) {
+	if err := s.checkOwn(c.by, c.key(r.ID)); err != nil {
+		return nil, err
+	}
 	if r.Suggestion == nil {
 		return nil, s.workspace.Threads.Edit(c.ctx, c.by.Author, c.key(r.ID), r.Revise)
 	}
@@ -90,6 +93,13 @@ func (s *Server) edit(c call, r editRequest) (any, error) {
 	}
 	r.After = &r.Suggestion.After
 	return nil, s.workspace.Revise(c.ctx, c.by.Author, c.key(r.ID), r.Revise, r.Suggestion.Source, places)
+}
+
+func (s *Server) delete(c call, r struct{ ID string }) (any, error) {
+	if err := s.checkOwn(c.by, c.key(r.ID)); err != nil {
+		return nil, err
+	}
+	return nil, s.workspace.Threads.Delete(c.ctx, c.by.Author, c.key(r.ID))
 }
 
 type handRequest struct {

@@ -1,7 +1,6 @@
 package preview
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"net"
@@ -10,8 +9,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-
-	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // maxHeader leaves room for the cookies of every other program on the same host name.
@@ -74,36 +71,4 @@ func sameOrigin(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-// A visitor is someone who has shown a token.
-type visitor struct {
-	queue.Author
-	guest bool
-}
-
-var errToken = errors.New("this address has no valid token: open the one that Sidenote printed")
-
-// identify checks a token. Only the owner's, used on this machine, speaks as this machine's user. Anyone else is a
-// guest, who goes by the name they give.
-func (s *Server) identify(r *http.Request, token, name string) (visitor, error) {
-	isOwner := matches(token, s.keys.owner)
-	if !isOwner && (s.options.Listen == "" || !matches(token, s.keys.guest)) {
-		return visitor{}, errToken
-	}
-	if from := net.ParseIP(hostName(r.RemoteAddr)); isOwner && (from.IsLoopback() || from.Equal(localIP(r))) {
-		return visitor{Author: s.workspace.User()}, nil
-	}
-	return visitor{queue.Author{Name: guestName(name), Kind: queue.Human}, true}, nil
-}
-
-const maxName = 80
-
-func guestName(escaped string) string {
-	name, _ := url.PathUnescape(escaped)
-	letters := []rune(strings.Join(strings.Fields(name), " "))
-	if len(letters) == 0 {
-		return "Guest"
-	}
-	return string(letters[:min(len(letters), maxName)])
 }

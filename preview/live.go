@@ -47,7 +47,7 @@ func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) {
 	if conn.SetReadDeadline(time.Now().Add(helloTimeout)) != nil || conn.ReadJSON(&first) != nil {
 		return
 	}
-	by, err := s.identify(r, first.Token, "")
+	by, err := s.identify(r, credentials{Token: first.Token})
 	if err == nil && first.File != "" {
 		first.File, err = s.files.Document(first.File)
 	}

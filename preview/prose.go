@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	markup "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 )
 
 // A comment is Markdown without raw HTML or link definitions, so that "use a <div> here" stays as it was typed.
@@ -39,7 +41,8 @@ var proseRenderer = sync.OnceValue(func() markup.Renderer {
 	return markup.New(markup.WithHardWraps(), markup.WithExtensions(extension.NewStrikethroughHTMLRenderer()))
 })
 
-// proseImage matches the renderer's own images. They become links: showing a comment must not make a request.
+// proseImage matches the renderer's own images. They become links, since showing a comment must not make a request to
+// anyone else. Only a pasted picture, which is ours, is shown.
 var proseImage = regexp.MustCompile(`<img src="([^"]*)" alt="([^"]*)"[^>]*>`)
 
 var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
@@ -47,7 +50,9 @@ var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
 	policy.AllowElements("p", "br", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li")
 	policy.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 	policy.AllowAttrs("href").OnElements("a")
-	policy.AllowURLSchemes("http", "https", "mailto")
+	policy.AllowAttrs("src").Matching(regexp.MustCompile(`^pasted/`)).OnElements("img")
+	policy.AllowAttrs("alt").OnElements("img")
+	policy.AllowURLSchemes("http", "https", "mailto").AllowRelativeURLs(true)
 	return policy.RequireNoReferrerOnLinks(true).AddTargetBlankToFullyQualifiedLinks(true)
 })
 
@@ -65,5 +70,10 @@ func proseHTML(text string) string {
 	if markers > maxProseMarkup || proseRenderer().Render(&out, source, proseParser().Parse(source)) != nil {
 		return "<pre>" + html.EscapeString(text) + "</pre>"
 	}
-	return prosePolicy().Sanitize(proseImage.ReplaceAllString(out.String(), `<a href="$1">image: $2</a>`))
+	return prosePolicy().Sanitize(proseImage.ReplaceAllStringFunc(out.String(), func(image string) string {
+		if capture.IsPasted(proseImage.FindStringSubmatch(image)[1]) {
+			return proseImage.ReplaceAllString(image, `<img src="pasted/$1" alt="$2">`)
+		}
+		return proseImage.ReplaceAllString(image, `<a href="$1">image: $2</a>`)
+	}))
 }

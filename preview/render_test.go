@@ -65,6 +65,8 @@ func TestCommentsAreMarkdownWithoutHTML(t *testing.T) {
 	for text, want := range map[string]string{
 		"use a <div> **here**":             "<p>use a &lt;div&gt; <strong>here</strong></p>",
 		"<script>alert(1)</script>":        "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+		"[b](../b.md#c)":                   `<p><a href="../b.md#c" rel="noreferrer">b</a></p>`,
+		"![a](pasted/../api/send)":         `<p><a href="pasted/../api/send" rel="noreferrer">image: a</a></p>`,
 		"[x](javascript:alert(1))":         "<p>x</p>",
 		"[1]: not a definition\r\nnext":    "<p>[1]: not a definition<br>\nnext</p>",
 		"![dot](https://example.com/a)":    `<p><a href="https://example.com/a" rel="noreferrer noopener" target="_blank">image: dot</a></p>`,

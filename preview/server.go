@@ -46,6 +46,7 @@ type Server struct {
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
 	pages     atomic.Int64
+	guests    sync.Map // the names of those who have joined, by email
 	// unseen holds the editor's place until a page for that document has been told.
 	unseen *event.Subscription
 
@@ -138,6 +139,7 @@ func (s *Server) pageHandler() http.Handler {
 	mux.HandleFunc("GET /{$}", s.serveShell)
 	mux.Handle("GET /static/{version}/{path...}", staticHandler())
 	mux.HandleFunc("GET /files/{key}/{path...}", s.serveFile)
+	mux.HandleFunc("GET /pasted/{path...}", s.servePasted)
 	mux.HandleFunc("GET /live", s.serveLive)
 	s.routeAPI(mux)
 	return sameOrigin(mux)

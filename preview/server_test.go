@@ -17,7 +17,7 @@ func TestAGuestGoesByTheirOwnName(t *testing.T) {
 		t.Error("a guest ended the review")
 	}
 	elsewhere := httptest.NewRequest(http.MethodGet, f.page, nil)
-	if by := must(f.identify(elsewhere, f.keys.owner, "")); !by.guest {
+	if by := must(f.identify(elsewhere, credentials{Token: f.keys.owner})); !by.guest {
 		t.Errorf("the owner's token from %s speaks as %+v", elsewhere.RemoteAddr, by)
 	}
 }

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"reflect"
 
@@ -21,11 +22,14 @@ type session struct {
 	have     []string       // the keys of the page's chunks
 	versions map[string]int // of assets
 	status   statusPush
+	listed   documentsPush
+	counts   countsPush
 }
 
 type welcomePush struct {
 	Type      string          `json:"type"`
 	User      queue.Author    `json:"user"`
+	Address   string          `json:"address"` // by which the user is mentioned
 	Guest     bool            `json:"guest"`
 	Editor    bool            `json:"editor"`
 	Workspace string          `json:"workspace"`
@@ -40,7 +44,7 @@ func (s *session) run(ctx context.Context) error {
 	defer s.workspace.Text.Hold(s.file)()
 	s.versions = s.assets.versions()
 	welcome := welcomePush{
-		Type: "welcome", User: s.by.Author, Guest: s.by.guest, Editor: s.editorOf(s.by) != nil,
+		Type: "welcome", User: s.by.Author, Address: s.by.Address(), Guest: s.by.guest, Editor: s.editorOf(s.by) != nil,
 		Workspace: filepath.Base(s.workspace.Root()), Libraries: Libraries(),
 	}
 	s.surface.greet(&welcome)
@@ -79,7 +83,7 @@ func (s *session) update(change event.Change) error {
 		err = s.pushFocus(*change.Focus)
 	}
 	if err == nil && change.Runs {
-		err = s.pushStatus()
+		err = errors.Join(s.pushStatus(), s.pushDocuments())
 	}
 	return err
 }

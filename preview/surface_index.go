@@ -3,18 +3,16 @@ package preview
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// An indexSurface lists the documents under review.
+// An indexSurface lists every thread of the review. The documents beside them come from documents.go.
 type indexSurface struct {
 	*Server
-	index indexPush // the last that was pushed
+	views map[string]*view.View // those whose threads were pushed, by file
 }
 
 // errNoApp answers a tab that was opened on an app, and has reconnected to a server that shows none.
@@ -30,7 +28,34 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	if !change.Runs && len(change.Files) == 0 {
 		return nil
 	}
-	return pushChanged(page, &s.index, s.listDocuments())
+	files, err := s.workspace.Store.Files()
+	if err != nil {
+		return page.pushProblem(err)
+	}
+	next, views := listingPush{Type: "listing", Files: map[string][]listedThread{}}, map[string]*view.View{}
+	for file := range s.views {
+		next.Files[file] = nil
+	}
+	for _, file := range files {
+		if !s.mayList(page.by, file) {
+			continue
+		}
+		v, err := s.workspace.View(file)
+		if err != nil {
+			continue // Opening it says why.
+		}
+		if views[file] = v; v == s.views[file] {
+			delete(next.Files, file)
+			continue
+		}
+		for i := range v.Threads {
+			next.Files[file] = append(next.Files[file], s.listThread(v, &v.Threads[i]))
+		}
+	}
+	if s.views = views; len(next.Files) == 0 {
+		return nil
+	}
+	return page.push(next)
 }
 
 func (*indexSurface) locate(_ context.Context, at where) (where, error) { return at, errNoApp }
@@ -39,52 +64,27 @@ func (*indexSurface) place(addRequest) (view.Target, *queue.Page, error) {
 	return view.Target{}, nil, errNoApp
 }
 
-// indexPush lists the documents under review. See web/wire.js.
-type indexPush struct {
-	Type      string       `json:"type"`
-	Documents []indexEntry `json:"documents"`
+// listingPush replaces the threads of some files. See web/wire.js.
+type listingPush struct {
+	Type  string                    `json:"type"`
+	Files map[string][]listedThread `json:"files"`
 }
 
-type indexEntry struct {
-	File     string `json:"file"`
-	Open     int    `json:"open"`
-	Resolved int    `json:"resolved"`
+// A listedThread is a thread away from its document.
+type listedThread struct {
+	File   string     `json:"file"`
+	Opens  bool       `json:"opens"` // its file has a page
+	Thread threadJSON `json:"thread"`
+	Place  place      `json:"place"`
 }
 
-func (s *Server) listDocuments() indexPush {
-	entries := map[string]indexEntry{}
-	for _, file := range s.files.List() {
-		entries[file] = indexEntry{File: file}
-	}
-	// Send takes the whole workspace's comments, so a document with open ones is listed even if it was not named.
-	commented, _ := s.workspace.Store.Files()
-	for _, file := range commented {
-		if _, err := s.files.Document(file); err != nil {
-			continue
-		}
-		if entry := s.countThreads(file); entry.Open > 0 || entries[file].File != "" {
-			entries[file] = entry
-		}
-	}
-	index := indexPush{Type: "index", Documents: []indexEntry{}}
-	for _, file := range slices.Sorted(maps.Keys(entries)) {
-		index.Documents = append(index.Documents, entries[file])
-	}
-	return index
+func (s *Server) listThread(v *view.View, t *view.Thread) listedThread {
+	_, err := s.files.Document(t.File)
+	return listedThread{t.File, err == nil, describeThread(v.Doc, t), placeOf(v, t)}
 }
 
-func (s *Server) countThreads(file string) indexEntry {
-	entry := indexEntry{File: file}
-	v, err := s.workspace.View(file)
-	if err != nil {
-		return entry
-	}
-	for i := range v.Threads {
-		if v.Threads[i].Resolved {
-			entry.Resolved++
-		} else {
-			entry.Open++
-		}
-	}
-	return entry
+// mayList reports whether a visitor may read a file's threads, which quote it. A guest reads only what has a page.
+func (s *Server) mayList(by visitor, file string) bool {
+	_, err := s.files.Document(file)
+	return !by.guest || err == nil
 }

@@ -47,9 +47,9 @@ type threadJSON struct {
 	HasEdit    bool            `json:"hasEdit"`
 	Applied    bool            `json:"applied"`
 	For        queue.Party     `json:"for"`
-	Seen       bool            `json:"seen"`
 	Resolved   bool            `json:"resolved"`
 	ResolvedBy *queue.Author   `json:"resolvedBy,omitempty"`
+	ResolvedAt time.Time       `json:"resolvedAt,omitzero"`
 	Mentions   []queue.Mention `json:"mentions,omitempty"`
 	Replies    []replyJSON     `json:"replies,omitempty"`
 	Locator    *locator        `json:"locator,omitempty"`
@@ -66,6 +66,7 @@ type proposalJSON struct {
 type replyJSON struct {
 	Author  queue.Author `json:"author"`
 	Created time.Time    `json:"created"`
+	Comment string       `json:"comment"`
 	HTML    string       `json:"html"`
 }
 
@@ -135,7 +136,7 @@ func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 	described := threadJSON{
 		ID: t.ID, Type: t.Type, Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
 		Before: t.Before, After: t.After, HasEdit: t.HasEdit(), Applied: t.Applied, For: t.For,
-		Seen: !t.ConsumedAt.IsZero(), Resolved: t.Resolved, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
+		Resolved: t.Resolved, ResolvedAt: t.ResolvedAt, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
 	}
 	if t.HasEdit() || t.Spent || t.Type == queue.Point {
 		describeEdit(&described, doc, t)
@@ -144,7 +145,7 @@ func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 		described.Proposal = &proposalJSON{p.Replaces, p.Source, p.Author}
 	}
 	for _, reply := range t.Replies {
-		described.Replies = append(described.Replies, replyJSON{reply.Author, reply.Timestamp, proseHTML(reply.Comment)})
+		described.Replies = append(described.Replies, replyJSON{reply.Author, reply.Timestamp, reply.Comment, proseHTML(reply.Comment)})
 	}
 	if p := t.Page; p != nil {
 		described.Locator, quote = &locator{Selector: p.Selector, Element: p.Element, Text: p.Text, Evidence: p.Evidence}, p.Text

@@ -95,6 +95,9 @@ func foldThread(records []*Record) Thread {
 		case KindReopen:
 			receipts = slices.DeleteFunc(receipts, func(r *Record) bool { return r.Kind != KindConsumed })
 		}
+		if r.Kind == KindReopen || r.Kind == KindRestore && r.MovedFrom == "" || r.Kind == KindRoute && r.For == Agent {
+			t.Returned = r.Timestamp.Time
+		}
 		t.Newest = r.Timestamp.Time
 		if r.rank() == 0 && r.Kind != KindConsumed && r.Kind != KindApplied && r.author(Human).Kind == Human {
 			t.Touched = r.Timestamp.Time

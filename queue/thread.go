@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A Thread is a comment and all that has happened to it.
@@ -31,6 +32,8 @@ type Thread struct {
 	Updated time.Time // of the body
 	Touched time.Time // when a person last wrote, edited, answered, moved or reopened it
 	Newest  time.Time // of its latest record
+	// Returned is when it was last reopened, restored after a deletion, or handed to the agent.
+	Returned time.Time
 
 	Resolved   bool
 	ResolvedBy *Author
@@ -60,6 +63,19 @@ type Reply struct {
 type Mention struct {
 	Label string `json:"label"`
 	Email string `json:"email"`
+}
+
+// NoMail is the domain of the addresses that stand in for people who have no email.
+const NoMail = "@sidenote.invalid"
+
+// Address returns what a mention of the author holds: their email, or else one made of their name, such as
+// "ada.lovelace@sidenote.invalid". The agent, and someone without a name, get no made-up one.
+func (a Author) Address() string {
+	words := strings.FieldsFunc(strings.ToLower(a.Name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	if a.Email != "" || a.Kind == Agent || len(words) == 0 {
+		return a.Email
+	}
+	return strings.Join(words, ".") + NoMail
 }
 
 var mention = regexp.MustCompile(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+)\)`)

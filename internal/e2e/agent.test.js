@@ -95,7 +95,7 @@ test('a scripted agent works three rounds against a real browser', async (t) => 
     assert.equal((await waiter.exited).code, 2);
     const { code, stdout } = await server.exited;
     assert.equal(code, 0);
-    assert.match(stdout, /3 rounds, 3 comments, 2 edits landed, 1 deferred, 1 file\.[\s\S]*plan\.md:9:1: List them/);
+    assert.match(stdout, /3 rounds, 3 comments, 2 edits landed, 0 deferred, 1 file\.[\s\S]*plan\.md:9:1: List them/);
   });
 });
 

@@ -150,3 +150,18 @@ for (const program of NEOVIMS) {
     });
   });
 }
+
+test('when unsaved text blocks Send, the page has the editor save it', async (t) => {
+  const workspace = createWorkspace(t, { 'a.md': 'We ship soon.\n' });
+  await workspace.sidenote('add', 'a.md', '--quote', 'soon', '-m', 'When?');
+  const nvim = await Neovim.start(workspace, NEOVIMS[0], 'a.md');
+  await nvim.attached();
+  const review = new ReviewPage(t, await openPage(t, browser, await nvim.preview()));
+  await review.counts(1);
+  await nvim.keys('A Really.<Esc>');
+  await review.main.getByText('Really.').waitFor();
+  await review.send.click();
+  await review.page.getByRole('button', { name: 'Save and send' }).click();
+  await review.page.getByText('Waiting for the agent').waitFor();
+  assert.equal(workspace.read('a.md'), 'We ship soon. Really.\n');
+});

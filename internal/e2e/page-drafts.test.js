@@ -47,7 +47,7 @@ test('several deletions are undone in turn, by the toast, the key and the menu',
   await r.page.keyboard.press('u');
   await stored(r, ['Line 3', 'Line 5']);
   await press(r.page, 'More');
-  await press(r.page, 'Undo: Deleted “Line 1”');
+  await press(r.page.locator('#menu'), 'Undo');
   await stored(r, ['Line 1', 'Line 3', 'Line 5']);
 });
 

@@ -109,6 +109,24 @@ test('VS Code', async (t) => {
     await code.command('Comments: Collapse All Comments');
   });
 
+  await t.test('saves for the page, when unsaved text blocks Send', async () => {
+    const before = workspace.read('plan.md');
+    const id = await workspace.sidenote('add', 'plan.md', '--line', '1', '-m', 'A better title');
+    await code.goTo(1, 3);
+    await page.keyboard.type('Z');
+    await tab.bringToFront();
+    await tab.locator('#unsaved').waitFor();
+    await tab.locator('#send').click();
+    await tab.getByRole('button', { name: 'Save and send' }).click();
+    await tab.getByText('Sent 1 comment').waitFor();
+    assert.equal(workspace.read('plan.md'), before.replace('# ', '# Z'));
+    await page.bringToFront();
+    await page.keyboard.press('Backspace');
+    await page.keyboard.press('Control+S');
+    await workspace.sidenote('delete', id);
+    await eventually(() => assert.equal(workspace.read('plan.md'), before));
+  });
+
   await t.test('starts a thread on a selection, and suggests a wording', async () => {
     await code.goTo(9, 3);
     await page.keyboard.press('Control+Shift+ArrowRight');

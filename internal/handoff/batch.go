@@ -160,7 +160,7 @@ type Rejected struct {
 	After  string `json:"after"`
 }
 
-// An Image is a marked screenshot.
+// An Image is a marked screenshot, or a picture that was pasted into a comment.
 type Image struct {
 	Path    string   `json:"path"`
 	Caption string   `json:"caption"`

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
-	"github.com/sidenote-lsp/sidenote/internal/review/runs"
-	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -15,8 +13,8 @@ type Totals struct {
 	Rounds      int          `json:"rounds"`
 	Comments    int          `json:"comments"`
 	Resolved    int          `json:"resolved"`
-	EditsLanded int          `json:"editsLanded" jsonschema:"marks that the agent reported as applied"`
-	Deferred    int          `json:"deferred" jsonschema:"threads that the agent deferred"`
+	EditsLanded int          `json:"editsLanded" jsonschema:"threads that were accepted, or that the agent reported as applied, and are still resolved"`
+	Deferred    int          `json:"deferred" jsonschema:"threads that the agent deferred, and that still wait for an answer"`
 	Files       []string     `json:"files"`
 	Open        []OpenThread `json:"open"`
 }
@@ -36,20 +34,21 @@ func Summarise(w *review.Workspace) (Totals, error) {
 		return totals, err
 	}
 	totals.Rounds, totals.EditsLanded = tally.Rounds, tally.Applied
-	kept, err := w.Runs.List()
+	stored, err := w.Store.All()
 	if err != nil {
 		return totals, err
 	}
-	deferred := map[store.Key]bool{}
-	for _, run := range kept {
-		for _, mark := range run.Marks {
-			if mark.State == runs.MarkDeferred {
-				deferred[mark.Key()] = true
-			}
+	for _, t := range stored {
+		if t.Accepted && t.Resolved {
+			totals.EditsLanded++
 		}
 	}
+	status, err := w.Runs.Status()
+	if err != nil {
+		return totals, err
+	}
 	listing, err := List(w, Filter{All: true})
-	totals.Deferred, totals.Comments = len(deferred), len(listing.Threads)
+	totals.Deferred, totals.Comments = len(status.Deferred), len(listing.Threads)
 	for _, t := range listing.Threads {
 		if n := len(totals.Files); t.File != "" && (n == 0 || totals.Files[n-1] != t.File) {
 			totals.Files = append(totals.Files, t.File)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -43,7 +44,9 @@ func (w *Workspace) Collect() {
 			return err
 		}
 		open := map[string]bool{}
+		var pasted []string
 		for _, t := range threads {
+			pasted = append(pasted, capture.PastedIn(t.Thread)...)
 			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved
 			if !t.Deleted && (!t.Resolved || t.ResolvedAt.After(cutoff)) {
 				needed[view.AnchorOf(t.Thread).Revision] = true
@@ -54,6 +57,7 @@ func (w *Workspace) Collect() {
 		}
 		tx.CollectSnapshots(needed, cutoff)
 		w.Captures.Collect(tx, open, cutoff)
+		w.Captures.CollectPasted(tx, pasted, cutoff)
 		return nil
 	})
 }

@@ -18,6 +18,13 @@ type Editor interface {
 	Reveal(ctx context.Context, v *view.View, r document.Range) error
 }
 
+// A SavingEditor is an editor that can be asked to save.
+type SavingEditor interface {
+	Editor
+	// Save returns once the file on disk is what the editor shows.
+	Save(ctx context.Context, file string) error
+}
+
 // SetEditor says that this process serves an editor.
 func (w *Workspace) SetEditor(e Editor) { w.editor.Store(&e) }
 

@@ -33,12 +33,12 @@ func (w *Workspace) People() []queue.Mention {
 			people = append(people, queue.Mention{Label: cmp.Or(name, email), Email: email})
 		}
 	}
-	add(w.User().Name, w.User().Email)
+	add(w.User().Name, w.User().Address())
 	threads, _ := w.Store.All() // A queue that cannot be read only shortens the list.
 	for _, t := range threads {
-		add(t.Author.Name, t.Author.Email)
+		add(t.Author.Name, t.Author.Address())
 		for _, reply := range t.Replies {
-			add(reply.Author.Name, reply.Author.Email)
+			add(reply.Author.Name, reply.Author.Address())
 		}
 	}
 	for _, author := range w.authors() {

@@ -2,7 +2,9 @@
 // under the pointer.
 
 /** The buttons that are meant to be pressed again and again. */
-const REPEATS = ['widen', 'narrow', 'earlier', 'later'].map((name) => `[data-action=${name}]`).join();
+const REPEATS = ['widen', 'narrow', 'earlier', 'later', 'next-thread', 'next-file', 'previous-file']
+  .map((name) => `[data-action=${name}]`)
+  .join();
 
 export function ignoreDoublePresses() {
   addEventListener(

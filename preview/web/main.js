@@ -7,10 +7,13 @@ import { startComposer } from './composer/composer.js';
 import { find } from './dom.js';
 import { ignoreDoublePresses } from './double-press.js';
 import { startEditorLink } from './editor-link.js';
+import { startFileTree } from './files/file-tree.js';
 import { startFrame } from './frame-host.js';
 import { greet } from './guest.js';
-import { startIndex } from './index-page.js';
+import { followLinks } from './links.js';
 import { notice } from './notices.js';
+import { startBatchPreview } from './overview/batch.js';
+import { startIndex } from './overview/index-page.js';
 import { startRunBar } from './run-bar.js';
 import { connect, pushes } from './server.js';
 import { startShortcuts } from './shortcuts.js';
@@ -19,12 +22,14 @@ import { fromPicker, surface } from './surface.js';
 import { startThreadList } from './threads/list.js';
 import { showThread, startMarking } from './threads/marking.js';
 
-/** Shows the thread that the address names, as soon as both it and the content are there. */
+/** Shows the thread that the address names, or the "first" or "last" open one, as soon as both it and the content are there. */
 function startAtThread() {
   let wanted = fromFragment('thread');
   const show = () => {
-    if (!state.threads.has(wanted) || state.revision !== surface.revision()) return;
-    showThread(wanted);
+    const open = wanted ? state.places.filter(({ id }) => !state.threads.get(id)?.resolved) : [];
+    const id = { first: open[0]?.id, last: open.at(-1)?.id }[wanted] ?? wanted;
+    if (!state.threads.has(id) || state.revision !== surface.revision()) return;
+    showThread(id);
     wanted = '';
   };
   watch(['places'], show);
@@ -41,6 +46,8 @@ pushes.on('welcome', (welcome) => {
 });
 pushes.on('problem', ({ text }) => notice('document', text));
 pushes.on('status', (status) => update({ status }));
+pushes.on('documents', ({ files }) => update({ documents: files }));
+pushes.on('counts', ({ counts }) => update({ counts: new Map(Object.entries(counts)) }));
 pushes.on('threads', ({ revision, changed, places: between, keepFirst, keepLast, unsaved, warnings }) => {
   const places = [
     ...state.places.slice(0, keepFirst),
@@ -64,10 +71,13 @@ find('#menu').addEventListener(
 const have = { markdown: startArticle, html: startFrame, app: startApp, index: startIndex }[kind]();
 connect(have ?? (() => []));
 ignoreDoublePresses();
+followLinks();
 startMarking();
 startThreadList();
 startComposer();
 startRunBar();
+startBatchPreview();
+startFileTree();
 startEditorLink();
 startShortcuts();
 startAtThread();

@@ -9,10 +9,20 @@ import { showChanges } from './threads/changes.js';
 
 /** @import { Status } from './wire.js' */
 
-export async function send() {
+/**
+ * @param {{ file: string, id: string }[]} [except] Threads to keep back.
+ * @param {boolean} [save] Have the editor save what is in the way.
+ * @returns {Promise<void>}
+ */
+export async function send(except = [], save = false) {
   await capturesKept();
-  const sent = await attempt('send');
+  /** @type {{ marks?: number, unsaved?: string[] } | undefined} */
+  const sent = await attempt('send', { except, save });
   if (!sent) return;
+  if (sent.unsaved) {
+    const text = `${sent.unsaved.join(', ')} ${sent.unsaved.length > 1 ? 'have' : 'has'} unsaved changes in the editor`;
+    return toast(text, { label: 'Save and send', run: () => send(except, true) });
+  }
   const outcome = sent.marks ? `Sent ${counted(sent.marks, 'comment')} to the agent` : 'Nothing new for the agent';
   toast(state.drafts ? `${outcome}. ${draftsLeft()}` : outcome);
 }
@@ -26,24 +36,35 @@ function end() {
 }
 
 /**
+ * A mark that the reviewer has taken back is no longer work for the agent, so it is not counted as such.
  * @param {Status} status
  * @returns {[look: string, text: string]}
  */
-function describe({ open: [run, ...waiting], last }) {
+function describeRuns({ open: [run, ...waiting], last }) {
   const behind = waiting.length ? `, ${waiting.length} more waiting` : '';
-  if (run?.state === 'leased') {
-    const done = run.marks.filter((mark) => mark.state !== 'pending').length;
-    return ['working', `Agent working: ${done} of ${run.marks.length} done${behind}`];
-  }
-  if (run) return ['waiting', `Waiting for the agent: ${counted(run.marks.length, 'comment')}${behind}`];
+  const { pending = 0, applied = 0, deferred = 0 } = run?.counts ?? {};
+  const done = applied + deferred;
+  if (run?.state === 'leased') return ['working', `Agent working: ${done} of ${done + pending} done${behind}`];
+  if (run) return ['waiting', `Waiting for the agent: ${counted(pending, 'comment')}${behind}`];
   if (last?.state === 'failed') return ['failed', `The run failed: ${last.reason}`];
   if (last?.state === 'cancelled') return ['cancelled', 'The run was cancelled'];
   if (!last) return ['', ''];
-  const tally = ['applied', 'deferred', 'retracted', 'unreported'].flatMap((outcome) => {
-    const count = last.marks.filter((mark) => mark.state === outcome).length;
-    return count ? `${count} ${outcome}` : [];
-  });
+  const tally = ['applied', 'deferred', 'retracted', 'unreported'].flatMap((outcome) =>
+    last.counts[outcome] ? `${last.counts[outcome]} ${outcome}` : [],
+  );
   return ['done', `Done: ${tally.join(', ')}`];
+}
+
+/**
+ * A failure comes first for as long as it needs the reviewer, whatever has happened since.
+ * @param {Status} status
+ * @returns {[look: string, text: string]}
+ */
+function describe(status) {
+  const [look, text] = describeRuns(status);
+  return status.failed && look !== 'failed'
+    ? ['failed', `The run failed: ${status.failed.reason} · ${text}`]
+    : [look, text];
 }
 
 function render() {
@@ -51,7 +72,7 @@ function render() {
   const [look, text] = describe(status);
   const bar = find('#run');
   bar.dataset.state = look;
-  bar.title = (!status.open.length && status.last?.line) || text;
+  bar.title = status.open.length ? text : [...new Set([status.failed?.line, status.last?.line])].join('\n').trim();
   say(find('.text', bar), text);
   find('[data-action=cancel]').hidden = !status.open.length;
   find('[data-action=changes]').hidden = !status.rounds || status.open.length > 0;
@@ -72,7 +93,7 @@ export function startRunBar() {
   // The bar has room for one short line. A click gives the whole of it.
   find('#run .text').addEventListener('click', () => toast(find('#run').title));
   onAction(find('#toolbar'), {
-    send,
+    send: () => send(),
     cancel: () => attempt('cancel'),
     changes: () => showChanges(),
     end,

@@ -15,17 +15,26 @@ const RETRY_MS = { first: 150, longest: 2000 };
 /** @type {Bus<Push>} */
 export const pushes = new Bus();
 
+/** Who a guest is. The secret tells the server that this is the same browser, whatever its name. */
+export const identity = {
+  name: device.recall('name') ?? '',
+  secret: device.recall('secret') ?? crypto.getRandomValues(new Uint32Array(4)).join('-'),
+};
+device.keep('secret', identity.secret);
+
 /**
- * Makes a request about the page's document. It fails with a message that is fit to show.
+ * Makes a request about a document. It fails with a message that is fit to show.
  * @param {string} name
  * @param {object} [body]
+ * @param {string} [about] The document, if not the page's own.
  */
-export async function request(name, body = {}) {
-  const reply = await fetch(`api/${name}${location.search}`, {
+export async function request(name, body = {}, about = file) {
+  const reply = await fetch(`api/${name}?${new URLSearchParams({ file: about })}`, {
     method: 'POST',
     headers: {
       'Sidenote-Token': fromFragment('token'),
-      'Sidenote-Name': encodeURIComponent(device.recall('name') ?? ''),
+      'Sidenote-Name': encodeURIComponent(identity.name),
+      'Sidenote-Device': identity.secret,
     },
     body: JSON.stringify(body),
   }).catch(() => undefined);

@@ -1,10 +1,11 @@
 // The page's keys. Those that choose a target are the picker's; the dialog in index.html lists them all.
 
-import { showOutline } from './article/outline.js';
 import { closeEmptyComposer } from './composer/composer.js';
 import { isComposing } from './composer/text-field.js';
-import { find, say } from './dom.js';
+import { find } from './dom.js';
 import { openInEditor } from './editor-link.js';
+import { stepFile, stepOpenThread } from './files/file-tree.js';
+import { showSide } from './files/side.js';
 import { isTyping } from './picker/gestures.js';
 import { send } from './run-bar.js';
 import { shownThreads, state, update, watch } from './store.js';
@@ -31,7 +32,7 @@ function back() {
     document.activeElement.blur();
   }
   update({ attaching: null, active: null, drawerOpen: false });
-  showOutline(false);
+  showSide(false);
 }
 
 const showKeys = () => find('#keys', document, HTMLDialogElement).showModal();
@@ -40,6 +41,10 @@ const showKeys = () => find('#keys', document, HTMLDialogElement).showModal();
 const VIEW_KEYS = {
   n: () => step(1),
   p: () => step(-1),
+  N: () => stepOpenThread(1),
+  P: () => stepOpenThread(-1),
+  '.': () => stepFile(1),
+  ',': () => stepFile(-1),
   t: () => update({ drawerOpen: !state.drawerOpen }),
   '?': showKeys,
   Escape: back,
@@ -74,5 +79,7 @@ export function startShortcuts() {
   fromPicker.on('key', ({ key }) => Object.hasOwn(VIEW_KEYS, key) && VIEW_KEYS[key]());
   find('#show-keys').addEventListener('click', showKeys);
   find('#undo').addEventListener('click', undo);
-  watch(['undoable'], () => say(find('#undo'), state.undoable.length ? `Undo: ${state.undoable[0].text}` : ''));
+  watch(['undoable'], () =>
+    Object.assign(find('#undo'), { hidden: !state.undoable.length, title: state.undoable[0]?.text }),
+  );
 }

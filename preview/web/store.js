@@ -7,7 +7,10 @@
 
 export const state = {
   welcome: /** @type {Welcome | undefined} */ (undefined),
-  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0 }),
+  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0, progress: [] }),
+  /** The documents under review, in order, and the counts of those that have threads. */
+  documents: /** @type {string[] | undefined} */ (undefined),
+  counts: /** @type {Map<string, { open: number, resolved: number }>} */ (new Map()),
   threads: /** @type {Map<string, Thread>} */ (new Map()),
   /** Where each thread is, in the document's order. */
   places: /** @type {Place[]} */ ([]),
@@ -38,10 +41,7 @@ export const state = {
 
 /** @param {Thread} thread */
 function mentionsMe({ mentions = [] }) {
-  const { email = '', name } = state.welcome?.user ?? {};
-  return mentions.some((person) =>
-    email ? person.email.toLowerCase() === email.toLowerCase() : person.label === name,
-  );
+  return mentions.some(({ email }) => email.toLowerCase() === state.welcome?.address.toLowerCase());
 }
 
 /** @type {Record<Filter, (thread: Thread) => boolean>} */

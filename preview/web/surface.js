@@ -15,6 +15,8 @@ export const surface = {
   revision: () => '',
   /** Where the picker's viewport starts in the page's. */
   origin: () => ({ left: 0, top: 0 }),
+  /** @type {(name: string) => void} Scrolls to the heading or anchor that `#name` means. */
+  jump: () => {},
   /** @type {(route: string) => void} Shows a route of a running app. */
   go: () => {},
 };

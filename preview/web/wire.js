@@ -28,12 +28,11 @@
  * @property {boolean} accepted Its edit was made, and can be undone.
  * @property {boolean} applied In an editor's buffer, and not saved yet.
  * @property {'agent' | 'human'} for
- * @property {boolean} seen By the agent.
  * @property {boolean} resolved
  * @property {Author} [resolvedBy]
  * @property {string} [resolvedAt]
  * @property {Person[]} [mentions]
- * @property {{ author: Author, created: string, html: string }[]} [replies]
+ * @property {{ author: Author, created: string, comment: string, html: string }[]} [replies]
  * @property {Locator} [locator]
  * @property {Fraction} [at]
  * @property {AppThread} [app]
@@ -115,14 +114,19 @@
  * @property {number} unsent
  * @property {Run[]} open The leased run, then those that wait.
  * @property {Run} [last]
+ * @property {Run} [failed] A run that failed, while what it left undone has not been sent again.
+ * @property {{ file: string, thread: string, state: 'sent' | 'seen' | 'deferred' }[]} progress
  * @property {number} rounds How many closed runs touched this document.
  */
-/** @typedef {{ state: string, reason: string, line: string, marks: { thread: string, state: string }[] }} Run */
+/** @typedef {{ state: string, reason: string, line: string, counts: Record<string, number | undefined> }} Run */
+
+/** @typedef {{ file: string, opens: boolean, thread: Thread, place: Place }} Listed surface_index.go: a thread away from its document. */
 
 /**
  * live.go
  * @typedef {object} Welcome
  * @property {Author} user
+ * @property {string} address By which the user is mentioned.
  * @property {boolean} guest
  * @property {boolean} editor
  * @property {string} workspace
@@ -149,7 +153,9 @@
  *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number,
  *       unsaved: boolean, warnings: string[] }
  *   | { type: 'status' } & Status
- *   | { type: 'index', documents: { file: string, open: number, resolved: number }[] }
+ *   | { type: 'documents', files: string[] }
+ *   | { type: 'counts', counts: Record<string, { open: number, resolved: number }> }
+ *   | { type: 'listing', files: Record<string, Listed[] | null> }
  *   | { type: 'focus', file: string, element?: number, thread?: string }
  *   | { type: 'problem', text: string }
  *   | { type: 'assets', files: string[] }} Push

@@ -27,7 +27,7 @@ test('a watcher runs at once, then once for each update that changes one of its 
 });
 
 test("each filter shows its threads, in the document's order", () => {
-  update({ welcome: { user: { name: 'Ada', email: 'Ada@example.com' } } });
+  update({ welcome: { address: 'Ada@example.com' } });
   const mentions = [{ label: 'A. L.', email: 'ada@EXAMPLE.com' }];
   hold({ id: 'c' }, { id: 'b', for: 'human', mentions }, { id: 'a', resolved: true, mentions });
   assert.deepEqual(

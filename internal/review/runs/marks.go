@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -12,6 +13,10 @@ import (
 const resolvedMeanwhile = "resolved"
 
 const editedMeanwhile = "edited"
+
+// returnedMeanwhile is for a thread that was taken out of its batch and brought back, as by Resolve and then Reopen.
+// Only a Send gives it to the agent again.
+const returnedMeanwhile = "withdrawn and reopened"
 
 // marked returns a mark's live thread, and notes in the mark if that has gone to another file.
 func (r *Runs) marked(m *Mark) (store.Thread, bool) {
@@ -41,6 +46,8 @@ func (r *Runs) reconcile(run *Run) {
 			m.Reason = resolvedMeanwhile
 		case t.For != queue.Agent:
 			m.Reason = "handed to a human"
+		case t.Returned.After(cmp.Or(m.Newest, run.SentAt)):
+			m.Reason = returnedMeanwhile
 		}
 		if m.Reason != "" {
 			m.State = MarkRetracted
@@ -56,6 +63,8 @@ func (m *Mark) retraction() error {
 	switch m.Reason {
 	case editedMeanwhile:
 		advice = "leave it: the new wording comes with the next Send"
+	case returnedMeanwhile:
+		advice = "leave it: it comes with the next Send"
 	case resolvedMeanwhile:
 		advice = "it needs no more work"
 	}

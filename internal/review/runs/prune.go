@@ -16,12 +16,22 @@ const maxClosed = 100
 // A Tally counts what agents have done.
 type Tally struct {
 	Rounds  int `json:"rounds"`  // runs that were pulled
-	Applied int `json:"applied"` // marks
+	Applied int `json:"applied"` // threads
 }
 
-func (t *Tally) add(run *Run) {
-	if t.Applied += run.Count(MarkApplied); run.Lease != "" {
-		t.Rounds++
+// count adds a run to a tally. A thread counts as applied once, by its last mark, and not while it is open again.
+// One whose own suggestion was applied is left out: its thread says so, whoever applied it.
+func (r *Runs) count(tally *Tally, run *Run, marks map[string][]*Mark) {
+	if run.Lease != "" {
+		tally.Rounds++
+	}
+	for i := range run.Marks {
+		if m := &run.Marks[i]; m.State == MarkApplied {
+			// A thread that is not found may be on another branch.
+			if t, found := r.deps.Threads.Follow(m.Key()); !found || t.Resolved && !t.Accepted && r.lastMark(marks[m.Thread], t) == m {
+				tally.Applied++
+			}
+		}
 	}
 }
 
@@ -31,9 +41,9 @@ func (r *Runs) Tally() (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
-	tally := l.Pruned
+	tally, marks := l.Pruned, l.marksByID()
 	for _, run := range l.Runs {
-		tally.add(run)
+		r.count(&tally, run, marks)
 	}
 	return tally, nil
 }
@@ -51,7 +61,7 @@ func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, er
 			continue
 		}
 		if later++; (later > maxClosed || run.ClosedAt.Before(cutoff)) && !r.holdsDeferral(run, marks) {
-			l.Pruned.add(run)
+			r.count(&l.Pruned, run, marks)
 			l.Runs[i] = nil
 		}
 	}

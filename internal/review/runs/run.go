@@ -48,6 +48,8 @@ type Mark struct {
 	App    bool   `json:"app,omitempty"`
 	State  string `json:"state"`
 	Reason string `json:"reason,omitempty"` // why it was deferred or retracted
+	// Newest is the time of the thread's newest record at Send.
+	Newest time.Time `json:"newest,omitzero"`
 	// Body is the time of the comment that the agent pulled. Answered is the time of its deferral.
 	Body     time.Time `json:"body,omitzero"`
 	Answered time.Time `json:"answered,omitzero"`

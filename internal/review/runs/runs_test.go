@@ -182,3 +182,73 @@ func TestALedgerThatCannotBeReadIsLeftAlone(t *testing.T) {
 		t.Errorf("once it can be read again, Send gives %+v", sent)
 	}
 }
+
+func TestOnlySendGivesBackAThreadThatLeftItsBatch(t *testing.T) {
+	for name, records := range map[string]func(store.Thread) []queue.Record{
+		"resolved": func(t store.Thread) []queue.Record {
+			return append(t.Resolution(), queue.Record{Kind: queue.KindReopen})
+		},
+		"deleted": func(t store.Thread) []queue.Record { return []queue.Record{t.Tombstone(), t.Restoration()} },
+		"handed over": func(store.Thread) []queue.Record {
+			return []queue.Record{{Kind: queue.KindRoute, For: queue.Human}, {Kind: queue.KindRoute, For: queue.Agent}}
+		},
+	} {
+		f := newReview(t)
+		key := f.Add("plan.md", "budget")
+		f.send()
+		for _, record := range records(must(f.Live(key))) {
+			f.Say(key, record)
+		}
+		if status := must(f.runs.Status()); len(status.Waiting) != 0 || len(status.Unsent) != 1 {
+			t.Errorf("%s and brought back: %+v", name, status)
+		}
+		if f.send(); f.pull().Count(runs.MarkPending) != 1 {
+			t.Errorf("%s: the next Send did not take it", name)
+		}
+	}
+}
+
+func TestAFailureShowsUntilItsCommentsAreSentAgain(t *testing.T) {
+	f := newReview(t)
+	f.Add("plan.md", "budget")
+	f.send()
+	f.Add("plan.md", "spring")
+	f.send()
+	f.pull()
+	must(f.runs.Finish(f.ctx, "", runs.Failed, "no disk"))
+	f.pull()
+	must(f.runs.Progress(f.ctx, "", "02"))
+	must(f.runs.Finish(f.ctx, "", runs.Done, ""))
+	if failed := must(f.runs.Status()).Failed; failed == nil || failed.Reason != "no disk" {
+		t.Errorf("after the next run: %+v", failed)
+	}
+	if f.send(); must(f.runs.Status()).Failed != nil {
+		t.Error("it still shows after a Send")
+	}
+}
+
+func TestCountsFollowTheThreads(t *testing.T) {
+	f := newReview(t)
+	done, asked := f.Add("plan.md", "spring"), f.Add("plan.md", "budget")
+	expect := func(when string, applied, deferred int) {
+		t.Helper()
+		if a, d := must(f.runs.Tally()).Applied, len(must(f.runs.Status()).Deferred); a != applied || d != deferred {
+			t.Errorf("%s: %d applied and %d deferred, want %d and %d", when, a, d, applied, deferred)
+		}
+	}
+	f.send()
+	f.pull()
+	must(f.runs.Progress(f.ctx, "", done.ID))
+	must(f.runs.Defer(f.ctx, "", asked.ID, "Which one?"))
+	must(f.runs.Finish(f.ctx, "", runs.Done, ""))
+	expect("after a round", 1, 1)
+	f.Say(done, queue.Record{Kind: queue.KindReopen})
+	f.Say(asked, must(store.Reply("This one")))
+	expect("reopened and answered", 0, 0)
+	if sent := must(f.runs.Send(f.ctx, runs.Scope{Except: []store.Key{asked}})); sent.Marks != 1 {
+		t.Errorf("with one kept back: %+v", sent)
+	}
+	f.pull()
+	must(f.runs.Progress(f.ctx, "", done.ID))
+	expect("applied again", 1, 0)
+}

@@ -18,6 +18,8 @@ import (
 type Scope struct {
 	Files   []string
 	Threads []store.Key
+	// Except is kept back for a later Send.
+	Except []store.Key
 }
 
 // HasFile reports whether a file is one of Files, or in one of them.
@@ -59,7 +61,7 @@ func (r *Runs) Send(ctx context.Context, scope Scope) (Sent, error) {
 		for _, t := range r.inReadingOrder(threads) {
 			l.LastRef++
 			run.Marks = append(run.Marks, Mark{
-				Ref: refOf(l.LastRef), Thread: t.ID, File: t.File(), App: t.OnApp(), State: MarkPending,
+				Ref: refOf(l.LastRef), Thread: t.ID, File: t.File(), App: t.OnApp(), State: MarkPending, Newest: t.Newest,
 			})
 		}
 		l.Runs, sent = append(l.Runs, run), Sent{run.ID, len(run.Marks)}
@@ -74,7 +76,8 @@ func (r *Runs) unsent(l *ledger, scope Scope) ([]store.Thread, error) {
 	all, err := r.deps.Threads.All()
 	return slices.DeleteFunc(all, func(t store.Thread) bool {
 		chosen := slices.Contains(scope.Threads, t.Key())
-		if t.Resolved || t.For != queue.Agent || !scope.HasFile(t.File()) || len(scope.Threads) > 0 && !chosen {
+		if t.Resolved || t.For != queue.Agent || !scope.HasFile(t.File()) || len(scope.Threads) > 0 && !chosen ||
+			slices.Contains(scope.Except, t.Key()) {
 			return true
 		}
 		last := r.lastMark(marks[t.ID], t)

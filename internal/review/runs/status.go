@@ -7,6 +7,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A Gate says what an agent should do now.
@@ -27,9 +28,11 @@ type Status struct {
 	ServerUp bool
 	Servers  []string
 	Unsent   []store.Key // the threads that the next Send takes
+	Deferred []store.Key // the threads that the agent deferred, and that still wait for a person's answer
 	Waiting  []Run
 	Active   *Run
 	Last     *Run // the run that was closed last
+	Failed   *Run // the last run that failed, while a comment that it left undone has not been sent again
 }
 
 // Status returns the state of the runs as it is now.
@@ -39,9 +42,27 @@ func (r *Runs) Status() (Status, error) {
 		return Status{}, err
 	}
 	status := r.status(l)
-	unsent, err := r.unsent(l, Scope{})
-	for _, t := range unsent {
-		status.Unsent = append(status.Unsent, t.Key())
+	marks, undone := l.marksByID(), map[*Mark]bool{}
+	all, err := r.deps.Threads.All()
+	for _, t := range all {
+		if t.Resolved || t.For != queue.Agent {
+			continue
+		}
+		switch last := r.lastMark(marks[t.ID], t); {
+		case last == nil:
+			status.Unsent = append(status.Unsent, t.Key())
+		case last.awaitsAnswer(t):
+			status.Deferred = append(status.Deferred, t.Key())
+		case last.State != MarkPending:
+			status.Unsent, undone[last] = append(status.Unsent, t.Key()), last.State == MarkUnreported
+		}
+	}
+	for _, run := range l.Runs {
+		for i := range run.Marks {
+			if run.State == Failed && undone[&run.Marks[i]] {
+				status.Failed = run
+			}
+		}
 	}
 	return status, err
 }
@@ -79,7 +100,7 @@ func (r *Runs) status(l *ledger) Status {
 const recheck = time.Second
 
 // Wait blocks until a batch is ready or the review is closed. It takes nothing, so a waiter that
-// dies loses nothing. When ctx ends first it returns the status then, and no error. Unsent is not set.
+// dies loses nothing. When ctx ends first it returns the status then, and no error. Unsent, Deferred and Failed are not set.
 func (r *Runs) Wait(ctx context.Context) (Status, error) {
 	changes := r.deps.Events.Subscribe()
 	defer changes.Close()

@@ -7,7 +7,7 @@ import { fromPicker, surface } from '../surface.js';
 import { Chunks } from './chunks.js';
 import { markDeadLinks } from './dead-links.js';
 import { enrich } from './enrich.js';
-import { followLinks, goToStart } from './links.js';
+import { followAddress, goToStart } from './landing.js';
 import { startMargin } from './margin.js';
 import { startOutline } from './outline.js';
 
@@ -21,7 +21,7 @@ export function startArticle() {
   surface.tell = (message) => picker.receive(message);
   surface.revision = chunks.revision;
   const checkLinks = markDeadLinks(main, chunks);
-  followLinks(main);
+  followAddress(main);
 
   function redraw() {
     picker.redraw();

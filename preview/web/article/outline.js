@@ -2,6 +2,7 @@
 
 import { addressOf, file, fromFragment } from '../address.js';
 import { element, find, oncePerFrame } from '../dom.js';
+import { showSide } from '../files/side.js';
 import { ceiling } from '../picker/pointer.js';
 import { jumpTo } from './chunks.js';
 
@@ -11,15 +12,6 @@ const MAX_ENTRIES = 400;
 const DELAY_MS = 150;
 // Pixels by which a jump may miss. Less than a heading is high.
 const SLACK = 12;
-
-/**
- * Opens or closes the outline, where there is no room to show it all the time.
- * @param {boolean} open
- */
-export function showOutline(open) {
-  find('#outline-toggle').ariaExpanded = String(open);
-  find('#outline').classList.toggle('open', open);
-}
 
 /**
  * How many headings start above a line of the viewport.
@@ -61,7 +53,6 @@ const nameOf = (heading) => heading.id.replace('user-content-', '');
 export function startOutline(main) {
   const nav = find('#outline');
   const list = find('ol', nav);
-  const toggle = find('#outline-toggle');
   /** @type {Element[]} */
   let headings = [];
   let timer = 0;
@@ -82,7 +73,6 @@ export function startOutline(main) {
       if (headings.length > MAX_ENTRIES && fewer.length > 1) headings = fewer;
     }
     nav.hidden = headings.length < 2;
-    toggle.hidden = nav.hidden;
     if (headings.length === before.length && headings.every((heading, index) => heading === before[index])) return;
     const page = addressOf(file);
     const entries = new DocumentFragment();
@@ -92,7 +82,7 @@ export function startOutline(main) {
       link.dir = 'auto';
       link.addEventListener('click', () => {
         jumpTo(heading);
-        showOutline(false);
+        showSide(false);
       });
       entries.append(element('li', heading.localName, link));
     }
@@ -102,8 +92,6 @@ export function startOutline(main) {
 
   addEventListener('scroll', markCurrent, { passive: true });
   addEventListener('hashchange', markCurrent);
-  toggle.addEventListener('click', () => showOutline(toggle.ariaExpanded !== 'true'));
-  main.addEventListener('pointerdown', () => showOutline(false));
   return () => {
     clearTimeout(timer);
     timer = setTimeout(build, headings.length ? DELAY_MS : 0);

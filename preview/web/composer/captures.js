@@ -55,7 +55,7 @@ async function captureOf(id, { shot = '', at }) {
  * @param {Blob} blob
  * @returns {Promise<string>}
  */
-function base64Of(blob) {
+export function base64Of(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.addEventListener('load', () => resolve(String(reader.result).split(',')[1]));

@@ -1,30 +1,19 @@
-// A field for writing a comment or a reply: Ctrl or Cmd+Enter saves, and `@` offers people to mention.
+// A field for writing a comment or a reply: Ctrl or Cmd+Enter saves, `@` and `[[` offer completions, and a
+// picture can be pasted.
 //
 // The field shows a mention as "@Ada Lovelace", with a chip below it; `value` has it as @[Ada Lovelace](mailto:…).
 
 import { element } from '../dom.js';
-import { request } from '../server.js';
+import { completing } from './completions.js';
 import { growWithText } from './grow.js';
+import { takePastes } from './paste.js';
 
-/** @import { Person } from '../wire.js' */
+/** @import { Choice } from './completions.js' */
 
 const MENTION = /@\[([^[\]\n]+)\]\(mailto:([^\s()]+)\)/g;
-const MAX_CHOICES = 6;
+const PICTURE = /\]\((\.sidenote\/pasted\/\w+\.png)\)/g;
 
-/** @type {Promise<Person[]> | undefined} */
-let everyone;
 let fields = 0;
-
-function people() {
-  everyone ??= request('people').then(
-    (answer) => answer.people ?? [],
-    () => {
-      everyone = undefined;
-      return [];
-    },
-  );
-  return everyone;
-}
 
 /**
  * Whether a key press belongs to an input method. Safari has already ended the composition when it reports the Enter
@@ -40,18 +29,20 @@ export const isSaveKey = (event) =>
 export class TextField {
   /** @type {Map<string, string>} Emails by label. */
   #mentions = new Map();
-  /** @type {Person[]} */
+  /** @type {Choice[]} */
   #choices = [];
   #chosen = 0;
-  #list = Object.assign(element('ul', 'choices'), { id: `people-${fields++}`, role: 'listbox', hidden: true });
+  #list = Object.assign(element('ul', 'choices'), { id: `completions-${fields++}`, role: 'listbox', hidden: true });
   #chips = element('div', 'mention-chips');
   #fit;
+  #pasted;
 
   /** @param {HTMLTextAreaElement} input Inside a form, which the save key submits. */
   constructor(input) {
     this.input = input;
     this.#fit = growWithText(input);
-    this.#list.ariaLabel = 'People';
+    this.#pasted = takePastes(input, (text) => this.#insert(text));
+    this.#list.ariaLabel = 'Completions';
     input.ariaAutoComplete = 'list';
     input.setAttribute('aria-controls', this.#list.id);
     input.after(this.#list, this.#chips);
@@ -84,26 +75,24 @@ export class TextField {
     this.#fit();
   }
 
-  /** What follows the `@` before the caret. */
-  #query() {
-    return /(?:^|[\s(])@([^\s@]{0,30})$/.exec(this.input.value.slice(0, this.input.selectionStart))?.[1];
+  #completing() {
+    return completing(this.input.value.slice(0, this.input.selectionStart));
   }
 
   async #offer() {
-    const known = this.#query() === undefined ? [] : await people();
-    const query = this.#query()?.toLowerCase();
-    const matches = (/** @type {Person} */ { label, email }) => `${label} ${email}`.toLowerCase().includes(query ?? '');
-    this.#show(query === undefined ? [] : known.filter(matches).slice(0, MAX_CHOICES));
+    const asked = this.#completing();
+    const choices = (await asked?.choices()) ?? [];
+    if (asked?.typed === this.#completing()?.typed) this.#show(choices);
   }
 
-  /** @param {Person[]} choices */
+  /** @param {Choice[]} choices */
   #show(choices, chosen = 0) {
     [this.#choices, this.#chosen] = [choices, chosen];
     this.#list.hidden = !choices.length;
     this.#list.replaceChildren(
-      ...choices.map((person, index) => {
-        const option = element('li', '', person.label, ' ', element('small', '', person.email));
-        option.addEventListener('click', () => this.#mention(person));
+      ...choices.map((choice, index) => {
+        const option = element('li', '', choice.label, ' ', element('small', '', choice.detail));
+        option.addEventListener('click', () => this.#choose(choice));
         return Object.assign(option, {
           id: `${this.#list.id}-${index}`,
           role: 'option',
@@ -115,11 +104,16 @@ export class TextField {
     else this.input.removeAttribute('aria-activedescendant');
   }
 
-  /** @param {Person} person */
-  #mention({ label, email }) {
-    const end = this.input.selectionStart;
-    this.#mentions.set(label, email);
-    this.input.setRangeText(`${label} `, end - (this.#query()?.length ?? 0), end, 'end');
+  /** @param {Choice} choice */
+  #choose({ text, person }) {
+    if (person) this.#mentions.set(person.label, person.email);
+    this.input.selectionStart -= this.#completing()?.typed.length ?? 0;
+    this.#insert(text);
+  }
+
+  /** @param {string} text Replaces the selection. */
+  #insert(text) {
+    this.input.setRangeText(text, this.input.selectionStart, this.input.selectionEnd, 'end');
     this.input.dispatchEvent(new Event('input', { bubbles: true }));
   }
 
@@ -127,15 +121,18 @@ export class TextField {
     const mentioned = new Map([...this.value.matchAll(MENTION)].map(([, label, email]) => [label, email]));
     this.#chips.replaceChildren(
       ...[...mentioned].map(([label, title]) => Object.assign(element('span', 'mention', `@${label}`), { title })),
+      ...[...this.value.matchAll(PICTURE)].map(([, path]) =>
+        Object.assign(element('img', ''), { src: `pasted/${path}`, alt: 'Pasted picture' }),
+      ),
     );
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const count = this.#choices.length;
-    if (isSaveKey(event)) this.input.form?.requestSubmit();
+    if (isSaveKey(event)) this.#pasted().then(() => this.input.form?.requestSubmit());
     else if (!count || isComposing(event)) return;
-    else if (event.key === 'Enter' || event.key === 'Tab') this.#mention(this.#choices[this.#chosen]);
+    else if (event.key === 'Enter' || event.key === 'Tab') this.#choose(this.#choices[this.#chosen]);
     else if (event.key === 'ArrowDown') this.#show(this.#choices, (this.#chosen + 1) % count);
     else if (event.key === 'ArrowUp') this.#show(this.#choices, (this.#chosen + count - 1) % count);
     else if (event.key === 'Escape') this.#show([]);

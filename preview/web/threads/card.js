@@ -144,7 +144,12 @@ export class ThreadCard {
     const replying = resolved ? 'Reply and reopen' : 'Reply';
     find('.answer textarea', this.node, HTMLTextAreaElement).placeholder = replying;
     find('.answer button', this.node).textContent = replying;
-    this.#offer({ edit: mayEdit(this.#thread), hand: !resolved, reveal: Boolean(state.welcome?.editor) });
+    this.#offer({
+      edit: mayEdit(this.#thread),
+      delete: mayEdit(this.#thread),
+      hand: !resolved,
+      reveal: Boolean(state.welcome?.editor),
+    });
   }
 
   /** @param {Action} action */

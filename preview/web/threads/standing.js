@@ -3,23 +3,51 @@
 import { state } from '../store.js';
 import { nameOf } from './view.js';
 
-/** @import { Thread } from '../wire.js' */
+/** @import { Status, Thread } from '../wire.js' */
 
-/** @param {Thread} thread */
-export function standing(thread) {
+const PROGRESS = {
+  sent: 'For the agent · Sent',
+  seen: 'For the agent · Seen by the agent',
+  deferred: 'Seen by the agent · Waiting for an answer',
+};
+
+/** @type {WeakMap<Status, Map<string, Status['progress']>>} */
+const byThread = new WeakMap();
+
+/** @param {Status} status */
+function progressOf(status) {
+  const known = byThread.get(status) ?? new Map();
+  if (!byThread.has(status)) {
+    for (const entry of status.progress) known.set(entry.thread, [...(known.get(entry.thread) ?? []), entry]);
+    byThread.set(status, known);
+  }
+  return /** @type {Map<string, Status['progress']>} */ (known);
+}
+
+/**
+ * @param {Thread} thread
+ * @param {string} [file] On a page that lists several, where copies can share an id.
+ */
+export function standing(thread, file) {
   if (thread.resolved) {
     const resolved = thread.resolvedBy ? `Resolved by ${nameOf(thread.resolvedBy)}` : 'Resolved';
     return state.unread.has(thread.id) ? `New reply · ${resolved}` : resolved;
   }
-  const sent = state.status.open.some((run) => run.marks.some((mark) => mark.thread === thread.id));
-  const deferred = thread.seen && !sent && thread.replies?.at(-1)?.author.kind === 'agent';
-  if (deferred && thread.for === 'agent') return 'Seen by the agent · Waiting for an answer';
-  const progress = thread.seen ? ' · Seen by the agent' : sent ? ' · Sent' : '';
-  return (thread.for === 'agent' ? 'For the agent' : 'For a person') + progress;
+  if (thread.for === 'human') return 'For a person';
+  const progress = progressOf(state.status)
+    .get(thread.id)
+    ?.find((entry) => file === undefined || entry.file === file);
+  return progress ? PROGRESS[progress.state] : 'For the agent';
+}
+
+/** @param {Thread} thread */
+export function isMine({ author }) {
+  const me = state.welcome?.user;
+  return author.kind === 'human' && author.email === me?.email && (Boolean(me.email) || author.name === me.name);
 }
 
 /**
- * Whether the reviewer may change a comment's words.
+ * Whether the reviewer may change or delete a comment. A guest may only their own.
  * @param {Thread} thread
  */
-export const mayEdit = ({ author }) => !state.welcome?.guest || author.name === state.welcome.user.name;
+export const mayEdit = (thread) => !state.welcome?.guest || isMine(thread);

@@ -29,6 +29,7 @@ function byline(author, created) {
     );
   }
   find('b', node).textContent = name;
+  if (/^guest\+.*\.invalid$/.test(author.email)) find('b', node).after(element('small', '', 'guest'));
   const date = new Date(created);
   if (date.getFullYear() > 1) {
     const text = (date.toDateString() === today ? clock : calendar).format(date);

@@ -31,6 +31,14 @@ M['sidenote/changedOnDisk'] = function(_, params)
   end
 end
 
+-- The reviewer chose "Save and send" in the page.
+M['sidenote/save'] = function(_, params)
+  local bufnr = loaded(params.uri)
+  return bufnr ~= nil and pcall(vim.api.nvim_buf_call, bufnr, function()
+    vim.cmd('silent update')
+  end) and not vim.bo[bufnr].modified
+end
+
 -- A file of any type joins the review when its first comment arrives.
 ---@param params lsp.PublishDiagnosticsParams
 M['textDocument/publishDiagnostics'] = function(err, params, context)

@@ -1,13 +1,16 @@
-// The list of documents, with how many comments each has.
+// The review as a whole: its documents, with how many comments each has, and all their threads.
 
-import { addressOf } from './address.js';
-import { counted, find, fromTemplate, say } from './dom.js';
-import { pushes } from './server.js';
-import { state } from './store.js';
+import { addressOf } from '../address.js';
+import { counted, find, fromTemplate, say } from '../dom.js';
+import { state, watch } from '../store.js';
+import { startAllThreads } from './all-threads.js';
 
 export function startIndex() {
   const page = find('main').appendChild(fromTemplate('index'));
-  pushes.on('index', ({ documents }) => {
+  startAllThreads(find('.threads', page));
+  watch(['documents', 'counts'], () => {
+    const documents = state.documents?.map((file) => ({ file, open: 0, resolved: 0, ...state.counts.get(file) }));
+    if (!documents) return;
     const open = documents.reduce((sum, entry) => sum + entry.open, 0);
     find('h1', page).textContent = state.welcome?.workspace ?? '';
     find('p', page).textContent = documents.length

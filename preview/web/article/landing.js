@@ -1,21 +1,11 @@
-// Where the reader goes: links in the document, and the place that a page opens at.
+// Where the reader lands in a document: at the heading that a link names, or where they were before a reload.
 
-import { addressOf, file, fromFragment } from '../address.js';
+import { fromFragment } from '../address.js';
 import { tab } from '../memory.js';
-import { toast } from '../notices.js';
-import { attempt } from '../server.js';
+import { surface } from '../surface.js';
 import { jumpTo } from './chunks.js';
 
 /** @import { Chunks } from './chunks.js' */
-
-/** @param {string} text */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
 
 /**
  * Scrolls to the heading or anchor that `#name` means in the document.
@@ -33,34 +23,12 @@ function scrollToName(main, name) {
 }
 
 /**
- * Links are relative to the document, not to the page, so each is worked out when it is followed.
+ * Scrolls to the heading that the address comes to name, or that a link to this same document names.
  * @param {HTMLElement} main
  */
-export function followLinks(main) {
-  /** @param {MouseEvent} event */
-  async function follow(event) {
-    const anchor = event.target instanceof Element ? event.target.closest('a[href]') : null;
-    const href = anchor?.getAttribute('href');
-    if (typeof href !== 'string' || event.button > 1) return;
-    event.preventDefault();
-    const dead = anchor?.getAttribute('data-dead');
-    if (dead) toast(dead);
-    const url = URL.parse(href, `workspace:/${file.split('/').map(encodeURIComponent).join('/')}`);
-    if (!url) return;
-    if (url.protocol !== 'workspace:' || url.host) {
-      return open(new URL(href, 'https://host').href, '_blank', 'noopener,noreferrer');
-    }
-    const [path, at] = [decoded(url.pathname.slice(1)), decoded(url.hash.slice(1))];
-    const link = path === file ? { file } : await attempt('link', { path });
-    if (!link) return;
-    if (link.url) open(link.url, '_blank', 'noopener');
-    else if (event.button === 1 || event.ctrlKey || event.metaKey) open(addressOf(link.file, { at }), '_blank');
-    else location.assign(addressOf(link.file, { at }));
-    if (path === file && !event.button) scrollToName(main, at);
-  }
-  main.addEventListener('click', follow);
-  main.addEventListener('auxclick', follow);
+export function followAddress(main) {
   addEventListener('hashchange', () => fromFragment('at') && scrollToName(main, fromFragment('at')));
+  surface.jump = (name) => scrollToName(main, name);
 }
 
 /**

@@ -1,0 +1,59 @@
+package preview
+
+import (
+	"maps"
+	"slices"
+)
+
+// documentsPush lists the documents under review, for the index and the file tree. See web/wire.js.
+type documentsPush struct {
+	Type  string   `json:"type"`
+	Files []string `json:"files"`
+}
+
+// countsPush has the documents with threads. It is apart from their list, which is long and seldom changes.
+type countsPush struct {
+	Type   string           `json:"type"`
+	Counts map[string]count `json:"counts"`
+}
+
+type count struct {
+	Open     int `json:"open"`
+	Resolved int `json:"resolved"`
+}
+
+// documents returns the review's documents in order, and the counts of those that have threads.
+func (s *Server) documents() ([]string, map[string]count) {
+	counts := map[string]count{}
+	threads, _ := s.workspace.Store.All() // Opening a document whose queue cannot be read says why.
+	for _, t := range threads {
+		c := counts[t.File()]
+		if t.Resolved {
+			c.Resolved++
+		} else {
+			c.Open++
+		}
+		counts[t.File()] = c
+	}
+	maps.DeleteFunc(counts, func(file string, _ count) bool {
+		_, err := s.files.Document(file)
+		return err != nil
+	})
+	files := append([]string{}, s.files.List()...)
+	// Send takes the whole workspace's comments, so a document with open ones is listed even if it was not named.
+	for file, c := range counts {
+		if c.Open > 0 {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), counts
+}
+
+func (s *session) pushDocuments() error {
+	files, counts := s.documents()
+	if err := pushChanged(s, &s.counts, countsPush{"counts", counts}); err != nil {
+		return err
+	}
+	return pushChanged(s, &s.listed, documentsPush{"documents", files})
+}
