@@ -94,7 +94,7 @@ test('the index searches and filters every thread, and accepts or resolves those
   await press(r.page, 'Undo');
   await r.counts(2);
   await r.card('Too vague').getByRole('link', { name: /^Line/ }).click();
-  await r.highlights('active', ['Last.']);
+  await onScreen(r.page.locator('.card.active', { hasText: 'Too vague' }));
 });
 
 test('the preview of a batch shows what goes, and keeps some back', async (t) => {
