@@ -120,13 +120,25 @@ func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
 		}
 	}
 	text := s.d.Text(at)
-	if !sameWords(text, a.Quote) || o.edited && strings.TrimSpace(text) == "" {
+	if !sameWords(text, a.Quote) && !s.onlyShowsMore(a, at) || o.edited && strings.TrimSpace(text) == "" {
 		return Result{State: Changed, Range: at}
 	}
 	if whole, ok := grown(s.d, a, at); ok {
 		return Result{State: Changed, Range: whole}
 	}
 	return Result{State: Exact, Range: at}
+}
+
+// onlyShowsMore reports whether a range has the source that it had, in a block with unpublished markup. A stored quote
+// may lack that markup, as "returns Promise" for "returns Promise<Invoice>", and the text has not changed for that.
+func (s *session) onlyShowsMore(a *Anchor, at document.Range) bool {
+	block, inBlock := s.d.BlockAt(at)
+	f := s.follower(a.Revision)
+	if !inBlock || f == nil || s.d.PublishedText(block.ID) == s.d.ElementText(block.ID) {
+		return false
+	}
+	was, ok := a.rangeIn(f.old.source)
+	return ok && f.old.source[was.Start:was.End] == s.d.Source()[at.Start:at.End]
 }
 
 // blockFor returns the block of a kind that holds r, or the innermost one if its kind has changed.
