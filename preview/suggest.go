@@ -170,6 +170,9 @@ func (s *Server) matches(c call, r subject) (any, error) {
 		}
 	}
 	found, err := s.workspace.Matches(target)
+	if len(found) > review.MaxPlaces {
+		return map[string]any{"matches": all, "tooMany": len(found)}, err
+	}
 	for _, at := range found {
 		if _, hidden := s.files.Document(at.File); hidden != nil {
 			continue

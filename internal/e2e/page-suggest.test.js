@@ -78,6 +78,16 @@ test('a double click accepts one suggestion, not the one that slides under it', 
   await r.page.mouse.up({ clickCount: 2 });
   await press(r.card('SIX'), 'Accept');
   await reads(r, 'a.md', 'Say ONE, two, SIX.\n');
+
+  const sent = [];
+  r.page.on('request', (request) => sent.push(new URL(request.url()).pathname));
+  await r.send.dblclick();
+  await r.cards.getByRole('button', { name: 'Resolve' }).dblclick();
+  await r.counts(0);
+  assert.deepEqual(
+    sent.filter((path) => /(send|cancel|resolve)$/.test(path)),
+    ['/api/send', '/api/resolve'],
+  );
 });
 
 test('Insert between words is a suggestion', async (t) => {
@@ -91,16 +101,21 @@ test('Insert between words is a suggestion', async (t) => {
 
 test('a wording starts from all of its text, and from nothing else', async (t) => {
   const code = `    indented()\n${`  ${'line(); '.repeat(9)}\n`.repeat(300)}end()`;
-  const source = `Note[^1] a<br>b\n\n\`\`\`js\n${code}\n\`\`\`\n\n[^1]: The note.\n`;
+  const drawn = '$$\na = b \\\\\nc = d\n$$\n\n```mermaid\ngraph TD\n  A[Go] --> B\n```';
+  const source = `Note[^1] a<br>b\n\n\`\`\`js\n${code}\n\`\`\`\n\n${drawn}\n\n[^1]: The note.\n`;
   const r = await review(t, { 'a.md': source });
   await begin(r, r.main.locator('p').first());
   await holds(wordingOf(r), 'Note1 a\nb');
-  await begin(r, r.main.locator('pre'));
+  await begin(r, r.main.locator('pre').first());
   await holds(wordingOf(r), code);
   await wordingOf(r).fill(code.replace('indented', 'first'));
   await r.save();
   await press(r.cards, 'Accept');
   await reads(r, 'a.md', source.replace('indented', 'first'));
+  await begin(r, r.main.locator('.math-display'));
+  await holds(wordingOf(r), 'a = b \\\\\nc = d');
+  await begin(r, r.main.locator('pre:has(.language-mermaid)'));
+  await holds(wordingOf(r), 'graph TD\n  A[Go] --> B');
   await begin(r, r.main.locator('.footnotes p'));
   await holds(wordingOf(r), 'The note.');
   await r.page.getByRole('radio', { name: 'Remove' }).check();
@@ -131,6 +146,19 @@ test('a change to a word stays on it when the target changes', async (t) => {
   await eventually(() => assert.match(r.ws.read('a.md'), /^We go, they run, and all is well\.\n\nQuite/));
 });
 
+test('a suggestion that is attached again to a paragraph stays on its word', async (t) => {
+  const comments = [{ quote: 'Thw', suggest: 'The' }];
+  const r = await review(t, { 'a.md': '# Plan\n\nThw end.\n' }, { comments });
+  r.ws.write(
+    'a.md',
+    '# Plan\n\nNothing is as it was.\n\n# Other\n\n- Thw first of many things to do here\n- Thw second\n',
+  );
+  await press(r.cards, 'Attach again');
+  await r.pick(r.main.locator('li').first());
+  await press(r.cards, 'Accept');
+  await eventually(() => assert.match(r.ws.read('a.md'), /- The first of many things to do here\n- Thw second/));
+});
+
 test('a draft says that its text has changed, and takes the change in', async (t) => {
   const r = await review(t, { 'a.md': 'We ship the tool in May with Ann.\n' });
   await begin(r, r.main.locator('p'));
@@ -150,6 +178,8 @@ test("source mode suggests markup and a picture's text, and Edit makes a comment
   files['a.svg'] = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="40"/>';
   const r = await review(t, files, { comments });
   await begin(r, r.main.locator('a'));
+  await wordingOf(r).fill('the `manual`');
+  await composer(r).getByText('Its markup will show as it is typed').waitFor();
   await wordingOf(r).fill('the manual');
   await r.page.getByRole('checkbox', { name: 'Edit as source' }).check();
   await holds(wordingOf(r), '[the manual](old.md)');

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
@@ -18,9 +19,9 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// maxPlaces bounds the other places of one suggestion. Each has its anchor in the record, and costs
+// MaxPlaces bounds the other places of one suggestion. Each has its anchor in the record, and costs
 // a parse when it is applied.
-const maxPlaces = 1000
+const MaxPlaces = 1000
 
 // suggest completes the record of a draft's suggestion, which is on doc, with its source and its other places.
 func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draft) (err error) {
@@ -37,8 +38,8 @@ func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draf
 		return nil
 	case d.Source && len(d.Places) > 0:
 		return errors.New("a suggestion in source is for one place only")
-	case len(d.Places) > maxPlaces:
-		return fmt.Errorf("there are %d other places; one suggestion takes at most %d", len(d.Places), maxPlaces)
+	case len(d.Places) > MaxPlaces:
+		return fmt.Errorf("there are %d other places; one suggestion takes at most %d", len(d.Places), MaxPlaces)
 	}
 	places := make([]queue.Place, len(d.Places))
 	for i, place := range d.Places {
@@ -79,24 +80,36 @@ func (w *Workspace) Matches(of view.Target) ([]view.Target, error) {
 		documents = append([]string{of.File}, documents...)
 	}
 	words := of.Doc.Wording(of.Range)
-	var matches []view.Target
-	for _, file := range documents {
-		doc := of.Doc
+	found := make([][]view.Target, len(documents))
+	parallel.Each(len(documents), func(i int) {
+		file, doc := documents[i], of.Doc
 		if file != of.File {
-			// A link to a document is that document.
-			reading, err := w.Text.Read(file, text.UnlessUnsaved)
-			if target, _ := w.Rel(w.Abs(file)); err != nil || target != file {
-				continue
+			if doc = w.having(file, words); doc == nil {
+				return
 			}
-			doc = reading.Doc
 		}
 		for _, r := range doc.SearchWords(words) {
 			if file != of.File || r.End <= of.Range.Start || r.Start >= of.Range.End {
-				matches = append(matches, view.Target{File: file, Doc: doc, Range: r})
+				found[i] = append(found[i], view.Target{File: file, Doc: doc, Range: r})
 			}
 		}
+	})
+	return slices.Concat(found...), err
+}
+
+// having returns a document's text if it may have some words. Only then is it kept parsed.
+func (w *Workspace) having(file, words string) *document.Document {
+	if target, _ := w.Rel(w.Abs(file)); target != file {
+		return nil // It is a link to a document that is listed itself.
 	}
-	return matches, err
+	if !w.Text.IsOpen(file) {
+		source, _ := w.Text.Disk(file) // What cannot be read has no words.
+		if doc, err := document.Parse(document.FormatOf(file), source); err != nil || len(doc.SearchWords(words)) == 0 {
+			return nil
+		}
+	}
+	reading, _ := w.Text.Read(file, text.UnlessUnsaved)
+	return reading.Doc
 }
 
 // TryDraft is Try for a suggestion that is still being written.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,15 +47,30 @@ func Try(files Files, t Thread) Trial {
 				source = each.carry(source, each.isOwn)
 			}
 			trial.AsSource = SourceOf(p.Result, source)
-			isWording := t.Type == queue.Text && t.Proposal == nil && t.Markup == nil && t.After != ""
-			// Line ends that the old text had in its source are only its wrapping.
-			if isWording && !sameLines(trial.AsWording, t.After) && strings.Count(t.Before, "\n") == strings.Count(p.View.Doc.Wording(t.Place.Range), "\n") {
-				trial.Warnings = append(trial.Warnings, "it keeps the lines as they are: only a blank line starts a new paragraph")
-			}
+			trial.Warnings = append(trial.Warnings, surprises(t, p.View.Doc, s.Site, trial.AsWording)...)
 		}
 	}
 	return trial
 }
+
+// surprises names what a wording asks for that its edit does not give. reads is the result.
+func surprises(t Thread, doc *document.Document, site Site, reads string) (warnings []string) {
+	if t.Type != queue.Text || t.Proposal != nil || t.Markup != nil || t.After == "" {
+		return nil
+	}
+	if len(typedMarkup.FindAllString(site.After, -1)) > len(typedMarkup.FindAllString(site.Before, -1)) {
+		warnings = append(warnings, "its markup will show as it is typed; suggest it as source to make it work")
+	}
+	// A wording for wrapped text may be wrapped too, and means nothing by it.
+	isWrapped := strings.Count(t.Before, "\n") > strings.Count(doc.Wording(t.Place.Range), "\n")
+	if !isWrapped && !sameLines(reads, t.After) {
+		warnings = append(warnings, "it keeps the lines as they are: only a blank line starts a new paragraph")
+	}
+	return warnings
+}
+
+// typedMarkup is a code span, bold or a link that an edit has escaped.
+var typedMarkup = regexp.MustCompile("\\\\`|\\\\\\*\\\\\\*|\\\\\\]\\(")
 
 func sameLines(a, b string) bool {
 	count := func(text string) int {

@@ -267,7 +267,9 @@ export function startComposer() {
     const attaching = state.attaching && state.threads.get(state.attaching);
     if (attaching) {
       update({ attaching: null, active: attaching.id });
-      attach(attaching.id, newDraft(pick, attaching.type)).catch((error) => toast(messageOf(error)));
+      attach(attaching.id, newDraft(pick, attaching.between ? 'point' : attaching.type)).catch((error) =>
+        toast(messageOf(error)),
+      );
       return;
     }
     if (how === 'resize' || lost) retarget(pick);

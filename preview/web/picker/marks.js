@@ -157,7 +157,7 @@ export class Marks {
     const showsText = text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
     if (showsText && mark.type === 'remove') highlights.remove.push(text);
     if (showsText && mark.after !== undefined) {
-      for (const { place, added } of trackedChanges(text, mark.after)) {
+      for (const { place, added } of trackedChanges(text, mark.after.trim())) {
         if (!added) highlights.remove.push(place);
         else if (mark.key !== DRAFT) {
           add('caret', boxOf(place));

@@ -74,6 +74,7 @@ export class Acceptance {
     const reworded = thread.wording !== this.#thread?.wording;
     this.#thread = thread;
     if (reworded) this.#draw(undefined);
+    if (this.trial?.refusal) this.#tried = ''; // It may be about another file, or a file's mode.
     if (refusal || !this.trial) say(find('.refusal', this.node), refusal && refusalText(refusal));
     clearTimeout(this.#timer);
     if (reworded && (this.#inView || eager < MAX_EAGER)) this.#load();

@@ -22,8 +22,11 @@ export class PlaceList {
 
   #boxes = () => [...find('ul', this.#node).querySelectorAll('input')];
 
-  /** @param {Match[]} matches */
-  show(matches) {
+  /**
+   * @param {Match[]} matches
+   * @param {number} [tooMany] How many there are, if that is more than one suggestion takes.
+   */
+  show(matches, tooMany = 0) {
     this.#matches = matches;
     const rows = matches.map((match) => {
       const box = Object.assign(element('input', ''), { type: 'checkbox', checked: Boolean(match.ticked) });
@@ -32,6 +35,11 @@ export class PlaceList {
     });
     find('ul', this.#node).replaceChildren(...rows);
     this.#sumUp();
+    find('.all', this.#node).hidden = tooMany > 0;
+    if (!tooMany) return;
+    this.#node.hidden = false;
+    find('summary', this.#node).textContent = `${tooMany} other places have the same words`;
+    find('ul', this.#node).replaceChildren(element('li', '', 'That is more than one suggestion can change.'));
   }
 
   get ticked() {

@@ -83,7 +83,7 @@ export class Proofing {
     const asked = { ...subject?.on, suggestion: subject?.suggestion };
     const answer = await request('matches', asked).catch(() => undefined);
     if (!answer || searched !== this.#searched) return;
-    this.#places.show(answer.matches);
+    this.#places.show(answer.matches, answer.tooMany);
     this.#ticked(this.#places.ticked);
   }
 
