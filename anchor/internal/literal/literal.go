@@ -63,7 +63,7 @@ func (l *Language) Fit(old, now string, start, end int) string {
 		}
 		if j >= 0 {
 			kept[j] = true
-		} else if lineEnd := at + len(strings.TrimRight(oldLines[i], "\r\n")); count > 0 && fields[count-1].end <= lineEnd {
+		} else if lineEnd := at + len(strings.TrimRight(oldLines[i], "\r\n")); count > 0 && fields[count-1].end <= lineEnd && lineEnd-at <= maxLine {
 			gone = append(gone, newTemplate(old, at, lineEnd, fields[:count]))
 		}
 		at, fields = at+len(oldLines[i]), fields[count:]
@@ -77,6 +77,10 @@ func (l *Language) Fit(old, now string, start, end int) string {
 	}
 	return strings.Join(lines, "")
 }
+
+// maxLine is the longest line, in bytes, that is made a pattern. A longer one, as in a minified
+// file, is only checked, unless the edit lies inside one field.
+const maxLine = 4 << 10
 
 // A template is an old line with its fields left open, to know the line again once they are reworded.
 type template struct {

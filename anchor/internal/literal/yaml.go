@@ -3,6 +3,7 @@ package literal
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -57,15 +58,14 @@ func yamlFields(source string) (fields []field) {
 
 // wrapped returns a plain value that runs over several lines. Quotes around it fold its lines the same way.
 func wrapped(source string, start int, value string) []field {
-	words := strings.Fields(value)
-	for i := range words {
-		words[i] = regexp.QuoteMeta(words[i])
+	rest := source[start:]
+	for word := range strings.FieldsSeq(value) {
+		var found bool
+		if rest, found = strings.CutPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), word); !found {
+			return nil
+		}
 	}
-	written := regexp.MustCompile(`^` + strings.Join(words, `\s+`)).FindString(source[start:])
-	if written == "" {
-		return nil
-	}
-	return []field{{start: start, end: start + len(written), spell: func(text string, _ bool) string {
+	return []field{{start: start, end: len(source) - len(rest), spell: func(text string, _ bool) string {
 		if line := strings.Join(strings.Fields(text), " "); plainScalar(line, true, false, false) == line {
 			return text
 		}
