@@ -102,6 +102,14 @@ func TestApplied(t *testing.T) {
 			not:  []string{"# Limits\n\n- The server retries five times.\n", "# Limits\n\n- The proxy retries five times.\n- The server retries five times.\n"},
 		},
 		{
+			marked: "# Plan\n\n- «Build status: done»\n- Testing status: late\n- Rollout status: open\n\n# Old\n\n- Testing status: late\n", text: "Testing status: open",
+			not: []string{"# Plan\n\n- Testing status: open\n- Review status: open\n- Rollout status: open\n\n# Old\n\n- Testing status: late\n"},
+		},
+		{
+			marked: "# A\n\n- Build status: late\n- Legal status: «late»\n\n# B\n\n- Legal status: done\n\n# C\n", text: "",
+			not: []string{"# A\n\n- Build status: late\n- Legal state: done\n\n# C\n"},
+		},
+		{
 			marked: "Go «any way» now.\n", text: "anyway",
 			done: []string{"Go anyway now.\n"},
 			not:  []string{"Go any way now!\n"},

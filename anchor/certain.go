@@ -233,6 +233,8 @@ func (c *claim) keepsItsUnit() bool {
 		return true
 	case (reworded || moved || away) && c.runsParallel(was):
 		return false
+	case (moved || away) && !c.isTwin(c.unit) && !c.beatsKin(bySentence, c.was.within(bySentence).terms(), true):
+		return false // Its sentence is of a kind that any paragraph could have.
 	case away && len(was) < minTellingTerms:
 		return !losesTerms(c.changes(bySentence)) && (len(was) >= minMovedWords || len(changes) == 0 && c.isInPlace())
 	case len(was) < minTellingTerms && losesTerms(c.changes(bySentence)) && c.crossed(c.unit) && !c.keeps(c.unit, -1) && !c.keeps(c.unit, 1):

@@ -45,6 +45,9 @@ func TestCanEdit(t *testing.T) {
 		"# Plan\n\n## Old\n\n" + long + "It ends «here».\n\n## Other\n\nRest.\n": {
 			"# Plan\n\n## Other\n\nRest.\n\n## New\n\n" + long + "It ends «here».\n",
 		},
+		"## Intro\n\n## One\n\nThe worker retries writes two times. The server retries writes «six» times.\n": {
+			"## Intro\n\n## Two\n\nThe server retries writes six times. The browser retries uploads two times. The worker retries lookups two times. The proxy retries logins four times.\n",
+		},
 		"Client waits «3»\nServer waits 5\n": {"Proxy waits 3\nServer waits 5\n"},
 		"The client connects. It retries «three» times. The server listens. It retries three times.\n": {
 			"The server listens. It retries three times. The client connects. It retries three times.\n",

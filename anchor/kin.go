@@ -51,7 +51,9 @@ func (s *searcher) unitsLike(text terms, near int) []int {
 		units = append(units, j)
 	}
 	slices.Sort(units)
-	return slices.DeleteFunc(slices.Compact(units), func(j int) bool { return areStrangers(f, s.features(j)) })
+	return slices.DeleteFunc(slices.Compact(units), func(j int) bool {
+		return len(text) >= minFarStrayWords && areStrangers(f, s.features(j)) // Short kin may share a single word.
+	})
 }
 
 // minTellingTerms is how long a unit must be to be known by its words alone, under any heading,

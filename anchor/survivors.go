@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -83,13 +84,13 @@ func (c *claim) mayBeLostNeighbour() bool {
 		}
 		return false
 	}
-	if c.keepsNearest(-1) && c.keepsNearest(1) {
-		return false
+	if c.lostRival() && (!c.keepsNearest(-1) || !c.keepsNearest(1)) {
+		return true
 	}
-	above, below := c.Above[strings.LastIndexByte(c.Above, '\n')+1:], c.Below[:lineLength(c.Below)]
-	return c.lostRival() ||
-		!strings.HasSuffix(c.layout.above(c.unit), above) && is.isKin(termsOf(unnumbered(above))) ||
-		!strings.HasPrefix(c.layout.below(c.unit), below) && is.isKin(termsOf(unnumbered(below)))
+	lastLine := func(text string) terms { return termsOf(unnumbered(text[strings.LastIndexByte(text, '\n')+1:])) }
+	firstLine := func(text string) terms { return termsOf(unnumbered(text[:lineLength(text)])) }
+	isLostKin := func(had, has terms) bool { return !slices.Equal(had, has) && is.isKin(had) }
+	return isLostKin(lastLine(c.Above), lastLine(c.layout.above(c.unit))) || isLostKin(firstLine(c.Below), firstLine(c.layout.below(c.unit)))
 }
 
 // oldUnits returns the follower of an anchor's snapshot, or nil, and the units that the anchor touches in that.
