@@ -42,13 +42,21 @@ func (s *session) isOwnResult(a *Anchor, result Result, o outcome, text string) 
 		if i := strings.Index(l.text(j), text); i >= 0 {
 			at = document.Range{Start: at.Start + i, End: at.Start + i + len(text)}
 		}
-		// With no words of its own around it, the result is known only by the old text's absence.
 		c := s.newClaim(a, 0, at)
-		if c.gained(text) && (len(termsOf(unnumbered(c.was.before+c.was.after))) > 1 || !s.survives(a, at, false, j)) {
+		if c.gained(text) && (len(termsOf(unnumbered(c.was.before+c.was.after))) > 1 || c.isNew() && !s.survives(a, at, false, j)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isNew reports whether the unit, which has nothing of the old one left, was not there before.
+// Without a snapshot, one with kin may be any of the lines of their kind that the anchor did not record.
+func (c *claim) isNew() bool {
+	if f, _, _ := c.session.oldUnits(c.anchor); f != nil {
+		return !f.old.has(c.units[c.unit].key)
+	}
+	return c.beatsKin(wholeUnit, c.is.terms(), true)
 }
 
 // gained reports whether the claim holds, and text is new in its unit. It is not if a
