@@ -219,5 +219,5 @@ func TestBadCommands(t *testing.T) {
 		})
 		fails(t, err, c[2])
 	}
-	equal(t, exists(p.Abs("docs/feedback-plan.jsonl")), false)
+	equal(t, exists(p.Abs(".sidenote/private")), false)
 }

@@ -255,7 +255,7 @@ func TestMessages(t *testing.T) {
 	e.awaitHeard(protocol.MethodWindowShowMessage, "cancelled")
 	equal(t, len(e.heard(protocol.MethodWindowShowMessage)), 3)
 
-	log, err := os.OpenFile(p.Abs("docs/feedback-plan.jsonl"), os.O_APPEND|os.O_WRONLY, 0)
+	log, err := os.OpenFile(p.Abs("docs/feedback-plan.jsonl"), os.O_CREATE|os.O_WRONLY, 0o644)
 	check(t, err)
 	_, err = log.WriteString("<<<<<<< HEAD\n")
 	check(t, err)

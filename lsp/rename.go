@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// renamesOfFiles leaves out folders, whose queues go along by themselves.
+// renamesOfFiles leaves out folders, whose files are followed by their content.
 var renamesOfFiles = protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{{
 	Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*", Matches: protocol.FileOperationPatternKindFile},
 }}}
@@ -35,7 +35,7 @@ func (s *server) renamed(ctx context.Context, from, to string) error {
 	if err != nil || file == old {
 		return err
 	}
-	keys, err := w.Store.Keys(old)
+	keys, err := w.Store.OnceOn(old)
 	if err != nil || len(keys) == 0 {
 		return err
 	}

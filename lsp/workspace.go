@@ -78,6 +78,11 @@ func (w *workspace) search() {
 		w.server.mu.Lock()
 		defer w.server.mu.Unlock()
 		w.touch(files...)
+		for _, dir := range w.Tree.Nested() { // A submodule, or a worktree, is a workspace of its own.
+			if nested, err := w.server.workspaceAt(w.Abs(dir)); err == nil {
+				w.server.background.Go(nested.search)
+			}
+		}
 		return err
 	})
 }

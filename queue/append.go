@@ -74,12 +74,12 @@ func (f *Folder) AppendLines(document string, lines ...Line) (Appended, error) {
 		return Appended{}, err
 	}
 	if changed {
-		f.contents = nil
-		for _, name := range f.logNames {
-			f.load(name)
-		}
+		f.current = nil
 	}
 	name, done := slug(document, f.files), Appended{root: f.root}
+	if f.private { // The documents are elsewhere, so any might share this one's stem.
+		name = slug(document, []string{stem(document) + ".*"})
+	}
 	var records, markerRecords []byte
 	for _, line := range lines {
 		if line, err = line.placed(document, name); err != nil {
@@ -91,8 +91,8 @@ func (f *Folder) AppendLines(document string, lines ...Line) (Appended, error) {
 		}
 		*into, done.Lines = append(append(*into, line.Raw...), '\n'), append(done.Lines, line)
 	}
-	if err = f.write(&done, prefix+name+suffix, records); err == nil && len(markerRecords) > 0 {
-		err = f.write(&done, prefix+name+markers+suffix, markerRecords)
+	if err = f.write(&done, document, prefix+name+suffix, records); err == nil && len(markerRecords) > 0 {
+		err = f.write(&done, document, prefix+name+markers+suffix, markerRecords)
 	}
 	if err != nil {
 		_ = done.Undo() // If that fails, the next writer ends the torn line.
@@ -107,11 +107,11 @@ const attempts = 5
 var errReplaced = errors.New("the file keeps being replaced")
 
 // write appends to one log, and notes in done what it wrote, also when it fails part-way.
-func (f *Folder) write(done *Appended, name string, lines []byte) error {
+func (f *Folder) write(done *Appended, document, name string, lines []byte) error {
 	written, err := tail{file: path.Join(f.dir, name)}, errReplaced
 	for try := 0; try < attempts && errors.Is(err, errReplaced); try++ {
 		if _, err = disk.Regular(f.root, written.file); err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = disk.Named(written.file, f.writeOnce(&written, lines, err != nil))
+			err = disk.Named(written.file, f.writeOnce(&written, document, lines, err != nil))
 		}
 	}
 	if written.to > written.from {
@@ -120,7 +120,7 @@ func (f *Folder) write(done *Appended, name string, lines []byte) error {
 	return err
 }
 
-func (f *Folder) writeOnce(written *tail, lines []byte, isNew bool) error {
+func (f *Folder) writeOnce(written *tail, document string, lines []byte, isNew bool) error {
 	file := written.file
 	out, err := f.root.OpenFile(file, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
@@ -128,6 +128,7 @@ func (f *Folder) writeOnce(written *tail, lines []byte, isNew bool) error {
 	}
 	before, err := out.Stat()
 	if err == nil && len(lines) > 0 {
+		f.restrict(out, before, document)
 		var n int
 		n, err = appendSynced(out, before.Size(), lines)
 		written.from, written.to = before.Size(), before.Size()+int64(n)
@@ -149,6 +150,23 @@ func (f *Folder) writeOnce(written *tail, lines []byte, isNew bool) error {
 		return disk.SyncFolder(f.root, f.dir)
 	}
 	return nil
+}
+
+// restrict keeps a log from being more readable than its document, whose text it quotes.
+func (f *Folder) restrict(out *os.File, log fs.FileInfo, document string) {
+	allowed := fs.FileMode(0o700)
+	if !f.private {
+		info, err := f.root.Stat(path.Join(f.dir, document))
+		if err != nil || info.Mode()&0o044 == 0o044 {
+			return
+		}
+		if info.Mode()&0o040 != 0 && disk.SameGroup(info, log) {
+			allowed = 0o770
+		}
+	}
+	if mode := log.Mode().Perm(); mode&^allowed != 0 {
+		_ = out.Chmod(mode & allowed) // Another user's log is theirs to restrict.
+	}
 }
 
 func appendSynced(out *os.File, size int64, lines []byte) (int, error) {

@@ -15,6 +15,19 @@ func Fold(records []Record) []Thread {
 	for i := range records {
 		sorted[i] = &records[i]
 	}
+	return fold(sorted)
+}
+
+// FoldLines is [Fold] for lines.
+func FoldLines(lines []*Line) []Thread {
+	records := make([]*Record, len(lines))
+	for i, line := range lines {
+		records[i] = &line.Record
+	}
+	return fold(slices.DeleteFunc(records, func(r *Record) bool { return r.Kind == "" }))
+}
+
+func fold(sorted []*Record) []Thread {
 	slices.SortFunc(sorted, compare)
 	sorted = slices.CompactFunc(sorted, func(a, b *Record) bool { return compare(a, b) == 0 })
 
@@ -75,6 +88,8 @@ func foldThread(records []*Record) Thread {
 	var receipts []*Record // resolves and reads, which hold only for the body that they saw
 	for _, r := range records {
 		switch r.Kind {
+		case KindRename, KindShare:
+			continue
 		case KindComment, KindEdit, KindRestore, KindDelete:
 			t.enter(r)
 		case KindMove:
@@ -123,6 +138,9 @@ func (t *Thread) enter(r *Record) {
 		return
 	}
 	t.Entry = *r.Entry
+	if r.Branch != "" || r.Commit != "" {
+		t.Branch, t.Commit = r.Branch, r.Commit
+	}
 	t.Foreign = t.Foreign || r.V == 0
 	if first || r.Kind != KindRestore {
 		t.Updated = r.Timestamp.Time

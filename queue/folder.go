@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"errors"
 	"hash/maphash"
 	"io/fs"
@@ -21,15 +22,17 @@ const maxLog = 256 << 20
 
 // A Folder is the logs of one folder. It is safe for concurrent use. Reading never writes.
 type Folder struct {
-	root *os.Root
-	dir  string
+	root    *os.Root
+	dir     string
+	private bool
 
 	mu       sync.Mutex
 	listed   disk.Stamp
 	files    []string // sorted
 	logNames []string
 	logs     map[string]*cachedLog
-	contents *Contents
+	current  *Logs
+	contents *Contents // the fold of current, once it is asked for
 }
 
 // Contents is what a folder's logs held at one moment. It must not be changed.
@@ -55,55 +58,89 @@ func NewFolder(root *os.Root, dir string) *Folder {
 	return &Folder{root: root, dir: dir, logs: map[string]*cachedLog{}}
 }
 
+// NewPrivateFolder is [NewFolder] for logs that are kept away from their documents. Only their owner can read them.
+func NewPrivateFolder(root *os.Root, dir string) *Folder {
+	f := NewFolder(root, dir)
+	f.private = true
+	return f
+}
+
+// Logs is the lines of a folder's logs at one moment. It must not be changed.
+type Logs struct {
+	// Lines maps a document's base name to its lines, those of unknown kinds too.
+	Lines map[string][]*Line
+	// Names are the logs' file names, and Empty those that have no line, or cannot be read.
+	Names, Empty []string
+	Problems     []string
+}
+
+// Logs returns the folder's lines as they are on disk now; the same pointer while nothing has changed. A folder that
+// does not exist has none.
+func (f *Folder) Logs() (*Logs, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	err := f.refresh()
+	return f.current, err
+}
+
+func (f *Folder) refresh() error {
+	changed, err := f.list()
+	if err != nil {
+		return err
+	}
+	for _, name := range f.logNames {
+		changed = f.load(name) || changed
+	}
+	if !changed && f.current != nil {
+		return nil
+	}
+	f.current, f.contents = &Logs{Lines: map[string][]*Line{}, Names: f.logNames}, nil
+	spelled := map[string]string{}
+	for _, name := range f.logNames {
+		l := f.logs[name]
+		if f.current.Problems = append(f.current.Problems, l.problems...); len(l.read) == 0 {
+			f.current.Empty = append(f.current.Empty, name)
+		}
+		for i := range l.read {
+			artifact := l.read[i].Artifact
+			if spelled[artifact] == "" {
+				spelled[artifact] = f.spelling(artifact)
+			}
+			f.current.Lines[spelled[artifact]] = append(f.current.Lines[spelled[artifact]], &l.read[i])
+		}
+	}
+	return nil
+}
+
 // Read returns the folder's threads as they are on disk now; the same pointer while nothing has
 // changed. A folder that does not exist has none.
 func (f *Folder) Read() (*Contents, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	changed, err := f.list()
-	if err != nil {
+	if err := f.refresh(); err != nil {
 		return nil, err
 	}
-	for _, name := range f.logNames {
-		changed = f.load(name) || changed
-	}
-	if changed || f.contents == nil {
-		f.contents = &Contents{Threads: map[string][]Thread{}}
-		for document, records := range f.byDocument() {
-			f.contents.Threads[document] = Fold(records)
-		}
-		for _, name := range f.logNames {
-			f.contents.Problems = append(f.contents.Problems, f.logs[name].problems...)
+	if f.contents == nil {
+		f.contents = &Contents{Threads: map[string][]Thread{}, Problems: f.current.Problems}
+		for document, lines := range f.current.Lines {
+			if threads := FoldLines(lines); len(threads) > 0 {
+				f.contents.Threads[document] = threads
+			}
 		}
 	}
 	return f.contents, nil
 }
 
 // Records returns a document's records as of the last Read.
-func (f *Folder) Records(document string) []Record {
+func (f *Folder) Records(document string) (records []Record) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.Clone(f.byDocument()[document])
-}
-
-// Lines returns a document's lines as of the last Read, those of unknown kinds too.
-func (f *Folder) Lines(document string) (lines []Line) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	for _, name := range f.logNames {
-		l := f.logs[name]
-		for i := range l.records {
-			if f.spelling(l.records[i].Artifact) == document {
-				lines = append(lines, Line{l.records[i], l.raw[i]})
-			}
-		}
-		for _, line := range l.unknown {
-			if f.spelling(line.Artifact) == document {
-				lines = append(lines, line)
-			}
+	for _, line := range cmp.Or(f.current, &Logs{}).Lines[document] {
+		if line.Kind != "" {
+			records = append(records, line.Record)
 		}
 	}
-	return lines
+	return records
 }
 
 // list refreshes the folder's file names, and reports whether that can have changed any thread.
@@ -175,30 +212,6 @@ func (f *Folder) load(name string) bool {
 	}
 	next.parse(data)
 	return true
-}
-
-func (f *Folder) byDocument() map[string][]Record {
-	spelled := map[string]string{}
-	grouped := map[string][]Record{}
-	for _, name := range f.logNames {
-		records := f.logs[name].records
-		for len(records) > 0 {
-			artifact, n := records[0].Artifact, 1
-			for n < len(records) && records[n].Artifact == artifact {
-				n++
-			}
-			if spelled[artifact] == "" {
-				spelled[artifact] = f.spelling(artifact)
-			}
-			if name := spelled[artifact]; grouped[name] == nil {
-				grouped[name] = records[:n:n] // The usual log has one document, and is not copied.
-			} else {
-				grouped[name] = append(grouped[name], records[:n]...)
-			}
-			records = records[n:]
-		}
-	}
-	return grouped
 }
 
 // spelling returns a document's name as this folder spells it: systems compose accents differently.

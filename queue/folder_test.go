@@ -192,7 +192,7 @@ func FuzzLog(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var l log
 		l.parse(append(append(data, '\n'), line("the-new-comment", "")...))
-		for _, thread := range Fold(l.records) {
+		for _, thread := range FoldLines(linesOf(l.read)) {
 			if thread.Mentions(); thread.ID == "the-new-comment" {
 				return
 			}
@@ -215,4 +215,11 @@ func BenchmarkRead(b *testing.B) {
 			}
 		})
 	}
+}
+
+func linesOf(read []Line) (lines []*Line) {
+	for i := range read {
+		lines = append(lines, &read[i])
+	}
+	return lines
 }

@@ -19,6 +19,9 @@ type Line struct {
 	Raw []byte
 }
 
+// Placed returns the line as it would be written in a document's log.
+func (l Line) Placed(document string) (Line, error) { return l.placed(document, slug(document, nil)) }
+
 // placed returns the line as it is written in a document's log, which has the given slug.
 func (l Line) placed(document, slug string) (Line, error) {
 	if l.Raw == nil && l.RID == "" {

@@ -30,9 +30,17 @@ func logOf(t *testing.T, lines ...string) (*os.Root, *queue.Folder, *queue.Conte
 	return root, folder, contents
 }
 
+func copyOf(folder *queue.Folder) (lines []queue.Line) {
+	logs, _ := folder.Logs()
+	for _, line := range logs.Lines["a.md"] {
+		lines = append(lines, *line)
+	}
+	return lines
+}
+
 func TestACopiedLineKeepsWhatThisVersionDoesNotKnow(t *testing.T) {
 	root, folder, _ := logOf(t, laterComment, laterKind)
-	if _, err := folder.AppendLines("b.md", folder.Lines("a.md")...); err != nil {
+	if _, err := folder.AppendLines("b.md", copyOf(folder)...); err != nil {
 		t.Fatal(err)
 	}
 	want := strings.NewReplacer(`"slug":"a"`, `"slug":"b"`, "a.md", "b.md").Replace(laterComment + "\n" + laterKind + "\n")
@@ -52,7 +60,7 @@ func TestARIDCountsOnceWhateverElseDiffers(t *testing.T) {
 func TestUndoLeavesTheLogsAsTheyWere(t *testing.T) {
 	root, folder, _ := logOf(t, laterComment)
 	for _, document := range []string{"a.md", "new.md"} {
-		done, err := folder.AppendLines(document, folder.Lines("a.md")...)
+		done, err := folder.AppendLines(document, copyOf(folder)...)
 		if err != nil || done.Undo() != nil {
 			t.Fatal(err)
 		}

@@ -34,3 +34,11 @@ func slug(name string, siblings []string) string {
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// LogNames returns the file names that a document's logs are given: by its stem, or by its whole name.
+func LogNames(document string) (names []string) {
+	for _, name := range slices.Compact([]string{slug(document, nil), slug(document, []string{stem(document) + ".*"})}) {
+		names = append(names, prefix+name+suffix, prefix+name+markers+suffix)
+	}
+	return names
+}

@@ -19,34 +19,36 @@ const maxID = 128
 // A log is what has been read of one file.
 type log struct {
 	name     string
-	records  []Record
-	raw      [][]byte // of each record
-	unknown  []Line   // records of a kind that this version does not know
+	read     []Line
 	problems []string
 	lines    int
 }
 
 // parse adds the lines of data. A bad line is skipped and reported with its number.
 func (l *log) parse(data []byte) {
-	l.records = slices.Grow(l.records, bytes.Count(data, []byte("}\n")))
+	l.read = slices.Grow(l.read, bytes.Count(data, []byte("}\n")))
 	for line := range bytes.Lines(data) {
 		l.lines++
-		// A union merge can leave a byte order mark at the start of any line.
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		if len(line) == 0 {
+		if line = Trim(line); len(line) == 0 {
 			continue
 		}
-		record, err := parseLine(line)
-		switch {
-		case err != nil:
+		if parsed, err := ParseLine(line); err != nil {
 			l.report(err)
-		case record.Kind != "":
-			l.records, l.raw = append(l.records, record), append(l.raw, line)
-		default:
-			record.Artifact = baseName(record.Artifact)
-			l.unknown = append(l.unknown, Line{record, line})
+		} else {
+			l.read = append(l.read, parsed)
 		}
 	}
+}
+
+// Trim returns a stored line without its line end, and without the byte order mark that a union merge can leave at the
+// start of any line.
+func Trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
+
+// ParseLine reads one trimmed line of a log.
+func ParseLine(raw []byte) (Line, error) {
+	record, err := parseLine(raw)
+	record.Artifact = baseName(record.Artifact)
+	return Line{record, raw}, err
 }
 
 // maxProblems keeps a file that is not a queue at all from filling the screen.
@@ -67,8 +69,8 @@ func parseLine(line []byte) (Record, error) {
 	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 		return r, errors.New("the line is not UTF-8")
 	}
-	if line[0] != '{' {
-		if bytes.ContainsAny(line[:1], "<=>|") {
+	if !bytes.HasPrefix(line, []byte("{")) {
+		if bytes.IndexAny(line, "<=>|") == 0 {
 			return r, errors.New("a merge conflict marker; the records around it are read")
 		}
 		return r, errors.New("not a JSON object")
@@ -83,7 +85,7 @@ func parseLine(line []byte) (Record, error) {
 	if r.Kind = classify(&r); r.Kind == "" {
 		return r, nil
 	}
-	if id := r.ThreadID(); id == "" || utf8.RuneCountInString(id) > maxID {
+	if id := r.ThreadID(); id == "" && r.Kind != KindShare || utf8.RuneCountInString(id) > maxID {
 		return r, fmt.Errorf("an id must have 1 to %d characters", maxID)
 	}
 	if r.Artifact = baseName(r.Artifact); r.Artifact == "" || r.Artifact == "." || r.Artifact == ".." {
@@ -104,7 +106,7 @@ func classify(r *Record) Kind {
 		r.Entry = nil
 	}
 	switch r.Kind {
-	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute, KindApplied:
+	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute, KindApplied, KindRename, KindShare:
 		if r.V != 0 || r.Entry == nil {
 			return r.Kind
 		}

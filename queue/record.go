@@ -53,6 +53,10 @@ const (
 	KindMove     Kind = "move"
 	KindRoute    Kind = "route"
 	KindApplied  Kind = "applied"
+	// KindRename lists the names that the thread's file has had, and KindShare says that the thread has gone to the shared
+	// queue, or with no thread that the file is shared. Both say where a thread is kept, so [Fold] passes over them.
+	KindRename Kind = "rename"
+	KindShare  Kind = "share"
 	// KindMarker is comment-review's way to resolve. It lives in a file of its own.
 	KindMarker Kind = "marker"
 )
@@ -167,6 +171,11 @@ type Record struct {
 	Deleted   bool      `json:"deleted,omitempty"`
 	MovedTo   string    `json:"movedTo,omitempty"`   // on a tombstone: the file that has the thread now
 	MovedFrom string    `json:"movedFrom,omitempty"` // on the restore that follows it: the file that had it
+	// Names are those of a rename, oldest first, relative to the log's folder.
+	Names []string `json:"names,omitempty"`
+	// Branch and Commit are what git had checked out when a comment was made or restored.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
 	// Through is the time of the body that a resolve or a read saw.
 	Through         Time `json:"through,omitzero"`
 	Consumed        bool `json:"consumed,omitempty"`

@@ -43,6 +43,11 @@ type Thread struct {
 	MovedTo    string // with Deleted: the file that has the thread now
 	HasMoved   bool   // to or from another file, whose queue may have more of its records
 
+	// Branch and Commit are where it was made. Either is empty if git had none.
+	Branch, Commit string
+	// Shared says that git carries the thread. [Fold] leaves it false: a workspace knows which queue that is.
+	Shared bool
+
 	RawAnchor json.RawMessage // empty for a comment that has only Entry's evidence
 	Source    string
 	Page      *Page

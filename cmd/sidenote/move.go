@@ -78,7 +78,7 @@ func threadsOn(ws *review.Workspace, path string) (keys []store.Key, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if keys, err = ws.Store.Keys(file); err == nil && len(keys) == 0 {
+	if keys, err = ws.Store.OnceOn(file); err == nil && len(keys) == 0 {
 		err = fmt.Errorf("%s has no comments", path)
 	}
 	return keys, err

@@ -18,7 +18,7 @@ func newInitCommand(a *app) *cobra.Command {
 		Use:   "init",
 		Short: "Teach this repository's coding agents to work a review",
 		Long: `Write the agent's instructions into AGENTS.md or CLAUDE.md, register the MCP server in .mcp.json,
-and let git merge queues by union. Everything else in those files is kept. It can be run again.`,
+and let git merge shared queues. Everything else in those files is kept. It can be run again.`,
 		Example: "  sidenote init --dry-run\n  sidenote init",
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
@@ -35,6 +35,9 @@ and let git merge queues by union. Everything else in those files is kept. It ca
 					return err
 				}
 				fmt.Fprintln(cmd.OutOrStdout(), "wrote", pathFromHere(ws)(change.File))
+				if note := change.Note(); note != "" {
+					fmt.Fprintln(cmd.OutOrStdout(), " ", note)
+				}
 			}
 			return err
 		}),

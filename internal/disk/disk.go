@@ -108,7 +108,7 @@ func Replace(root *os.Root, name, data string, mode fs.FileMode, check func() er
 			return err
 		}
 	}
-	if err := root.Rename(temp, name); err != nil {
+	if err := rename(root, temp, name); err != nil {
 		return Named(name, err)
 	}
 	return SyncFolder(root, path.Dir(name))

@@ -40,7 +40,7 @@ func Rewrite(root *os.Root, name, spare, before, after string) error {
 	if current, err := root.Lstat(name); err != nil || !os.SameFile(info, current) || string(now) != before {
 		return fmt.Errorf("%s changed while the edit was being made; try again", name)
 	}
-	if isTwin && root.Rename(spare, name) == nil {
+	if isTwin && rename(root, spare, name) == nil {
 		return SyncFolder(root, path.Dir(name))
 	}
 	if err := overwrite(file, after); err != nil {

@@ -35,7 +35,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	if f.For != "" && f.For != queue.Agent && f.For != queue.Human {
 		return listing, errors.New(`a thread is for "agent" or "human"`)
 	}
-	files, err := filesIn(w, f.Paths)
+	files, err := FilesIn(w, f.Paths)
 	if err != nil {
 		return listing, err
 	}
@@ -75,8 +75,8 @@ func (f Filter) passes(t view.Thread) bool {
 		(f.Mentions == "" || slices.ContainsFunc(t.Mentions(), mentioned))
 }
 
-// filesIn expands folders into their files that have threads.
-func filesIn(w *review.Workspace, paths []string) ([]string, error) {
+// FilesIn expands folders into their files that have threads.
+func FilesIn(w *review.Workspace, paths []string) ([]string, error) {
 	var files, folders []string
 	for _, path := range paths {
 		if info, err := os.Stat(w.Abs(path)); err == nil && info.IsDir() {

@@ -3,6 +3,7 @@ package review
 import (
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,7 +18,19 @@ import (
 const settle = 300 * time.Millisecond
 
 // Watch makes subscribers hear of other processes' changes. Calling it again does nothing.
-func (w *Workspace) Watch() { w.watcher.Start() }
+func (w *Workspace) Watch() {
+	w.watcher.Start()
+	w.timers.Within("git's folders", 0, func() { // A worktree's and a submodule's lie outside the root.
+		if c := w.Git.Now(); c.Dir != "" {
+			for _, dir := range []string{c.Dir, filepath.Join(c.Common, "refs", "heads")} {
+				if rel, err := filepath.Rel(w.Root(), dir); err == nil {
+					w.watcher.Add(filepath.ToSlash(rel))
+				}
+			}
+		}
+		w.Store.Changed(nil)
+	})
+}
 
 // changed tells each part of the paths that changed on disk.
 func (w *Workspace) changed(paths []string) {
@@ -27,15 +40,14 @@ func (w *Workspace) changed(paths []string) {
 		if dir, ok := w.mayHaveBroughtQueues(name); ok && w.Store.Listed() {
 			w.timers.After("walk "+dir, settle, func() { w.Store.Rediscover(dir) })
 		}
+		if name == path.Join(state.Name, runs.LedgerFile) && w.Git.Now().Dir != "" {
+			w.timers.Within("back up runs", settle, w.Runs.BackUp)
+		}
 		if name == "." || tree.Within(name, state.Name) {
 			w.timers.After("presence", settle, w.presence.Renew)
 		}
 	}
-	var documents []string
-	for file, isDocument := range w.Text.Followed() {
-		if isDocument {
-			documents = append(documents, file)
-		}
+	for _, file := range w.Text.Followed() {
 		if slices.ContainsFunc(paths, func(top string) bool { return tree.Within(file, top) }) {
 			change.Files = append(change.Files, file)
 			w.Text.DiskChanged(file)
@@ -43,14 +55,14 @@ func (w *Workspace) changed(paths []string) {
 		}
 	}
 	w.Events.Publish(change)
-	w.Store.Changed(paths, documents)
+	w.Store.Changed(paths)
 }
 
 // mayHaveBroughtQueues returns the folder to search after a path has changed. A new folder can arrive with its queues,
 // and a checkout or a merge can bring some into folders that nobody watches.
 func (w *Workspace) mayHaveBroughtQueues(name string) (dir string, ok bool) {
 	if tree.IsOwn(name) {
-		return ".", slices.Contains([]string{".git/HEAD", ".git/ORIG_HEAD", ".git/index"}, name)
+		return ".", slices.Contains([]string{"HEAD", "ORIG_HEAD", "index"}, path.Base(name))
 	}
 	info, err := os.Lstat(w.Abs(name))
 	return name, err == nil && info.IsDir() && (name == "." || !tree.IsSkipped(path.Base(name)))

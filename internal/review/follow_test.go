@@ -37,6 +37,7 @@ func TestHearsOfAFolderThatArrivesWithItsQueue(t *testing.T) {
 	elsewhere := newProcess(t)
 	elsewhere.Put("docs/a.md", sample)
 	elsewhere.comment("docs/a.md", "budget")
+	must(elsewhere.Sharing.Share(t.Context(), ada, "docs/a.md"))
 	f, sub := watched(t)
 	f.OK(os.Rename(elsewhere.Abs("docs"), f.Abs("docs")))
 	f.await(sub, "the folder came", names("docs/a.md"))
@@ -62,6 +63,7 @@ func TestEveryWayOfSavingIsFollowed(t *testing.T) {
 
 func TestAServerAnnouncesItselfAgainWhenTheStateIsDeleted(t *testing.T) {
 	server, sub := watched(t)
+	server.CommitAll()
 	id := server.comment("plan.md", "budget")
 	stop := must(server.Serve(t.Context(), "http://127.0.0.1:1"))
 	cli := server.another()

@@ -14,6 +14,7 @@ const oldQueue = "feedback-plan.jsonl"
 // clones returns two workspaces with the same two comments.
 func clones(t *testing.T) (a, b process, x, y store.Key) {
 	a, b = newProcess(t), newProcess(t)
+	must(a.Sharing.Share(t.Context(), ada, "plan.md"))
 	x, y = a.comment("plan.md", "budget"), a.comment("plan.md", "launch")
 	b.Put(oldQueue, a.Read(oldQueue))
 	return a, b, x, y
@@ -21,8 +22,8 @@ func clones(t *testing.T) (a, b process, x, y store.Key) {
 
 func (f process) rename(from, to string) {
 	f.Put(to, f.Read(from))
-	f.OK(os.Remove(f.Abs(from)))
 	f.OK(f.Carry(f.ctx, ada, to, must(f.Store.Keys(from))...))
+	f.OK(os.Remove(f.Abs(from)))
 }
 
 // merge does to a queue what git's union merge does.

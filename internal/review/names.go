@@ -14,64 +14,86 @@ import (
 //
 // Only the CLI and MCP need it. The page and the editors know a thread's file.
 func (w *Workspace) Lookup(name, in string) (store.Key, error) {
-	matches, err := w.startingWith(name, in)
+	t, err := w.lookup(name, in, true)
 	if err != nil {
 		return store.Key{}, err
 	}
-	if whole := slices.DeleteFunc(slices.Clone(matches), func(key store.Key) bool { return key.ID != name }); len(whole) > 0 {
-		return theOne(name, whole)
-	}
-	m, err := w.Runs.MarkNamed(name)
+	return t.Key(), t.CheckListed()
+}
+
+// LookupUnlisted is Lookup for a thread that is deleted or set aside.
+func (w *Workspace) LookupUnlisted(name, in string) (store.Key, error) {
+	t, err := w.lookup(name, in, false)
 	if err != nil {
 		return store.Key{}, err
-	}
-	if m == nil {
-		return theOne(name, matches)
-	}
-	if i := slices.IndexFunc(matches, func(key store.Key) bool { return key.ID != m.Thread }); i >= 0 {
-		return store.Key{}, fmt.Errorf("%q is ambiguous: it is mark %s (id %s), and the start of the id %s; give more of the id that you mean",
-			name, m.Ref, m.Thread, matches[i].ID)
-	}
-	t, ok := w.Store.Follow(m.Key())
-	switch {
-	case !ok || t.Deleted:
-		return store.Key{}, fmt.Errorf("mark %s was deleted", m.Ref)
-	case in != "" && t.File() != in:
-		return store.Key{}, fmt.Errorf("mark %s is in %s, not in %s", m.Ref, t.File(), in)
 	}
 	return t.Key(), nil
 }
 
-// startingWith returns the threads whose ids have a prefix, in one file or in all.
-func (w *Workspace) startingWith(prefix, in string) (keys []store.Key, err error) {
-	if in != "" {
-		keys, err = w.Store.Keys(in)
-	} else {
-		var all []store.Thread
-		all, err = w.Store.All()
-		for _, t := range all {
-			keys = append(keys, t.Key())
-		}
+// lookup prefers the threads that are listed, or those that are not. It falls back on the others, so that the caller can
+// say what is the matter with one.
+func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
+	all, err := w.startingWith(name, in)
+	if err != nil {
+		return store.Thread{}, err
 	}
-	keys = slices.DeleteFunc(keys, func(key store.Key) bool { return prefix == "" || !strings.HasPrefix(key.ID, prefix) })
-	slices.SortFunc(keys, func(a, b store.Key) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.File, b.File)) })
-	return keys, err
+	matches := slices.DeleteFunc(slices.Clone(all), func(t store.Thread) bool { return t.IsListed() != listed })
+	if whole := slices.DeleteFunc(slices.Clone(matches), func(t store.Thread) bool { return t.ID != name }); len(whole) > 0 {
+		return theOne(name, whole)
+	}
+	m, err := w.Runs.MarkNamed(name)
+	switch {
+	case err != nil:
+		return store.Thread{}, err
+	case m == nil && len(matches) == 0:
+		return theOne(name, slices.DeleteFunc(all, func(t store.Thread) bool { return t.Deleted }))
+	case m == nil:
+		return theOne(name, matches)
+	}
+	if i := slices.IndexFunc(matches, func(t store.Thread) bool { return t.ID != m.Thread }); i >= 0 {
+		return store.Thread{}, fmt.Errorf("%q is ambiguous: it is mark %s (id %s), and the start of the id %s; give more of the id that you mean",
+			name, m.Ref, m.Thread, matches[i].ID)
+	}
+	t, ok := w.Store.Follow(m.Key())
+	switch {
+	case !ok:
+		return t, fmt.Errorf("mark %s is not in this checkout", m.Ref)
+	case t.Deleted && listed:
+		return t, fmt.Errorf("mark %s was deleted", m.Ref)
+	case in != "" && t.File() != in:
+		return t, fmt.Errorf("mark %s is in %s, not in %s", m.Ref, t.File(), in)
+	}
+	return t, nil
 }
 
-func theOne(name string, matches []store.Key) (store.Key, error) {
+// startingWith returns the threads whose ids have a prefix, in one file or in all.
+func (w *Workspace) startingWith(prefix, in string) (found []store.Thread, err error) {
+	if in == "" {
+		found, err = w.Store.Ever()
+	} else {
+		var on store.Snapshot
+		on, err = w.Store.On(in)
+		on.Each(func(t store.Thread) { found = append(found, t) })
+	}
+	found = slices.DeleteFunc(found, func(t store.Thread) bool { return prefix == "" || !strings.HasPrefix(t.ID, prefix) })
+	slices.SortFunc(found, func(a, b store.Thread) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.File(), b.File())) })
+	return found, err
+}
+
+func theOne(name string, matches []store.Thread) (store.Thread, error) {
 	if len(matches) == 0 {
-		return store.Key{}, store.Unknown(name)
+		return store.Thread{}, store.Unknown(name)
 	}
 	first, last := matches[0], matches[len(matches)-1]
 	if first.ID != last.ID {
-		return store.Key{}, fmt.Errorf("%d comments have an id that starts with %q, such as %s and %s", len(matches), name, first.ID, last.ID)
+		return store.Thread{}, fmt.Errorf("%d comments have an id that starts with %q, such as %s and %s", len(matches), name, first.ID, last.ID)
 	}
 	if len(matches) > 1 {
 		var files []string
-		for _, key := range matches {
-			files = append(files, key.File)
+		for _, t := range matches {
+			files = append(files, t.File())
 		}
-		return store.Key{}, fmt.Errorf("the id %s is in %s; choose one with --in FILE", first.ID, strings.Join(files, " and in "))
+		return store.Thread{}, fmt.Errorf("the id %s is in %s; choose one with --in FILE", first.ID, strings.Join(files, " and in "))
 	}
 	return first, nil
 }

@@ -12,14 +12,18 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
+	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/journal"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/sharing"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/internal/review/watch"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -35,6 +39,9 @@ type Workspace struct {
 	Edits    *edits.Edits
 	Captures capture.Captures
 	Events   *event.Hub
+	Sharing  sharing.Sharing
+	Reach    consent.Reach
+	Git      *git.Tracker
 
 	fs       *os.Root
 	state    *state.Dir
@@ -84,6 +91,7 @@ func Open(root string, options ...Option) (*Workspace, error) {
 
 func (w *Workspace) openParts(lifetime context.Context) {
 	repo := git.At(w.Root())
+	w.Git = git.Track(w.Root())
 	w.user = sync.OnceValue(func() queue.Author { return userOf(repo) })
 	w.authors = sync.OnceValue(repo.Authors)
 	w.watcher = watch.New(w.Root(), w.changed)
@@ -93,7 +101,10 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.Captures = capture.In(w.state)
 	w.Store = store.New(store.Deps{
 		FS: w.fs, State: w.state, Tree: w.Tree, Watcher: w.watcher, Events: w.Events, Now: w.now, Committed: w.Captures.Outdate,
+		Git: w.Git, Timers: w.timers, Place: view.States, LastSeen: func(file string) string { return w.Runs.LastSeen(file) },
 	})
+	w.Sharing = sharing.New(sharing.Deps{FS: w.fs, State: w.state, Store: w.Store, Git: w.Git})
+	w.Reach = consent.Reach{Answers: consent.For(w.Root()), IsIgnored: func(file string) bool { return w.Git.Now().IsIgnored(file) }}
 	w.presence = state.NewPresence(w.state, func(file string) bool {
 		keys, _ := w.Store.Keys(file) // A queue that cannot be read has nothing to send.
 		return len(keys) > 0
@@ -111,7 +122,7 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
 	w.Runs = runs.New(runs.Deps{
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
-		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo, Closed: w.Captures.DropBatchImages,
+		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo, Journal: func() runs.Journal { return journal.Of(w.Git.Now()) }, Closed: w.Captures.DropBatchImages,
 	})
 	w.Threads = threads.New(w.Store, w.Runs)
 	w.Edits = edits.New(edits.Deps{

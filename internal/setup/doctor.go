@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -43,15 +44,29 @@ func checkRoot(ws *review.Workspace) []Finding {
 	if _, err := os.Lstat(ws.Abs(".git")); err != nil {
 		findings[0] = Finding{Note, "root", ws.Root() + " is not a git repository", "Run commands from this folder or below it, or pass --root."}
 	}
-	if probe, err := os.CreateTemp(ws.Root(), ".sidenote-*.tmp"); err != nil {
+	if err := probe(ws.Root()); err != nil {
 		findings = append(findings, Finding{Fault, "root", "it cannot be written: " + err.Error(), "Free some space, or make the folder writable."})
-	} else {
-		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	if dir := ws.Git.Now().Common; dir != "" && probe(dir) != nil {
+		findings = append(findings, Finding{Note, "journal", dir + " cannot be written", "Until it can, `git clean -x` can remove comments that are not committed."})
 	}
 	if err := ws.Runs.Check(); err != nil {
-		findings = append(findings, Finding{Fault, "state", err.Error(), "Comments on files are kept in their queues, not in .sidenote."})
+		findings = append(findings, Finding{Fault, "state", err.Error(), "Mend only that: .sidenote also holds the private comments."})
 	}
 	return findings
+}
+
+// probe writes and syncs about as much as one comment and its snapshot take. An empty file fits on a full disk.
+func probe(dir string) error {
+	f, err := os.CreateTemp(dir, ".sidenote-*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	if _, err = f.Write(make([]byte, 64<<10)); err == nil {
+		err = f.Sync()
+	}
+	return cmp.Or(err, f.Close())
 }
 
 func checkQueues(ws *review.Workspace) []Finding {

@@ -16,12 +16,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
-)
-
-const (
-	blockStart = "<!-- sidenote:start -->"
-	blockEnd   = "<!-- sidenote:end -->"
-	unionRule  = "feedback-*.jsonl merge=union"
+	"github.com/sidenote-lsp/sidenote/internal/review/sharing"
 )
 
 // A Change is one file as it is and as init would leave it.
@@ -32,6 +27,14 @@ type Change struct {
 
 // Diff returns the change as a unified diff.
 func (c Change) Diff() string { return udiff.Unified("a/"+c.File, "b/"+c.File, c.Before, c.After) }
+
+// Note says what a person would not expect of the change, or returns "".
+func (c Change) Note() string {
+	if block, err := findBlock(c.Before); err == nil && len(block.own) > 0 {
+		return fmt.Sprintf("kept %s that you added to Sidenote's block, just below it", handoff.Count(len(block.own), "line"))
+	}
+	return ""
+}
 
 // Write makes the change. It keeps the file's mode.
 func (c Change) Write(ws *review.Workspace) error {
@@ -50,7 +53,8 @@ func (c Change) Write(ws *review.Workspace) error {
 // Plan returns what init would change: nothing when it has been run, or when any file is refused.
 func Plan(ws *review.Workspace) ([]Change, error) {
 	edits := map[string]func(string) (string, error){
-		"AGENTS.md": withBlock, "CLAUDE.md": withBlock, ".mcp.json": withServer, ".gitattributes": withUnion,
+		"AGENTS.md": withBlock, "CLAUDE.md": withBlock, ".mcp.json": withServer,
+		".gitattributes": func(text string) (string, error) { return sharing.WithAttributes(text), nil },
 	}
 	var changes []Change
 	for _, name := range append(instructionFiles(ws), ".mcp.json", ".gitattributes") {
@@ -122,25 +126,4 @@ func appended(file, gap, text string) string {
 		gap += "\n"
 	}
 	return file + inLineEndsOf(file, gap+text+"\n")
-}
-
-func withBlock(text string) (string, error) {
-	block := blockStart + "\n## Reviews with Sidenote\n\n" + handoff.Guide + blockEnd
-	start, end := strings.Index(text, blockStart), strings.Index(text, blockEnd)
-	switch {
-	case start < 0 && end < 0:
-		return appended(text, "\n", block), nil
-	case start < 0 || end < start:
-		return "", fmt.Errorf("it has only one of %s and %s", blockStart, blockEnd)
-	}
-	return text[:start] + inLineEndsOf(text, block) + text[end+len(blockEnd):], nil
-}
-
-func withUnion(text string) (string, error) {
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "feedback-*.jsonl" && slices.Contains(words, "merge=union") {
-			return text, nil
-		}
-	}
-	return appended(text, "", unionRule), nil
 }

@@ -181,7 +181,7 @@ func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason strin
 
 // inRun changes the run in progress. A lease that ran out still holds until another pull takes over.
 func (r *Runs) inRun(ctx context.Context, lease string, update func(*state.Tx, *ledger, *Run) error) error {
-	if !r.deps.State.Exists() {
+	if !r.exists() {
 		return (&ledger{}).refuse(lease)
 	}
 	return r.update(ctx, func(tx *state.Tx, l *ledger) error {

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,11 +36,82 @@ type ledger struct {
 	damaged bool
 }
 
-// load reads the ledger. One that is damaged counts as empty: it holds no comment, and all that is open can be sent
-// again. One that cannot be read is an error, since it may be whole.
+// load reads the ledger, with each file under the name that it has now.
 func (r *Runs) load() (*ledger, error) {
+	l, err := r.read()
+	if err != nil || len(l.Files) == 0 {
+		return l, err
+	}
+	for old, now := range r.deps.Threads.Renames() {
+		l.rename(old, now)
+	}
+	return l, nil
+}
+
+// rename takes a file's rounds and edits to its new name.
+func (l *ledger) rename(old, now string) {
+	h := l.Files[old]
+	if h == nil {
+		return
+	}
+	if other := l.Files[now]; other != nil && other.Rounds+len(other.HumanEdits) > 0 {
+		return // Another document, with a past of its own, has taken the threads over.
+	}
+	delete(l.Files, old)
+	l.Files[now] = h
+	for _, run := range l.Runs {
+		for i := range run.Rounds {
+			if run.Rounds[i].File == old {
+				run.Rounds[i].File = now
+			}
+		}
+	}
+}
+
+// LastSeen returns the revision of a file up to which its changes have been credited, or "".
+func (r *Runs) LastSeen(file string) string {
+	if l, err := r.read(); err == nil && l.Files[file] != nil {
+		return l.Files[file].Seen
+	}
+	return ""
+}
+
+// exists reports whether anything was ever written, so that a step that has nothing to do creates nothing.
+func (r *Runs) exists() bool {
+	if r.deps.State.Exists() {
+		return true
+	}
+	_, err := r.deps.Journal().Read(LedgerFile)
+	return err == nil
+}
+
+// BackUp copies the ledger to the journal, for a writer whose sandbox kept it from doing so.
+func (r *Runs) BackUp() {
+	isBehind := func() ([]byte, bool) {
+		data, err := r.deps.State.Read(LedgerFile)
+		kept, _ := r.deps.Journal().Read(LedgerFile)
+		return data, err == nil && !bytes.Equal(data, kept)
+	}
+	if _, behind := isBehind(); behind {
+		r.deps.State.Soon(func(tx *state.Tx) error {
+			if data, behind := isBehind(); behind {
+				r.deps.Journal().Write(tx, LedgerFile, data)
+			}
+			return nil
+		})
+	}
+}
+
+// read reads the ledger, or the journal's copy if it is gone. One that is damaged counts as empty: it holds no comment, and all that is open can be sent
+// again. One that cannot be read is an error, since it may be whole.
+func (r *Runs) read() (*ledger, error) {
 	l := &ledger{}
 	data, err := r.deps.State.Read(LedgerFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		if kept, lost := r.deps.Journal().Read(LedgerFile); lost == nil {
+			data, err = kept, nil
+		}
+	}
 	var format struct{ V int }
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || err != nil && !r.deps.State.Exists():
@@ -82,6 +154,7 @@ func (r *Runs) save(tx *state.Tx, l *ledger) error {
 	if err != nil {
 		return fmt.Errorf("cannot save: %w", err)
 	}
+	r.deps.Journal().Write(tx, LedgerFile, data)
 	r.deps.Events.Publish(event.Change{Runs: true})
 	return nil
 }

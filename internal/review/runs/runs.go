@@ -14,6 +14,7 @@ type Threads interface {
 	All() ([]store.Thread, error)
 	Follow(store.Key) (store.Thread, bool)
 	Commit(*state.Tx, ...store.Write) error
+	Renames() map[string]string
 }
 
 // Git says what git, and not an editor, has done to a file.
@@ -22,11 +23,18 @@ type Git interface {
 	Brought(file string, since git.Moment, was, is string) []git.Step
 }
 
+// A Journal keeps a second copy of the ledger, out of the reach of `git clean`.
+type Journal interface {
+	Read(name string) ([]byte, error)
+	Write(tx *state.Tx, name string, data []byte)
+}
+
 // Deps is what [Runs] needs.
 type Deps struct {
 	State   *state.Dir
 	Threads Threads
 	Git     Git
+	Journal func() Journal
 	Events  *event.Hub
 	Timers  *event.Timers
 	Now     func() time.Time

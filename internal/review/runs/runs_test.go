@@ -13,6 +13,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/fixture"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/journal"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -39,7 +40,7 @@ func newReview(t *testing.T) reviewing {
 			return string(data), err
 		},
 		Order: func(string) []string { return nil }, CheckSaved: func(...string) error { return nil },
-		Git: git.At(f.Dir), Closed: func(*state.Tx) {},
+		Git: git.At(f.Dir), Journal: func() runs.Journal { return journal.Journal{} }, Closed: func(*state.Tx) {},
 	})
 	return f
 }

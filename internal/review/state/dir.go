@@ -15,6 +15,9 @@ import (
 // Name is the folder's name in the workspace root.
 const Name = ".sidenote"
 
+// Private is the subfolder of the queues that are not shared. It has the same folders as the workspace.
+const Private = "private"
+
 // maxFile bounds any one file of state.
 const maxFile = 64 << 20
 
@@ -35,6 +38,9 @@ func (d *Dir) Path(name string) string {
 
 // Exists reports whether the folder is there, and is a real folder.
 func (d *Dir) Exists() bool { return d.enter(".", false) == nil }
+
+// Has reports whether a subfolder is there, with no link on the way to it.
+func (d *Dir) Has(sub string) bool { return d.enter(sub, false) == nil }
 
 // enter checks that each step down to a subfolder is a real folder, making it if asked to.
 func (d *Dir) enter(sub string, create bool) error {
@@ -93,7 +99,7 @@ func (d *Dir) List(sub string) []fs.DirEntry {
 // Check says what would keep a writer out of the folder, or returns nil. It creates nothing.
 func (d *Dir) Check() error {
 	_, badLock := disk.Regular(d.root, path.Join(Name, "lock"))
-	for _, err := range []error{d.enter(snapshots, false), d.enter(Live, false), badLock} {
+	for _, err := range []error{d.enter(snapshots, false), d.enter(Live, false), d.enter(Private, false), badLock} {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

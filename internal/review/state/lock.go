@@ -28,6 +28,9 @@ type Tx struct{ dir *Dir }
 // their own modes.
 func (tx *Tx) Write(name, data string) error { return tx.dir.write(name, data) }
 
+// Mkdir makes a subfolder, and refuses one that is reached through a link.
+func (tx *Tx) Mkdir(sub string) error { return tx.dir.enter(sub, true) }
+
 // Remove deletes a file, if it is there and can be deleted. What stays is only clutter.
 func (tx *Tx) Remove(name string) { tx.dir.remove(name) }
 

@@ -15,12 +15,18 @@ import (
 // A Write is signed records for one queue.
 type Write struct {
 	Lines []queue.Line
-	home  string
+	queueOf
+}
+
+// A queueOf names a document's shared or private queue.
+type queueOf struct {
+	home   string
+	shared bool
 }
 
 // Sign completes records for the thread, each stamped after the one before.
 func (t Thread) Sign(by queue.Author, now time.Time, records ...queue.Record) Write {
-	write, clock := Write{home: t.home}, queue.Thread{Newest: t.Newest}
+	write, clock := Write{queueOf: queueOf{t.home, t.Shared}}, queue.Thread{Newest: t.Newest}
 	for _, record := range records {
 		record.Author, record.Timestamp = &by, clock.Stamp(now)
 		clock.Newest = record.Timestamp.Time
@@ -37,27 +43,18 @@ func (s *Store) Commit(tx *state.Tx, writes ...Write) error {
 	if writes = joinWrites(writes); len(writes) == 0 {
 		return nil
 	}
-	change := event.Change{Runs: true}
-	var dirs []string
+	p := s.pass()
 	for _, w := range writes {
-		if change.Files = append(change.Files, s.filesChangedBy(w)...); w.home == appHome {
-			change.App = true
-		} else {
-			dirs = append(dirs, path.Dir(w.home))
+		for i := range w.Lines {
+			if l := &w.Lines[i]; l.Raw == nil && (l.Kind == queue.KindComment || l.Kind == queue.KindRestore) {
+				l.Branch, l.Commit = p.git.Branch, p.git.Commit
+			}
 		}
 	}
-	defer s.deps.Events.Publish(change)
-	// The index goes first, so that a server is watching the folder before the queue appears.
-	if err := tx.Remember(dirs...); err != nil {
-		return fmt.Errorf("cannot save: %w", err)
-	}
-	var done []queue.Appended
-	for _, w := range writes {
-		appended, err := s.folder(path.Dir(w.home)).AppendLines(path.Base(w.home), w.Lines...)
-		if err != nil {
-			return undo(done, err)
-		}
-		done = append(done, appended)
+	p.mend(tx, writes)
+	p.backUp(tx, p.unsaved())
+	if err := p.append(tx, writes); err != nil {
+		return err
 	}
 	for _, w := range writes {
 		for i := range w.Lines {
@@ -69,14 +66,55 @@ func (s *Store) Commit(tx *state.Tx, writes ...Write) error {
 	return nil
 }
 
+// append writes to the queues, and then to the journal.
+func (p *pass) append(tx *state.Tx, writes []Write) error {
+	if len(writes) == 0 {
+		return nil
+	}
+	change := event.Change{Runs: true}
+	var dirs []string
+	for _, w := range writes {
+		if change.Files = append(change.Files, p.filesChangedBy(w)...); w.home == appHome {
+			change.App = true
+		} else {
+			dirs = append(dirs, path.Dir(w.home))
+		}
+	}
+	defer p.deps.Events.Publish(change)
+	// The index goes first, so that a server is watching the folder before the queue appears.
+	if err := tx.Remember(dirs...); err != nil {
+		return fmt.Errorf("cannot save: %w", err)
+	}
+	var done []queue.Appended
+	for _, w := range writes {
+		f := p.folder(path.Dir(w.home))
+		to := f.shared
+		if !w.shared {
+			if err := tx.Mkdir(privateFolder(f.dir)); err != nil {
+				return undo(done, fmt.Errorf("cannot save: %w", err))
+			}
+			to = f.private
+		}
+		appended, err := to.AppendLines(path.Base(w.home), w.Lines...)
+		if err != nil {
+			return undo(done, err)
+		}
+		done = append(done, appended)
+	}
+	for i, w := range writes {
+		p.record(tx, w.queueOf, done[i].Lines)
+	}
+	return nil
+}
+
 // joinWrites makes one write for each queue, so that each is synced once.
 func joinWrites(writes []Write) (joined []Write) {
-	at := map[string]int{}
+	at := map[queueOf]int{}
 	for _, w := range writes {
-		if i, seen := at[w.home]; seen {
+		if i, seen := at[w.queueOf]; seen {
 			joined[i].Lines = append(joined[i].Lines, w.Lines...)
 		} else if len(w.Lines) > 0 {
-			at[w.home], joined = len(joined), append(joined, Write{slices.Clone(w.Lines), w.home})
+			at[w.queueOf], joined = len(joined), append(joined, Write{slices.Clone(w.Lines), w.queueOf})
 		}
 	}
 	return joined
@@ -91,12 +129,12 @@ func undo(done []queue.Appended, cause error) error {
 	return cause
 }
 
-func (s *Store) filesChangedBy(w Write) []string {
+func (p *pass) filesChangedBy(w Write) []string {
 	if w.home != appHome {
 		return []string{w.home}
 	}
-	threads, _ := s.OnApps() // Appending says what is wrong.
-	files := FilesOf(threads)
+	app, _ := p.file(appHome) // Appending says what is wrong.
+	files := FilesOf(app.threads)
 	for i := range w.Lines {
 		if source := w.Lines[i].Source; source != "" {
 			files = append(files, source)
@@ -105,7 +143,7 @@ func (s *Store) filesChangedBy(w Write) []string {
 	return files
 }
 
-// Change appends the records that decide returns for a thread, which may be deleted. decide runs twice: before the lock
+// Change appends the records that decide returns for a thread, which may be deleted or set aside. decide runs twice: before the lock
 // is taken, so that a bad request leaves nothing on disk, and under it, on the thread as it is then.
 func (s *Store) Change(ctx context.Context, by queue.Author, key Key, decide func(Thread) ([]queue.Record, error)) error {
 	sign := func() (Write, error) {

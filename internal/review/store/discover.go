@@ -4,8 +4,11 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -19,84 +22,121 @@ func (s *Store) Discover(dir string) error {
 	})
 }
 
-// knownFolders returns the folders known to be of interest without a walk.
-func (s *Store) knownFolders() []string {
-	s.folder(appFolder)
-	for _, dir := range s.deps.State.Folders() {
-		if !tree.IsOwn(dir) {
-			s.folder(dir)
+// knownFolders returns the folders known to be of interest without a walk of the workspace.
+func (p *pass) knownFolders() []string {
+	dirs := append(p.deps.State.Folders(), p.journal.Folders()...)
+	for _, gone := range p.removed {
+		dirs = append(dirs, gone.Folders()...)
+	}
+	known := p.readShelves()
+	for _, dir := range append(dirs, appFolder) {
+		if _, is := known[dir]; !is && (dir == appFolder || !tree.IsOwn(dir) && p.deps.Tree.NestedRoot(dir) == "") {
+			p.folder(dir)
+			known[dir] = nil
 		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Sorted(maps.Keys(s.folders))
+	return slices.Sorted(maps.Keys(known))
 }
 
 // queueFolders returns every folder that may have a queue. Under a watch one walk is enough.
-func (s *Store) queueFolders() ([]string, error) {
-	s.walking.Lock()
-	defer s.walking.Unlock()
-	watching := s.deps.Watcher.Started()
-	s.mu.Lock()
-	walked := s.walked
-	s.walked = watching
-	s.mu.Unlock()
+func (p *pass) queueFolders() ([]string, error) {
+	p.walking.Lock()
+	defer p.walking.Unlock()
+	watching := p.deps.Watcher.Started()
+	p.mu.Lock()
+	watched := p.watched
+	p.walked, p.watched = true, watching
+	p.mu.Unlock()
 	var err error
-	if !walked {
-		err = s.Discover(".")
+	if !watched {
+		p.discoverPrivate(".")
+		err = p.Discover(".")
 	}
-	return s.knownFolders(), err
+	return p.knownFolders(), err
 }
 
-// Listed reports whether anyone has asked for the whole workspace's threads since the watch began. Until then nobody
-// cares for the files that they have not read.
+// discoverPrivate finds the private queues, in case the index has lost any.
+func (s *Store) discoverPrivate(dir string) {
+	for _, entry := range s.deps.State.List(privateFolder(dir)) {
+		if entry.IsDir() {
+			s.discoverPrivate(path.Join(dir, entry.Name()))
+		} else if !tree.IsOwn(dir) && s.deps.Tree.NestedRoot(dir) == "" {
+			s.folder(dir)
+		}
+	}
+}
+
+// searchOnce walks the workspace if nobody has. A server does that in the background, and publishes what it finds.
+func (p *pass) searchOnce() {
+	p.mu.Lock()
+	walked := p.walked
+	p.mu.Unlock()
+	switch {
+	case walked:
+	case p.deps.Watcher.Started():
+		p.deps.Timers.Within("search", 0, func() {
+			_, _ = p.pass().queueFolders() // Listing reports a root that cannot be read.
+			p.Changed(nil)
+		})
+	default:
+		_, _ = p.queueFolders()
+	}
+}
+
+// Listed reports whether the whole workspace has been searched since the watch began. Until then nobody cares for the
+// files that they have not read.
 func (s *Store) Listed() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.walked
+	return s.watched
 }
 
 // Rediscover walks a folder again, and publishes the threads of the queues that are new.
 func (s *Store) Rediscover(dir string) {
-	before := s.knownFolders()
 	_ = s.Discover(dir) // It may be gone again.
-	s.publish(slices.DeleteFunc(s.knownFolders(), func(dir string) bool {
-		_, known := slices.BinarySearch(before, dir)
-		return known
-	}), nil)
+	s.Changed([]string{dir})
 }
 
-// Changed takes the paths that changed on disk, and publishes the files whose threads may have. documents are the files
-// that someone has read: they are named even if their last thread has gone.
-func (s *Store) Changed(paths, documents []string) {
+// backUpDelay gives a writer the time to copy its own lines to the journal.
+const backUpDelay = 100 * time.Millisecond
+
+// Changed takes the paths that changed on disk, and publishes the files whose threads did.
+func (s *Store) Changed(paths []string) {
+	if len(paths) > 0 && !slices.ContainsFunc(paths, canChangeThreads) {
+		return
+	}
+	if slices.ContainsFunc(paths, func(name string) bool { return !tree.IsOwn(name) }) {
+		s.forgetNames()
+	}
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	p := s.pass()
+	dirs := p.knownFolders()
 	s.mu.Lock()
-	known := maps.Clone(s.folders)
+	files := slices.Collect(maps.Keys(s.files))
 	s.mu.Unlock()
-	dirty := map[string]bool{}
-	for _, name := range paths {
-		if queue.IsLog(path.Base(name)) {
-			dirty[path.Dir(name)] = true
+	change := event.Change{Runs: !s.Listed()} // Then it cannot tell.
+	if !change.Runs {
+		found, _ := p.filesIn(dirs)
+		files = append(files, found...)
+	}
+	app, _ := p.file(appHome)
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, FilesOf(app.threads), slices.Collect(maps.Keys(s.announced)))))) {
+		if now, _ := p.snapshot(file); now != s.announced[file] {
+			s.announced[file], change.Runs = now, true
+			if file == appHome {
+				change.App = true
+			} else {
+				change.Files = append(change.Files, file)
+			}
 		}
-	}
-	for _, dir := range s.knownFolders() {
-		if known[dir] == nil || slices.ContainsFunc(paths, func(top string) bool { return tree.Within(dir, top) }) {
-			dirty[dir] = true
-		}
-	}
-	for _, dir := range s.joinedTo(dirty) {
-		dirty[dir] = true
-	}
-	s.publish(slices.Collect(maps.Keys(dirty)), slices.DeleteFunc(documents, func(file string) bool {
-		return !dirty[path.Dir(file)] && !dirty[appFolder]
-	}))
-}
-
-func (s *Store) publish(dirs, files []string) {
-	s.deps.Events.Publish(event.Change{Files: files}) // They need not wait for the queues to be read.
-	change := event.Change{Runs: len(dirs) > 0, App: slices.Contains(dirs, appFolder)}
-	if s.Listed() {
-		threads, _ := s.read(dirs)
-		change.Files = FilesOf(live(threads))
 	}
 	s.deps.Events.Publish(change)
+	s.deps.Timers.After("back up", backUpDelay, s.backUpSoon)
+}
+
+// canChangeThreads is false for most of .sidenote, such as a snapshot or the runs.
+func canChangeThreads(name string) bool {
+	inside, isState := strings.CutPrefix(name, state.Name+"/")
+	return !isState || inside == state.Index || queue.IsLog(inside) || tree.Within(inside, state.Private)
 }

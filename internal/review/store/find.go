@@ -1,64 +1,58 @@
 package store
 
 import (
-	"cmp"
-	"io/fs"
-	"path"
+	"maps"
 	"slices"
-
-	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // maxMoves bounds the chase of a thread from file to file, which a damaged queue could make endless.
 const maxMoves = 32
 
-// lookup returns the thread with a whole id in one document's queue, also if it was deleted or has moved away.
-func (s *Store) lookup(home, id string) (Thread, bool) {
-	if !fs.ValidPath(home) {
-		return Thread{}, false
-	}
-	c, err := s.contents(path.Dir(home))
-	if err != nil {
-		return Thread{}, false
-	}
-	threads := c.Threads[path.Base(home)]
-	i, ok := search(threads, id)
-	if !ok {
-		return Thread{}, false
-	}
-	return Thread{&threads[i], home}, true
+// lookup returns a file's thread with a whole id, also if it has moved away.
+func (p *pass) lookup(file, id string) (Thread, bool) {
+	f, _ := p.file(file) // Viewing the file says why it cannot be read.
+	return f.thread(id)
 }
 
-// Get returns the thread that a key addresses, also if it is deleted. One on an app is found by its id alone, since
-// nothing copies that queue.
-func (s *Store) Get(key Key) (Thread, bool) {
+func (p *pass) get(key Key) (Thread, bool) {
 	for _, home := range [...]string{key.File, appHome} {
-		if t, ok := s.lookup(home, key.ID); ok && t.MovedTo == "" {
+		if t, ok := p.lookup(home, key.ID); ok && t.MovedTo == "" {
 			return t, true
 		}
 	}
 	return Thread{}, false
 }
 
-// Live is Get for a thread that must not be deleted.
+// Get returns the thread that a key addresses, also if it is deleted or set aside. One on an app is found by its id
+// alone, since nothing copies that queue.
+func (s *Store) Get(key Key) (Thread, bool) { return s.pass().get(key) }
+
+// Live is Get for a thread that must be listed.
 func (s *Store) Live(key Key) (Thread, error) {
-	if t, ok := s.Get(key); ok && !t.Deleted {
-		return t, nil
+	t, ok := s.Get(key)
+	if !ok {
+		return t, Unknown(key.ID)
 	}
-	return Thread{}, Unknown(key.ID)
+	return t, t.CheckListed()
 }
 
 // Follow is Get for a key from some time ago: it finds a thread that has gone to another file since.
 func (s *Store) Follow(key Key) (Thread, bool) {
-	if t, ok := s.Get(key); ok {
-		return t, true
+	p := s.pass()
+	for range maxMoves {
+		if t, ok := p.get(key); ok {
+			return t, true
+		}
+		if renamed := p.renamed().moved[key.File][key.ID]; renamed != "" {
+			key.File = renamed
+		} else if t, ok := p.lookup(key.File, key.ID); ok {
+			key.File = t.MovedTo
+		} else {
+			break
+		}
 	}
-	t, ok := s.lookup(key.File, key.ID)
-	for moves := 0; ok && t.MovedTo != "" && moves < maxMoves; moves++ {
-		t, ok = s.lookup(t.MovedTo, key.ID)
-	}
-	if ok && t.MovedTo == "" {
-		return t, true
+	if p.existence()(key.File) {
+		return Thread{}, false // Another file with this id is a copy.
 	}
 	// Its folder may have been renamed, queue and all.
 	all, _ := s.Ever()
@@ -68,6 +62,13 @@ func (s *Store) Follow(key Key) (Thread, bool) {
 	return Thread{}, false
 }
 
-func search(threads []queue.Thread, id string) (int, bool) {
-	return slices.BinarySearchFunc(threads, id, func(t queue.Thread, id string) int { return cmp.Compare(t.ID, id) })
+// OnceOn returns keys for the threads that are on a file, or were until it was renamed. They are for [Store.Follow].
+func (s *Store) OnceOn(file string) ([]Key, error) {
+	keys, err := s.Keys(file)
+	for _, id := range slices.Sorted(maps.Keys(s.pass().renamed().moved[file])) {
+		if t, ok := s.Follow(Key{file, id}); ok && t.IsListed() {
+			keys = append(keys, Key{file, id})
+		}
+	}
+	return keys, err
 }

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"path"
-
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -13,22 +11,23 @@ type Comment struct {
 	queue.Record
 }
 
-// Start stores new threads: all of them, or none. One whose id is there already is a retry, and is passed over. Each
-// visual comment gets the next ring number.
+// Start stores new threads: all of them, or none. One whose id is there already is a retry, and is passed over. A thread is
+// private unless its file is shared. Each visual comment gets the next ring number.
 func (s *Store) Start(tx *state.Tx, by queue.Author, comments ...Comment) error {
 	var writes []Write
 	ring := -1
-	existing := map[string][]queue.Thread{} // by home
+	p := s.pass()
+	queues, existing := map[string]queueOf{}, map[string]*filed{}
 	for _, c := range comments {
 		home := homeOf(c.File, c.Page)
-		if _, read := existing[home]; !read {
-			contents, err := s.contents(path.Dir(home))
+		if existing[home] == nil {
+			f, err := p.file(home)
 			if err != nil {
 				return err
 			}
-			existing[home] = contents.Threads[path.Base(home)]
+			existing[home], queues[home] = f, queueOf{home, home != appHome && p.sharesNewThreads(home, p.hasSharedQueue(home, f))}
 		}
-		if _, retried := search(existing[home], c.ID); retried {
+		if _, retried := existing[home].thread(c.ID); retried {
 			continue
 		}
 		if c.Visual != nil {
@@ -42,7 +41,7 @@ func (s *Store) Start(tx *state.Tx, by queue.Author, comments ...Comment) error 
 			c.Visual = new(*c.Visual)
 			c.Visual.MarkerSeq = ring
 		}
-		writes = append(writes, Thread{&queue.Thread{}, home}.Sign(by, s.deps.Now(), c.Record))
+		writes = append(writes, Thread{Thread: &queue.Thread{Shared: queues[home].shared}, home: home}.Sign(by, s.deps.Now(), c.Record))
 	}
 	return s.Commit(tx, writes...)
 }

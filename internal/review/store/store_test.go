@@ -18,6 +18,7 @@ func TestACopiedQueueHoldsThreadsOfItsOwn(t *testing.T) {
 	s := storetest.Open(fixture.NewFolder(t))
 	s.Put("docs/a.md", "A")
 	original := s.Add("docs/a.md", "Why?")
+	repo{s}.share("docs/a.md")
 	s.OK(os.CopyFS(s.Path("v2"), os.DirFS(s.Path("docs"))))
 	copied := store.Key{File: "v2/a.md", ID: original.ID}
 	s.Say(copied, reply("Only here"))
@@ -47,11 +48,11 @@ func TestAMoveKeepsWhatALaterReleaseWrote(t *testing.T) {
 func TestACommitIsWholeOrNothing(t *testing.T) {
 	s := storetest.Open(fixture.NewFolder(t))
 	s.Add("a.md", "Earlier")
-	s.OK(os.Mkdir(s.Path("feedback-c.jsonl"), 0o755))
+	s.OK(os.Mkdir(s.Path(".sidenote/private/feedback-c.md.jsonl"), 0o755))
 	s.Fails(s.State.Locked(t.Context(), func(tx *state.Tx) error {
 		return s.Start(tx, fixture.Ada, storetest.Comment("a.md", "1"), storetest.Comment("b.md", "2"), storetest.Comment("c.md", "3"))
 	}), "cannot save")
-	if all := fixture.Must(s.All()); len(all) != 1 || s.Has("feedback-b.jsonl") {
+	if all := fixture.Must(s.All()); len(all) != 1 || s.Has(".sidenote/private/feedback-b.md.jsonl") {
 		t.Errorf("%d threads are stored", len(all))
 	}
 }

@@ -30,7 +30,34 @@ func Unknown(id string) error { return fmt.Errorf("%w %q", ErrUnknown, id) }
 // A Thread is a stored thread. It must not be changed.
 type Thread struct {
 	*queue.Thread
-	home string // the document whose queue holds it
+	// Aside says that it belongs to another branch, a discarded commit or a removed worktree. It is counted, but not listed
+	// or sent.
+	Aside bool
+
+	home   string // the document whose queue takes its records
+	source string // on an app: the file of its anchor, as that is named now
+}
+
+// IsListed reports whether the thread is neither deleted nor set aside.
+func (t Thread) IsListed() bool { return !t.Deleted && !t.Aside }
+
+// CheckListed says why a thread cannot be acted on, or returns nil.
+func (t Thread) CheckListed() error {
+	switch {
+	case t.Deleted:
+		return Unknown(t.ID)
+	case t.Aside:
+		return fmt.Errorf("the comment %s is %s; `sidenote restore %s` brings it here", t.ID, t.WhyAside(), t.ID)
+	}
+	return nil
+}
+
+// WhyAside says in a few words why a thread is not listed.
+func (t Thread) WhyAside() string {
+	if t.Branch == "" {
+		return "set aside"
+	}
+	return "set aside (made on the branch " + t.Branch + ")"
 }
 
 // OnApp reports whether the thread is on a running app.
@@ -41,10 +68,10 @@ func (t Thread) File() string {
 	if !t.OnApp() {
 		return t.home
 	}
-	if !tree.IsDocument(t.Source) {
+	if !tree.IsDocument(t.source) {
 		return ""
 	}
-	return t.Source
+	return t.source
 }
 
 // Key returns the thread's address.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,7 +35,7 @@ type Files struct {
 	// mu is never held while a file is read, or a source's mutex is taken.
 	mu       sync.Mutex
 	sources  map[string]*source
-	followed map[string]bool // true for a document, false for an asset
+	followed map[string]bool
 }
 
 // New returns a workspace's texts. It reads nothing yet.
@@ -69,16 +70,14 @@ func (f *Files) Follow(file string) {
 	f.deps.Watcher.Add(path.Dir(file))
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if _, known := f.followed[file]; !known {
-		f.followed[file] = false
-	}
+	f.followed[file] = true
 }
 
-// Followed returns every file that was read or followed, and for each whether it was read.
-func (f *Files) Followed() map[string]bool {
+// Followed returns every file that was read or followed.
+func (f *Files) Followed() []string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return maps.Clone(f.followed)
+	return slices.Collect(maps.Keys(f.followed))
 }
 
 // Hold keeps a file from being evicted until release is called. A page holds the file that it shows.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,6 +41,9 @@ func (d *Deps) target(file string) (string, error) {
 	target, err := d.Rel(d.Abs(file))
 	if err != nil {
 		return "", fmt.Errorf("%s leads out of the workspace", file)
+	}
+	if nested := d.NestedRoot(path.Dir(target)); nested != "" {
+		return "", fmt.Errorf("%s belongs to the workspace %s; review it from there", file, d.Abs(nested))
 	}
 	if target != file && strings.Contains("/"+target, "/.") {
 		return "", fmt.Errorf("%s is a link to the hidden file %s", file, target)

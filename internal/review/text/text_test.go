@@ -2,6 +2,7 @@ package text_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,7 +67,7 @@ func TestAnEvictedFileLosesItsHistoryButNotItsWatch(t *testing.T) {
 	fixture.Must(files.Read("plan.md", text.OnDisk))
 	_, before := files.Revision("plan.md", old)
 	evicted, kept := files.Evict(now.Add(time.Second))
-	followed := files.Followed()["plan.md"]
+	followed := slices.Contains(files.Followed(), "plan.md")
 	if _, after := files.Revision("plan.md", old); !before || after || len(evicted) != 1 || kept != 0 || !followed {
 		t.Errorf("the old revision: %v, then %v; evicted %q, kept %d, followed %v", before, after, evicted, kept, followed)
 	}

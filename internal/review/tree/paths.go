@@ -3,6 +3,8 @@ package tree
 import (
 	"fmt"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +51,25 @@ func IsOwn(file string) bool {
 	})
 }
 
+// IsHidden reports whether a file's name, or that of a folder above it, starts with a dot.
+func IsHidden(file string) bool { return file != "." && strings.Contains("/"+file, "/.") }
+
 // Within reports whether a file is top, or lies below it.
 func Within(file, top string) bool {
 	return top == "." || file == top || strings.HasPrefix(file, top+"/")
+}
+
+// NestedRoot returns the innermost folder, at or above a file and below the root, that is a workspace of its own, or "".
+// That is a submodule, a worktree or a clone; outside a repository, also a folder with its own .sidenote.
+func (p Paths) NestedRoot(file string) string {
+	has := func(dir, marker string) bool {
+		_, err := os.Lstat(filepath.Join(p.Abs(dir), marker))
+		return err == nil
+	}
+	for dir := file; dir != "." && fs.ValidPath(dir); dir = path.Dir(dir) {
+		if has(dir, ".git") || has(dir, state.Name) && !has(".", ".git") {
+			return dir
+		}
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +13,8 @@ import (
 )
 
 // FindRoot returns the workspace of files or folders: the nearest ancestor with .git, else the
-// nearest with .sidenote, else the folder that holds them all. The home folder's .sidenote is never
-// inherited.
+// nearest with .sidenote, else the current folder if they lie below it, else the folder that holds them all. The home
+// folder's .sidenote is never inherited.
 func FindRoot(path string, more ...string) (string, error) {
 	root, marked, err := rootOf(path)
 	for _, other := range more {
@@ -28,10 +29,7 @@ func FindRoot(path string, more ...string) (string, error) {
 		if marked || nextMarked {
 			return "", fmt.Errorf("%s and %s are in different workspaces; name one with --root", path, other)
 		}
-		for root != filepath.Dir(root) {
-			if rel, err := filepath.Rel(root, next); err == nil && filepath.IsLocal(rel) {
-				break
-			}
+		for root != filepath.Dir(root) && !holds(root, next) {
 			root = filepath.Dir(root)
 		}
 	}
@@ -60,7 +58,17 @@ func rootOf(path string) (root string, marked bool, err error) {
 			}
 		}
 	}
+	// So that `sidenote add docs/a.md` and then `sidenote list` mean one workspace.
+	if here, err := resolve("."); err == nil && holds(here, start) && !holds(here, cmp.Or(home, here)) {
+		return here, false, nil
+	}
 	return start, false, nil
+}
+
+// holds reports whether a path is a folder, or lies below it.
+func holds(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // resolve makes a path absolute, and follows the links in as much of it as exists.

@@ -23,6 +23,7 @@ type Tree struct {
 	Paths
 	lifetime context.Context
 	watcher  Watcher
+	nested   sync.Map
 
 	mu        sync.Mutex
 	documents map[string][]string // by folder, while a watch says when they change

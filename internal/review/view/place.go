@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -65,4 +66,21 @@ func AnchorOf(t *queue.Thread) anchor.Anchor {
 		return a
 	}
 	return anchor.FromElement(anchor.Element{Selector: t.Entry.Selector, Text: t.Entry.AnchorText, Signature: t.Entry.AnchorSig})
+}
+
+// States says how some threads stand in a text of their file, going by their quotes alone.
+func States(file, text string, threads []*queue.Thread) []anchor.State {
+	states := slices.Repeat([]anchor.State{anchor.Detached}, len(threads))
+	doc, err := document.Parse(document.FormatOf(file), text)
+	if err != nil {
+		return states
+	}
+	anchors := make([]anchor.Anchor, len(threads))
+	for i, t := range threads {
+		anchors[i] = AnchorOf(t)
+	}
+	for i, place := range anchor.NewResolver(nil).Resolve(doc, anchors) {
+		states[i] = place.State
+	}
+	return states
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -23,9 +24,12 @@ const gather = 3 * time.Millisecond
 type Watcher struct {
 	root   string
 	report func(paths []string)
-	wake   chan struct{}
-	stop   chan struct{}
-	done   chan struct{}
+	// onlyRoot has every other folder polled. On Windows a watch holds its folder open, and git could then neither remove
+	// it nor rename a folder above it.
+	onlyRoot bool
+	wake     chan struct{}
+	stop     chan struct{}
+	done     chan struct{}
 
 	mu              sync.Mutex
 	started, closed bool
@@ -39,7 +43,7 @@ type Watcher struct {
 // changed, so "." means everything.
 func New(root string, report func(paths []string)) *Watcher {
 	return &Watcher{
-		root: root, report: report,
+		root: root, report: report, onlyRoot: runtime.GOOS == "windows",
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), done: make(chan struct{}),
 		wanted: map[string]bool{}, polled: map[string]listing{},
 	}
@@ -98,13 +102,16 @@ func (w *Watcher) want(dir string) {
 		return
 	}
 	w.wanted[dir] = true
-	if w.want(path.Dir(dir)); w.started {
+	if filepath.IsLocal(dir) { // Git's folder can lie outside, and its ancestors are not ours.
+		w.want(path.Dir(dir))
+	}
+	if w.started {
 		w.arm(dir)
 	}
 }
 
 func (w *Watcher) arm(dir string) {
-	if w.system != nil {
+	if w.system != nil && (dir == "." || !w.onlyRoot) {
 		// A missing folder needs no watch: its parent's will see it come.
 		if err := w.system.Add(w.abs(dir)); err == nil || errors.Is(err, fs.ErrNotExist) {
 			delete(w.polled, dir)

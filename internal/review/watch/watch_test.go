@@ -84,3 +84,15 @@ func TestAnOverflowReportsEverything(t *testing.T) {
 	h.ok(os.WriteFile(h.abs("a.md"), nil, 0o644))
 	h.await("a.md")
 }
+
+func TestWhereAWatchHoldsItsFolderOnlyTheRootHasOne(t *testing.T) {
+	h := begin(t, false)
+	h.onlyRoot = true
+	h.ok(os.Mkdir(h.abs("docs"), 0o755))
+	h.Add("docs")
+	h.ok(os.WriteFile(h.abs("docs/a.md"), nil, 0o644))
+	h.await("docs/a.md")
+	if watches := h.system.WatchList(); !slices.Equal(watches, []string{h.root}) {
+		t.Errorf("the watches are %q", watches)
+	}
+}

@@ -77,6 +77,9 @@ func measureDocument(root string, s size) {
 		})
 	}
 
+	version := 1
+	edits := measureEdits(c, u, text, max(3, s.rounds/20), &version)
+
 	// Bursts of ten keys, each at the end of a random line of prose. The baseline runs in turn, under the same load.
 	var keystrokes, renders samples
 	lines, source := strings.Split(text, "\n"), []byte(text)
@@ -86,17 +89,11 @@ func measureDocument(root string, s size) {
 		for picked := i%10 != 0; !picked; picked = strings.HasSuffix(lines[line], ".") {
 			line = random.IntN(len(lines))
 		}
-		key, at := " and then x"[i%10:][:1], object{"line": line, "character": len(lines[line])}
-		lines[line] += key
+		key := edit{line: line, from: len(lines[line]), text: " and then x"[i%10:][:1]}
+		lines[line] += key.text
 		time.Sleep(pause)
 		var published []byte
-		keystrokes.time(func() {
-			c.notify("textDocument/didChange", object{
-				"textDocument":   object{"uri": u, "version": i + 2},
-				"contentChanges": []object{{"range": object{"start": at, "end": at}, "text": key}},
-			})
-			published = c.await(fmt.Sprintf(`"version":%d,`, i+2))
-		})
+		keystrokes.time(func() { published = c.change(u, key, &version) })
 		if placed := bytes.Count(published, []byte(`"severity":3`)); placed != s.comments+len(arrivals) {
 			panic(fmt.Sprintf("%d of %d comments kept their place", placed, s.comments+len(arrivals)))
 		}
@@ -104,6 +101,7 @@ func measureDocument(root string, s size) {
 		renders.time(func() { check(render.Render(io.Discard, source, parse.Parse(source))) })
 	}
 	row("Keystroke to diagnostics", s.name, keystrokes, "goldmark parse and render", renders)
+	row("The slowest other edit ("+slowest(edits)+")", s.name, edits[slowest(edits)], "goldmark parse and render", renders)
 	row("Comment to diagnostic", s.name, arrivals, "append and sync 1 KB", syncs)
 }
 

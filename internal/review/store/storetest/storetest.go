@@ -5,10 +5,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/sidenote-lsp/sidenote/internal/fixture"
+	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/internal/review/watch"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -28,7 +30,8 @@ func Open(f fixture.Folder) Store {
 	s := Store{Folder: f, State: state.New(root), Watcher: watch.New(f.Dir, func([]string) {}), Clock: &fixture.Clock{}}
 	s.Store = store.New(store.Deps{
 		FS: root, State: s.State, Tree: tree.New(f.T.Context(), fixture.Must(tree.At(f.Dir)), s.Watcher), Watcher: s.Watcher,
-		Events: &event.Hub{}, Now: s.Clock.Now, Committed: func(*state.Tx, *queue.Record) {},
+		Git: git.Track(f.Dir), Timers: &event.Timers{}, Events: &event.Hub{},
+		LastSeen: func(string) string { return "" }, Place: view.States, Now: s.Clock.Now, Committed: func(*state.Tx, *queue.Record) {},
 	})
 	return s
 }

@@ -1,0 +1,212 @@
+package journal
+
+import (
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
+)
+
+const (
+	// folder holds the journals, in git's common folder.
+	folder = "sidenote"
+	// main names the journal of the main worktree. A linked one names its own in nameFile, in its git folder, so that a
+	// new worktree with the name of a removed one starts afresh.
+	main     = "main"
+	nameFile = "sidenote-journal"
+	// tokenFile gets a new content with every write, so that a reader need look at nothing else.
+	tokenFile = "token"
+	suffix    = ".jsonl"
+)
+
+// A Shelf names one of a workspace's two stores.
+type Shelf string
+
+// The stores.
+const (
+	Private Shelf = "private"
+	Shared  Shelf = "shared"
+)
+
+// A Journal is one worktree's. The zero Journal is empty, and takes nothing.
+type Journal struct {
+	dir string
+	// name is the file that must name dir before a linked worktree's first write.
+	name string
+}
+
+// Of returns the journal of a checkout. It creates nothing.
+func Of(c *git.Checkout) Journal {
+	switch {
+	case c.Dir == "":
+		return Journal{}
+	case c.Dir == c.Common:
+		return Journal{dir: filepath.Join(c.Common, folder, main)}
+	}
+	if name := nameIn(c.Dir); name != "" {
+		return Journal{dir: filepath.Join(c.Common, folder, name)}
+	}
+	return Journal{filepath.Join(c.Common, folder, "worktree-"+strings.ToLower(rand.Text()[:12])), filepath.Join(c.Dir, nameFile)}
+}
+
+func nameIn(gitDir string) string {
+	name, _ := os.ReadFile(filepath.Join(gitDir, nameFile))
+	if !filepath.IsLocal(string(name)) {
+		return ""
+	}
+	return string(name)
+}
+
+// Removed returns the journals of the repository's worktrees that are gone.
+func Removed(c *git.Checkout) (removed []Journal) {
+	journals, _ := os.ReadDir(filepath.Join(c.Common, folder))
+	if c.Dir == "" || !slices.ContainsFunc(journals, func(entry fs.DirEntry) bool { return entry.Name() != main }) {
+		return nil
+	}
+	inUse := map[string]bool{main: true, nameIn(c.Dir): true}
+	worktrees, _ := os.ReadDir(filepath.Join(c.Common, "worktrees"))
+	for _, entry := range worktrees {
+		gitDir := filepath.Join(c.Common, "worktrees", entry.Name())
+		link, _ := os.ReadFile(filepath.Join(gitDir, "gitdir"))
+		dotGit := strings.TrimSpace(string(link))
+		if !filepath.IsAbs(dotGit) {
+			dotGit = filepath.Join(gitDir, dotGit)
+		}
+		if _, err := os.Lstat(dotGit); err == nil {
+			inUse[nameIn(gitDir)] = true
+		}
+	}
+	for _, entry := range journals {
+		if entry.IsDir() && !inUse[entry.Name()] {
+			removed = append(removed, Journal{dir: filepath.Join(c.Common, folder, entry.Name())})
+		}
+	}
+	return removed
+}
+
+// Exists reports whether there is a repository to keep the journal in.
+func (j Journal) Exists() bool { return j.dir != "" }
+
+// Token returns a text that changes with every write to the journal's queues.
+func (j Journal) Token() string {
+	token, _ := j.Read(tokenFile)
+	return string(token)
+}
+
+// Read returns a file of the journal, such as runs.json.
+func (j Journal) Read(name string) ([]byte, error) {
+	if !j.Exists() {
+		return nil, fs.ErrNotExist
+	}
+	return os.ReadFile(filepath.Join(j.dir, name))
+}
+
+// Write replaces a file of the journal.
+func (j Journal) Write(_ *state.Tx, name string, data []byte) {
+	if j.prepare(filepath.Dir(name)) != nil {
+		return
+	}
+	// It is not synced, since the original is.
+	temp := filepath.Join(j.dir, "next.tmp")
+	if os.WriteFile(temp, data, 0o600) != nil || robustio.Rename(temp, filepath.Join(j.dir, name)) != nil {
+		_ = os.Remove(temp)
+	}
+}
+
+func (j Journal) prepare(sub string) error {
+	if !j.Exists() {
+		return fs.ErrNotExist
+	}
+	if j.name != "" {
+		if err := os.WriteFile(j.name, []byte(filepath.Base(j.dir)), 0o666); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(filepath.Join(j.dir, sub), 0o700)
+}
+
+func fileOf(shelf Shelf, document string) string {
+	return filepath.Join(string(shelf), filepath.FromSlash(document)+suffix)
+}
+
+// Append adds lines to the copy of a document's queue.
+func (j Journal) Append(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
+	name := fileOf(shelf, document)
+	if len(lines) == 0 || j.prepare(filepath.Dir(name)) != nil {
+		return
+	}
+	out, err := os.OpenFile(filepath.Join(j.dir, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return
+	}
+	// Each line starts with its line end, so a torn one spoils no other.
+	_, _ = out.Write(bytes.Join(append([][]byte{nil}, lines...), []byte{'\n'}))
+	_ = out.Close()
+	j.Write(tx, tokenFile, []byte(rand.Text()))
+}
+
+// Replace leaves only some lines in the copy of a document's queue.
+func (j Journal) Replace(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
+	if len(lines) > 0 {
+		j.Write(tx, fileOf(shelf, document), bytes.Join(lines, []byte{'\n'}))
+	} else if j.Exists() {
+		_ = os.Remove(filepath.Join(j.dir, fileOf(shelf, document)))
+	}
+	j.Write(tx, tokenFile, []byte(rand.Text()))
+}
+
+// Documents returns the base names of a folder's documents that have lines, each with a text that changes when they do.
+func (j Journal) Documents(shelf Shelf, dir string) map[string]string {
+	if !j.Exists() {
+		return nil
+	}
+	versions := map[string]string{}
+	entries, _ := os.ReadDir(filepath.Join(j.dir, string(shelf), filepath.FromSlash(dir)))
+	for _, entry := range entries {
+		name, isCopy := strings.CutSuffix(entry.Name(), suffix)
+		if info, err := entry.Info(); isCopy && err == nil && !entry.IsDir() {
+			versions[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return versions
+}
+
+// Lines returns a document's lines. One may be torn.
+func (j Journal) Lines(shelf Shelf, document string) [][]byte {
+	data, _ := j.Read(fileOf(shelf, document))
+	return slices.DeleteFunc(bytes.Split(data, []byte{'\n'}), func(line []byte) bool { return len(line) == 0 })
+}
+
+// Folders returns the workspace's folders that have lines.
+func (j Journal) Folders() (dirs []string) {
+	for _, shelf := range []Shelf{Private, Shared} {
+		if !j.Exists() {
+			break
+		}
+		_ = fs.WalkDir(os.DirFS(filepath.Join(j.dir, string(shelf))), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				dirs = append(dirs, path.Dir(name))
+			}
+			return nil
+		})
+	}
+	return slices.Compact(slices.Sorted(slices.Values(dirs)))
+}
+
+// Expire deletes the journal if it was last written before a time.
+func (j Journal) Expire(_ *state.Tx, before time.Time) {
+	if info, err := os.Stat(j.dir); err == nil && info.ModTime().Before(before) {
+		_ = os.RemoveAll(j.dir)
+	}
+}

@@ -1,0 +1,238 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// names says which threads are on another file than the one whose queue they were written to. It never changes.
+//
+// A thread has the name of that document, and those in its last rename record. It is on the newest of them that exists.
+// If none does, package renames looks for the file, and the next write records what it found.
+type names struct {
+	moved   map[string]map[string]string // by home and id: the file
+	sources map[string][]string          // by file: the other homes that have lines for it
+	renames map[string]string            // by missing file: the one file that its threads are on
+
+	found   map[string]string // by missing file: its new name, or ""
+	made    time.Time
+	git     *git.Checkout
+	stamps  disk.Stamps       // of the folders in which a file coming or going would change it
+	shelves map[string]*shelf // that it was made from; nil for a folder that was passed over
+}
+
+// searchAgain is how long "not renamed" is believed without a watch. The new name may appear in any folder.
+const searchAgain = time.Second
+
+// currentNames returns the names, which are worked out again only if a queue or a folder has changed.
+func (p *pass) currentNames() *names {
+	p.naming.Lock()
+	defer p.naming.Unlock()
+	last := cmp.Or(p.names, &names{})
+	sameFiles := last.git == p.git && last.stamps.Hold() &&
+		(len(last.found) == 0 || p.deps.Watcher.Started() || time.Since(last.made) < searchAgain)
+	if sameFiles && maps.Equal(last.shelves, p.readShelves()) {
+		return last
+	}
+	n := &names{
+		moved: map[string]map[string]string{}, sources: map[string][]string{}, renames: map[string]string{},
+		found: map[string]string{}, made: time.Now(), git: p.git, shelves: map[string]*shelf{},
+	}
+	exists := p.existence()
+	maps.Copy(n.found, last.found)
+	maps.DeleteFunc(n.found, func(old, now string) bool { return exists(old) || !exists(now) && (now != "" || !sameFiles) })
+
+	dirs := p.knownFolders()
+	claims := p.claims(n, dirs, exists)
+	p.search(n, claims, exists)
+	for _, c := range claims {
+		n.place(c, exists)
+		for _, name := range c.names {
+			dirs = append(dirs, path.Dir(name), path.Dir(n.found[name]))
+		}
+	}
+	var paths []string
+	for _, dir := range dirs {
+		if dir != appFolder {
+			paths = append(paths, p.deps.Tree.Abs(dir))
+		}
+	}
+	n.stamps, p.names = disk.StampsOf(paths...), n
+	return n
+}
+
+// forgetNames has the names worked out again, since a file has come or gone in a folder that they do not depend on.
+func (s *Store) forgetNames() {
+	s.naming.Lock()
+	defer s.naming.Unlock()
+	if s.names != nil {
+		s.names = &names{found: s.names.found}
+	}
+}
+
+// readShelves returns each known folder's last shelf.
+func (s *Store) readShelves() map[string]*shelf {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shelves := map[string]*shelf{}
+	for dir, f := range s.folders {
+		shelves[dir] = f.shelf.Load()
+	}
+	return shelves
+}
+
+// existence returns a function that looks for each file once.
+func (s *Store) existence() func(file string) bool {
+	seen := map[string]bool{"": false}
+	return func(file string) bool {
+		if _, known := seen[file]; !known {
+			_, err := os.Lstat(s.deps.Tree.Abs(file))
+			seen[file] = err == nil
+		}
+		return seen[file]
+	}
+}
+
+// A claim is a thread that may be on another file, with its names from the oldest to the newest.
+type claim struct {
+	*queue.Thread
+	home          string
+	names         []string
+	inSharedQueue bool // and not only in the journal, or a private queue
+}
+
+func (c claim) newest() string { return c.names[len(c.names)-1] }
+
+// claims returns the threads of the documents that are missing or were once renamed, and those on apps.
+func (p *pass) claims(n *names, dirs []string, exists func(string) bool) (claims []claim) {
+	read := p.readShelves()
+	for _, dir := range dirs {
+		if n.shelves[dir] = nil; read[dir] == nil && dir != appFolder && !p.mayLackADocument(dir) {
+			continue
+		}
+		n.shelves[dir] = p.shelf(dir)
+		for home, lines := range n.shelves[dir].lines {
+			if exists(home) && !slices.ContainsFunc(lines, func(l line) bool { return l.Kind == queue.KindRename }) {
+				continue
+			}
+			lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.in == inRemovedWorktree })
+			recorded, threads := recordedNames(lines), foldLines(lines)
+			queued := map[string]bool{}
+			for _, l := range lines {
+				queued[l.ThreadID()] = queued[l.ThreadID()] || l.shared && l.in == inQueue
+			}
+			for i := range threads {
+				c := claim{&threads[i], home, recorded[threads[i].ID], queued[threads[i].ID]}
+				if own := c.ownName(); tree.IsDocument(own) && !slices.Contains(c.names, own) {
+					c.names = []string{own} // The record was made elsewhere, and has come along with a copied or moved queue.
+				}
+				if len(c.names) > 0 {
+					claims = append(claims, c)
+				}
+			}
+		}
+	}
+	return claims
+}
+
+func (c claim) ownName() string {
+	if c.home == appHome {
+		return c.Source
+	}
+	return c.home
+}
+
+// mayLackADocument tells from names alone whether a folder has a queue whose document is gone. It spares `list FILE`
+// reading every other folder's queues.
+func (p *pass) mayLackADocument(dir string) bool {
+	entries, _ := os.ReadDir(p.deps.Tree.Abs(dir))
+	present, explained := map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		present[entry.Name()] = true
+		for _, log := range queue.LogNames(entry.Name()) {
+			explained[log] = true
+		}
+	}
+	for _, entry := range slices.Concat(entries, p.deps.State.List(privateFolder(dir))) {
+		if log := entry.Name(); queue.IsLog(log) && !explained[log] {
+			return true
+		}
+	}
+	for _, shared := range [...]bool{false, true} {
+		for name := range p.journal.Documents(shelfOf(shared), dir) {
+			if !present[name] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// recordedNames returns the names in each thread's last rename record, as files of the workspace.
+func recordedNames(lines []line) map[string][]string {
+	last := map[string]line{}
+	for _, l := range lines {
+		if old, seen := last[l.Thread]; l.Kind == queue.KindRename &&
+			(!seen || cmp.Or(l.Timestamp.Compare(old.Timestamp.Time), cmp.Compare(l.RID, old.RID)) > 0) {
+			last[l.Thread] = l
+		}
+	}
+	recorded := map[string][]string{}
+	for id, l := range last {
+		for _, name := range l.Names {
+			if file := path.Join(path.Dir(l.home), name); tree.IsDocument(file) {
+				recorded[id] = append(recorded[id], file)
+			}
+		}
+	}
+	return recorded
+}
+
+// fileOf returns the newest of a thread's names that exists, else what that file was found to be called, else the newest.
+func (n *names) fileOf(c claim, exists func(string) bool) string {
+	for _, name := range slices.Backward(c.names) {
+		if exists(name) {
+			return name
+		}
+	}
+	if c.MovedTo != "" {
+		return c.newest()
+	}
+	return cmp.Or(n.found[c.newest()], c.newest())
+}
+
+// place notes the file that a thread is on.
+func (n *names) place(c claim, exists func(string) bool) {
+	file := n.fileOf(c, exists)
+	if own, now := c.ownName(), cmp.Or(c.MovedTo, file); !exists(own) && exists(now) {
+		if other, seen := n.renames[own]; seen && other != now {
+			now = "" // Its threads went different ways.
+		}
+		n.renames[own] = now
+	}
+	if file == c.ownName() {
+		return
+	}
+	if n.moved[c.home] == nil {
+		n.moved[c.home] = map[string]string{}
+	}
+	if n.moved[c.home][c.ID] = file; c.home != appHome && !slices.Contains(n.sources[file], c.home) {
+		n.sources[file] = slices.Sorted(slices.Values(append(n.sources[file], c.home)))
+	}
+}
+
+// Renames returns the new name of each file that had threads and was renamed.
+func (s *Store) Renames() map[string]string {
+	all := maps.Clone(s.pass().renamed().renames)
+	maps.DeleteFunc(all, func(_, now string) bool { return now == "" })
+	return all
+}
