@@ -31,6 +31,7 @@ func (c *call) openPreview() (any, error) {
 	if !hasPage(page) {
 		page = ""
 	}
+	c.workspace.Reach.Opened(page)
 	opened := openedPreview{URL: preview.URL(page), FrameURL: preview.FrameURL()}
 	if c.ID != "" && page != "" {
 		opened.URL += "&thread=" + url.QueryEscape(c.ID)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // maxRequest bounds a line of `add --stdin`: room for a comment, a quote and a wording, escaped.
@@ -118,7 +119,7 @@ func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) e
 	}
 	drafts := make([]review.Draft, len(requests))
 	for i, request := range requests {
-		if drafts[i], err = request.Draft(ws, files[i]); err != nil {
+		if drafts[i], err = request.Draft(ws, queue.Party(a.as), files[i]); err != nil {
 			return blame(i, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 
@@ -29,17 +30,25 @@ func newListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			filter.Paths = files
+			filter.Paths, filter.By = files, queue.Party(a.as)
 			listing, err := handoff.List(ws, filter)
 			if err != nil {
 				return err
 			}
 			warn(cmd, listing.Warnings)
+			for _, dir := range ws.Tree.Nested() {
+				if _, err := os.Stat(ws.Abs(dir + "/.sidenote")); err == nil {
+					fmt.Fprintf(cmd.ErrOrStderr(), "%s is a workspace of its own: list its comments from there.\n", pathFromHere(ws)(dir))
+				}
+			}
 			if listing.Warnings = nil; asJSON {
 				return printJSON(cmd.OutOrStdout(), listing)
 			}
 			if len(listing.Threads) == 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), "No comments to list.")
+			}
+			if listing.SetAside > 0 && !filter.Everywhere {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Set aside, as on another branch: %s. See --everywhere.\n", handoff.Count(listing.SetAside, "thread"))
 			}
 			path := pathFromHere(ws)
 			for _, t := range listing.Threads {
@@ -51,6 +60,7 @@ func newListCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&filter.All, "all", false, "include resolved threads")
 	cmd.Flags().Var((*partyFlag)(&filter.For), "for", "only threads that this party must resolve")
 	cmd.Flags().StringVar(&filter.Mentions, "mentions", "", "only threads that mention this `EMAIL`")
+	cmd.Flags().BoolVar(&filter.Everywhere, "everywhere", false, "include threads that are set aside, as on another branch")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -69,6 +79,9 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	}
 	fmt.Fprint(out, " ", strings.TrimSpace(first))
 	tags := []string{handoff.ShortID(t.ID), t.Author.Name}
+	if t.SetAside {
+		tags = append(tags, strings.TrimSuffix("set aside, from "+t.Branch, ", from "))
+	}
 	if t.ResolvedBy != nil {
 		tags = append(tags, "resolved by "+string(*t.ResolvedBy))
 	} else if t.ResolutionTarget == queue.Human {

@@ -66,7 +66,7 @@ func moveTo(ctx context.Context, ws *review.Workspace, by queue.Author, key stor
 			return errors.New("the comment is in no file; name one with --file")
 		}
 	}
-	target, err := to.Target(ws, to.File)
+	target, err := to.Target(ws.As(by.Kind), to.File)
 	if err != nil {
 		return err
 	}

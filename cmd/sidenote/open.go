@@ -75,6 +75,7 @@ func serve(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, files []s
 		return err
 	}
 	flags.options.Paths = files
+	ws.Reach.Opened(files...)
 	server, err := preview.Start(ws, flags.options)
 	if err != nil {
 		return err

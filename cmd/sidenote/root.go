@@ -37,13 +37,15 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 		newOpenCommand(a),
 		newDemoCommand(a),
 		newSendCommand(a),
+		newShareCommand(a),
 		newCancelCommand(a),
 		newEndCommand(a),
 		newSummaryCommand(a),
 	)
 	group("Comments",
 		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newResolveCommand(a),
-		newReopenCommand(a), newDeleteCommand(a), newMoveCommand(a), newProposeCommand(a), newApplyCommand(a), newUndoCommand(a),
+		newReopenCommand(a), newDeleteCommand(a), newRestoreCommand(a),
+		newMoveCommand(a), newProposeCommand(a), newApplyCommand(a), newUndoCommand(a),
 	)
 	group("For agents",
 		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),

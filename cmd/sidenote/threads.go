@@ -41,7 +41,7 @@ func threadCommand(a *app, cmd *cobra.Command, change func(threadCall) error) *c
 func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
 	if ws, err := a.workspace(); err == nil && (len(given) == 0 || cmd.Name() == "apply") {
-		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen" || cmd.Name() == "undo"})
+		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen" || cmd.Name() == "undo", Everywhere: cmd.Name() == "restore"})
 		for _, t := range listing.Threads {
 			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(queue.PlainMentions(handoff.Gist(t)))))
 		}

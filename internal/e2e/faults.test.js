@@ -116,8 +116,9 @@ test('a read-only folder reports the failure, and can still be read', async (t) 
   copyFileSync(BINARY, binary);
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   const run = (...args) => ws.spawn(binary, args, user).exited;
+  await ws.sidenote('share', 'docs/plan.md', 'docs/new.md');
   await ws.spawn('chmod', ['-R', 'a+rwX', ws.scratch]).exited;
-  chmodSync(ws.path('docs/feedback-plan.jsonl'), 0o444);
+  for (const name of ['plan', 'new']) chmodSync(ws.path(`docs/feedback-${name}.jsonl`), 0o444);
   chmodSync(ws.path('docs'), 0o555);
   ws.onClose(() => chmodSync(ws.path('docs'), 0o755));
 

@@ -99,7 +99,7 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
   assert.match((await agent.call('crop', { id: first.id })).message, /no picture.*resolved.*x 0\.2/);
   await r.ws.sidenote('delete', second.id);
   await agent.call('done');
-  for (const folder of ['captures', 'crops']) assert.deepEqual(readdirSync(r.ws.path(`.sidenote/${folder}`)), []);
+  assert.deepEqual(readdirSync(r.ws.path('.sidenote/crops')), []);
 });
 
 test('a cell or an item that holds only a picture is marked as that picture', async (t) => {

@@ -2,9 +2,7 @@ package git
 
 import (
 	"cmp"
-	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -103,39 +101,6 @@ func (c *Checkout) Setting(name string) string {
 func (c *Checkout) Busy() bool {
 	_, err := os.Lstat(filepath.Join(c.Dir, "index.lock"))
 	return c.Dir != "" && err == nil
-}
-
-// Ignored returns those of some files that git ignores. A tracked file is never ignored.
-func (r Repo) Ignored(files ...string) []string {
-	if len(files) == 0 {
-		return nil
-	}
-	// "./" keeps a name that starts with a colon from being read as a pattern.
-	out, _ := r.run("./"+strings.Join(files, "\x00./")+"\x00", "check-ignore", "-z", "--stdin")
-	ignored := split(out, 0)
-	for i := range ignored {
-		ignored[i] = strings.TrimPrefix(ignored[i], "./")
-	}
-	return ignored
-}
-
-// IsIgnored is [Repo.Ignored] for one file. It asks again when an ignore file on the way to it has changed.
-func (c *Checkout) IsIgnored(file string) bool {
-	if c.Dir == "" {
-		return false
-	}
-	question := "ignored " + file
-	rules := []string{filepath.Join(c.Common, "info", "exclude")}
-	for dir := file; dir != "."; {
-		dir = path.Dir(dir)
-		rules = append(rules, filepath.Join(c.dir, dir, ".gitignore"))
-	}
-	for _, name := range rules {
-		if info, err := os.Stat(name); err == nil {
-			question += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return once(c, question, func() bool { return len(c.Ignored(file)) > 0 })
 }
 
 // Worktrees returns the folders of the repository's worktrees.

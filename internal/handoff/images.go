@@ -34,9 +34,6 @@ func visualOf(v *view.View, t view.Thread, ref string) visual {
 
 // pin puts a comment on its capture, or says why it has none.
 func (v visual) pin(w *review.Workspace) (*crop.Pin, error) {
-	if v.Resolved {
-		return nil, errors.New("a capture is deleted when its thread is resolved")
-	}
 	c, load, err := w.Captures.Get(v.ID)
 	if err != nil {
 		return nil, err
@@ -156,7 +153,7 @@ type Cropped struct {
 
 // Crop draws one comment's screenshot, and leaves it to the caller to store. That there is no picture is not an error.
 func Crop(w *review.Workspace, key store.Key) (Cropped, error) {
-	placed, t, err := w.Thread(key)
+	placed, t, err := w.As(queue.Agent).Thread(key)
 	if err != nil {
 		return Cropped{}, err
 	}

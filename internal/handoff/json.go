@@ -99,7 +99,7 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 		ID: t.ID, File: t.File, Type: t.Type, Comment: t.Comment, Author: t.Author,
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
-		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc),
+		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared,
 	}
 	if !t.ConsumedAt.IsZero() {
 		out.ConsumedAt = new(Timestamp(t.ConsumedAt))

@@ -3,6 +3,7 @@ package handoff
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -20,11 +22,16 @@ type Filter struct {
 	All      bool     // resolved ones too
 	For      queue.Party
 	Mentions string // an email address
+	// Everywhere lists the threads that are set aside too.
+	Everywhere bool
+	// By is who reads the list. The agent is not shown the text of a hidden or ignored file.
+	By queue.Party
 }
 
 // A Listing is threads in order of file and position.
 type Listing struct {
-	Threads []ThreadJSON `json:"threads"`
+	Threads  []ThreadJSON `json:"threads"`
+	SetAside int          `json:"setAside" jsonschema:"threads of another branch, a discarded commit or a removed worktree"`
 	// Warnings names bad queue lines and files that cannot be read.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -40,24 +47,41 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		return listing, err
 	}
 	everything := len(f.Paths) == 0 || slices.Contains(f.Paths, ".")
-	views, err := Views(w, files, everything)
+	aside, err := f.setAside(w, files, everything)
+	if err != nil {
+		return listing, err
+	}
+	for file, threads := range aside {
+		if listing.SetAside += len(threads); f.Everywhere {
+			files = append(files, file)
+		}
+	}
+	views, err := Views(w, f.By, files, everything)
+	if f.Everywhere {
+		for _, t := range aside[""] {
+			listing.Threads = append(listing.Threads, asideJSON(w, view.Alone(t))...)
+		}
+	}
 	if everything {
 		listing.Warnings = w.Store.Problems()
 	}
 	for _, v := range views {
-		if v.Problem != nil && len(v.Threads) == 0 && slices.Contains(f.Paths, v.File) {
+		if v.Problem != nil && len(v.Threads)+len(aside[v.File]) == 0 && slices.Contains(f.Paths, v.File) {
 			return listing, v.Problem
 		}
 		before := len(listing.Threads)
 		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))
 		for _, t := range v.Threads {
-			if f.passes(t) {
+			if f.passes(&t.Thread) {
 				listing.Threads = append(listing.Threads, Public(w, v, t))
 			}
 		}
 		listing.Warnings = append(listing.Warnings, v.Warnings...)
 		if v.Problem != nil && len(listing.Threads) > before {
-			listing.Warnings = append(listing.Warnings, v.Problem.Error()+"; its comments are detached. "+review.RenameHint)
+			listing.Warnings = append(listing.Warnings, "the comments on "+v.File+" are detached: "+explain(v.Problem))
+		}
+		if f.Everywhere && v.File != "" {
+			listing.Threads = append(listing.Threads, asideJSON(w, view.New(*v, aside[v.File]))...)
 		}
 	}
 	seen := map[string]bool{}
@@ -69,7 +93,46 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	return listing, err
 }
 
-func (f Filter) passes(t view.Thread) bool {
+// explain says why a file cannot be read and, if it is gone, what to do.
+func explain(problem error) string {
+	if errors.Is(problem, fs.ErrNotExist) {
+		return problem.Error() + ". " + review.RenameHint
+	}
+	return problem.Error() + "."
+}
+
+// setAside returns, by file, the threads that pass the filter but are set aside. files are those that it has named.
+func (f Filter) setAside(w *review.Workspace, files []string, everything bool) (map[string][]*queue.Thread, error) {
+	aside, scope := map[string][]*queue.Thread{}, runs.Scope{Files: f.Paths}
+	add := func(t store.Thread) {
+		if t.Aside && !t.Deleted && f.passes(t.Thread) && scope.HasFile(t.File()) {
+			aside[t.File()] = append(aside[t.File()], t.Thread)
+		}
+	}
+	if everything || slices.ContainsFunc(f.Paths, func(path string) bool { return !slices.Contains(files, path) }) {
+		all, err := w.Store.Ever()
+		for _, t := range all {
+			add(t)
+		}
+		return aside, err
+	}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+		on, _ := w.Store.On(file) // Its view says what is wrong.
+		on.Each(add)
+	}
+	return aside, nil
+}
+
+func asideJSON(w *review.Workspace, v *view.View) (threads []ThreadJSON) {
+	for _, t := range v.Threads {
+		public := Public(w, v, t)
+		public.SetAside, public.Branch = true, t.Branch
+		threads = append(threads, public)
+	}
+	return threads
+}
+
+func (f Filter) passes(t *queue.Thread) bool {
 	mentioned := func(m queue.Mention) bool { return strings.EqualFold(m.Email, f.Mentions) }
 	return (f.All || !t.Resolved) && (f.For == "" || t.For == f.For) &&
 		(f.Mentions == "" || slices.ContainsFunc(t.Mentions(), mentioned))

@@ -3,11 +3,12 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
-	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -55,7 +56,7 @@ func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (
 	if err != nil {
 		return nil, err
 	}
-	v, t, err := w.Thread(key)
+	v, t, err := w.As(queue.Agent).Thread(key)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 			}
 		}
 		for _, round := range run.Rounds {
-			if round.File == v.File {
+			if round.File == v.File && !errors.Is(v.Problem, consent.ErrPrivate) {
 				b.Warnings = append(b.Warnings, grouped.addEdits(w, v, round.HumanEdits)...)
 			}
 		}
@@ -157,20 +158,16 @@ func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 			files = append(files, mark.File)
 		}
 	}
-	return Views(w, files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
+	return Views(w, queue.Agent, files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
 }
 
 // Views returns a view of each file, in order. With app, it adds one for each comment on a running
 // app that has no source address.
-func Views(w *review.Workspace, files []string, app bool) ([]*view.View, error) {
+func Views(w *review.Workspace, by queue.Party, files []string, app bool) ([]*view.View, error) {
 	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
-	views, errs := make([]*view.View, len(files)), make([]error, len(files))
-	parallel.Each(len(files), func(i int) { views[i], errs[i] = w.View(files[i]) })
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	if !app {
-		return views, nil
+	views, err := w.As(by).Views(files)
+	if err != nil || !app {
+		return views, err
 	}
 	threads, err := w.AppThreads()
 	for _, t := range threads {

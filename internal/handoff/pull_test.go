@@ -7,13 +7,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // pullAfter comments on a quote of one text, changes the file to another, and pulls the batch.
 func pullAfter(t *testing.T, before, after string, request Request) *Batch {
 	t.Helper()
 	w := workspaceWith(t, "a.md", before)
-	draft, err := request.Draft(w, "a.md")
+	draft, err := request.Draft(w, queue.Human, "a.md")
 	check(t, err)
 	_, err = w.Add(t.Context(), w.User(), draft)
 	check(t, err)

@@ -26,7 +26,7 @@ type Request struct {
 }
 
 // Target finds the request's place in file, which is its File as the workspace names it.
-func (r Request) Target(w *review.Workspace, file string) (view.Target, error) {
+func (r Request) Target(reader review.Reader, file string) (view.Target, error) {
 	where := view.Where{Line: r.Line, Quote: r.Quote, First: r.Everywhere}
 	if r.Range != nil {
 		if len(r.Range) != 2 {
@@ -34,11 +34,11 @@ func (r Request) Target(w *review.Workspace, file string) (view.Target, error) {
 		}
 		where.Range = &document.Range{Start: r.Range[0], End: r.Range[1]}
 	}
-	return w.Find(file, where)
+	return reader.Find(file, where)
 }
 
 // Draft turns the request into a comment on file.
-func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
+func (r Request) Draft(w *review.Workspace, by queue.Party, file string) (review.Draft, error) {
 	draft := review.Draft{Comment: r.Comment, For: r.For}
 	switch {
 	case r.Suggest != nil && r.Remove:
@@ -55,7 +55,7 @@ func (r Request) Draft(w *review.Workspace, file string) (review.Draft, error) {
 		draft.Type = queue.Remove
 	}
 	var err error
-	if draft.Target, err = r.Target(w, file); err != nil {
+	if draft.Target, err = r.Target(w.As(by), file); err != nil {
 		return draft, err
 	}
 	// Whoever typed the quote plainly means the words that stay to keep their curly quotes and line breaks.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -99,7 +98,7 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 	default:
 		lost.Orphaned, lost.Note = true, "The quoted text is gone. Unless the request is clear without it, defer and ask."
 		if v.Problem != nil {
-			lost.Note = "The file cannot be read: " + v.Problem.Error() + ". " + review.RenameHint
+			lost.Note = "The file cannot be read: " + explain(v.Problem)
 		}
 		target = ts.at(t.ID, lost)
 	}

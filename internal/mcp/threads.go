@@ -12,9 +12,10 @@ import (
 
 type listInput struct {
 	pathsInput
-	All      bool        `json:"all,omitempty" jsonschema:"include resolved threads"`
-	For      queue.Party `json:"for,omitempty" jsonschema:"only threads for agent, or for human"`
-	Mentions string      `json:"mentions,omitempty" jsonschema:"only threads that mention this email address"`
+	All        bool        `json:"all,omitempty" jsonschema:"include resolved threads"`
+	For        queue.Party `json:"for,omitempty" jsonschema:"only threads for agent, or for human"`
+	Mentions   string      `json:"mentions,omitempty" jsonschema:"only threads that mention this email address"`
+	Everywhere bool        `json:"everywhere,omitempty" jsonschema:"include threads that are set aside, as on another branch"`
 }
 
 type threadID struct {
@@ -98,7 +99,7 @@ func (s *server) list(_ context.Context, in listInput) (handoff.Listing, error) 
 	if err != nil {
 		return handoff.Listing{}, err
 	}
-	return handoff.List(s.ws, handoff.Filter{Paths: files, All: in.All, For: in.For, Mentions: in.Mentions})
+	return handoff.List(s.ws, handoff.Filter{Paths: files, All: in.All, For: in.For, Mentions: in.Mentions, Everywhere: in.Everywhere, By: queue.Agent})
 }
 
 func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) {
@@ -106,7 +107,7 @@ func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) 
 	if err != nil {
 		return threadID{}, err
 	}
-	draft, err := in.Draft(s.ws, files[0])
+	draft, err := in.Draft(s.ws, queue.Agent, files[0])
 	if err != nil {
 		return threadID{}, err
 	}

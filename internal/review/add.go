@@ -66,5 +66,8 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 	if err != nil {
 		return nil, err
 	}
+	if by.Kind == queue.Human {
+		w.Reach.Opened(slices.Collect(maps.Keys(files))...)
+	}
 	return ids, nil
 }

@@ -62,30 +62,28 @@ func TestABadCaptureIsRefusedByItsHeader(t *testing.T) {
 	}
 }
 
-func TestACaptureGoesWithItsThread(t *testing.T) {
+func TestAThreadThatComesBackHasItsCapture(t *testing.T) {
 	f := newProcess(t)
-	for name, end := range map[string]func(id store.Key) error{
-		"resolve": func(id store.Key) error { return f.Threads.Resolve(f.ctx, ada, id, false) },
-		"delete":  func(id store.Key) error { return f.Threads.Delete(f.ctx, ada, id) },
-		"move": func(id store.Key) error {
-			return f.Move(f.ctx, ada, id, must(f.Find("plan.md", view.Where{Line: new(5)})), nil)
-		},
-	} {
-		id := f.captured()
-		must(f.KeepCrop(f.ctx, id, f.smallPNG()))
-		f.OK(f.Threads.Reply(f.ctx, ada, id, "still open"))
-		before := f.captureFiles()
-		f.OK(end(id))
-		if late := f.KeepCapture(f.ctx, id, smallCapture, f.smallPNG()); before != 3 || late == nil || f.captureFiles() != 0 {
-			t.Errorf("%s: %d files before and %d after; a late capture gave %v", name, before, f.captureFiles(), late)
-		}
+	resolved, deleted := f.captured(), f.captured()
+	f.OK(f.Threads.Resolve(f.ctx, ada, resolved, false))
+	f.OK(f.Threads.Delete(f.ctx, ada, deleted))
+	f.Fails(f.KeepCapture(f.ctx, resolved, smallCapture, f.smallPNG()), "only an open")
+	f.Collect()
+	f.OK(f.Threads.Reopen(f.ctx, ada, resolved))
+	f.OK(f.Threads.Restore(f.ctx, ada, deleted))
+	for _, key := range []store.Key{resolved, deleted} {
+		_, load, err := f.Captures.Get(key.ID)
+		f.OK(err)
+		must(load())
 	}
 }
 
 func TestStrayCapturesAreCollected(t *testing.T) {
 	f := newProcess(t)
+	f.clock.Set(-15 * 24 * time.Hour)
 	open, resolved := f.captured().ID, f.captured().ID
 	f.OK(f.Threads.Resolve(f.ctx, ada, store.Key{File: "plan.md", ID: resolved}, false))
+	f.clock.Set(0)
 	long := time.Now().Add(-2 * 14 * 24 * time.Hour)
 	for _, name := range []string{resolved, "other-branch", "forgotten"} {
 		f.Put(".sidenote/captures/"+name+".png", "pixels")
@@ -111,7 +109,7 @@ func TestACaptureOutlastsARenameButNotAMove(t *testing.T) {
 		if got := f.thread(id); err != nil || got.File != "road.md" || !got.Placed() || got.Visual == nil {
 			t.Errorf("%s, renamed: on %s and %s, with the visual %v; its capture: %v", name, got.File, got.Place.State, got.Visual, err)
 		}
-		f.OK(f.Move(f.ctx, ada, f.thread(id).Key(), must(f.Find("road.md", view.Where{Line: new(5)})), page))
+		f.OK(f.Move(f.ctx, ada, f.thread(id).Key(), must(f.As(queue.Human).Find("road.md", view.Where{Line: new(5)})), page))
 		if n := f.captureFiles(); n != 0 {
 			t.Errorf("%s, moved: %d files of its capture are left", name, n)
 		}
@@ -127,6 +125,7 @@ func TestOrphansGoWithTheirThreads(t *testing.T) {
 		keys = append(keys, key)
 	}
 	f.OK(f.Threads.Delete(f.ctx, ada, keys[0]))
+	f.clock.Set(15 * 24 * time.Hour)
 	if f.Collect(); f.Has(".sidenote/orphans/"+keys[0].ID) || !f.Captures.Orphaned(new(f.thread(keys[1]).Thread)) {
 		t.Error("only the open thread's file should stay")
 	}

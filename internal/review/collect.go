@@ -48,6 +48,7 @@ func (w *Workspace) Collect() {
 		for _, t := range threads {
 			pasted = append(pasted, capture.PastedIn(t.Thread)...)
 			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved
+			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved || t.Newest.After(cutoff)
 			if !t.Deleted && (!t.Resolved || t.ResolvedAt.After(cutoff)) {
 				needed[view.AnchorOf(t.Thread).Revision] = true
 				for _, place := range t.Places {
@@ -55,6 +56,7 @@ func (w *Workspace) Collect() {
 				}
 			}
 		}
+		w.Store.PruneJournal(tx)
 		tx.CollectSnapshots(needed, cutoff)
 		w.Captures.Collect(tx, open, cutoff)
 		w.Captures.CollectPasted(tx, pasted, cutoff)

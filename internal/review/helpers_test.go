@@ -49,7 +49,7 @@ func (f process) another() process {
 }
 
 func (f process) add(file string, where view.Where, draft review.Draft) store.Key {
-	draft.Target = must(f.Find(file, where))
+	draft.Target = must(f.As(queue.Human).Find(file, where))
 	return store.Key{File: file, ID: must(f.Add(f.ctx, ada, draft))[0]}
 }
 

@@ -26,6 +26,9 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 	if err != nil {
 		return err
 	}
+	if by.Kind == queue.Human {
+		w.Reach.Opened(to.File)
+	}
 	return w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) error {
 		if t.Type == queue.Text || t.Type == queue.Remove {
 			move.Before = new(quoteOf(doc, to.Range, page))
@@ -43,16 +46,22 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 	})
 }
 
-// Carry puts threads on a renamed file. They keep their anchors, so each is found there as after
+// Carry puts threads on a renamed file, for a rename that could not be followed. They keep their anchors, so each is found there as after
 // any edit, or is detached.
 func (w *Workspace) Carry(ctx context.Context, by queue.Author, file string, keys ...store.Key) error {
 	if _, err := w.commentable(file, false); err != nil {
 		return err
 	}
 	for _, key := range keys {
-		err := w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) error {
+		now := key
+		if t, ok := w.Store.Follow(key); ok {
+			now = t.Key()
+		}
+		err := w.withThread(ctx, now, func(tx *state.Tx, t store.Thread) error {
 			again := t.Restoration()
 			switch {
+			case t.File() == file && key.File != file: // It has found its own way there.
+				return w.Store.Mend(tx, t)
 			case t.File() == file:
 				return fmt.Errorf("the comment is on %s already", file)
 			case t.File() == "":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -93,9 +94,12 @@ func linesOf(v *view.View, r document.Range) string {
 
 // Propose attaches replacement source for a thread's range, as that reads now.
 func (w *Workspace) Propose(ctx context.Context, by queue.Author, key store.Key, source string) error {
-	v, t, err := w.Thread(key)
+	v, t, err := w.As(by.Kind).Thread(key)
 	if err != nil {
 		return err
+	}
+	if errors.Is(v.Problem, consent.ErrPrivate) {
+		return v.Problem
 	}
 	if !t.Placed() {
 		return errors.New("the comment's text cannot be found, so there is no range to replace")

@@ -124,7 +124,7 @@ func (w *Workspace) TryDraft(d Draft) (view.Trial, error) {
 // Revise is [threads.Threads.Edit] for a change with a wording, which may turn a comment into a suggestion. With
 // source, the wording is source. places replaces the suggestion's other places, unless it is nil.
 func (w *Workspace) Revise(ctx context.Context, by queue.Author, key store.Key, change threads.Revise, source bool, places []view.Target) error {
-	v, t, err := w.Thread(key)
+	v, t, err := w.As(by.Kind).Thread(key)
 	if err != nil {
 		return err
 	}

@@ -35,15 +35,6 @@ func (w *Workspace) Previewable(file string) error {
 	return v.Problem
 }
 
-// Find turns a place into a target in the file's current text.
-func (w *Workspace) Find(file string, where view.Where) (view.Target, error) {
-	v, err := w.View(file)
-	if err != nil {
-		return view.Target{}, err
-	}
-	return v.Find(where)
-}
-
 // Thread places a thread in its file. A comment on a running app with no source address comes with a view of no file.
 func (w *Workspace) Thread(key store.Key) (*view.View, view.Thread, error) {
 	return w.placed(key, text.UnlessUnsaved)

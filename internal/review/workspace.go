@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -104,7 +105,10 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		Git: w.Git, Timers: w.timers, Place: view.States, LastSeen: func(file string) string { return w.Runs.LastSeen(file) },
 	})
 	w.Sharing = sharing.New(sharing.Deps{FS: w.fs, State: w.state, Store: w.Store, Git: w.Git})
-	w.Reach = consent.Reach{Answers: consent.For(w.Root()), IsIgnored: func(file string) bool { return w.Git.Now().IsIgnored(file) }}
+	w.Reach = consent.Reach{Answers: consent.For(w.Root()), IsIgnored: func(file string) bool {
+		target, _ := w.Rel(w.Abs(file)) // Reading it refuses a link that leads out.
+		return w.Git.Now().IsIgnored(cmp.Or(target, file))
+	}}
 	w.presence = state.NewPresence(w.state, func(file string) bool {
 		keys, _ := w.Store.Keys(file) // A queue that cannot be read has nothing to send.
 		return len(keys) > 0
@@ -122,13 +126,15 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
 	w.Runs = runs.New(runs.Deps{
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
-		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo, Journal: func() runs.Journal { return journal.Of(w.Git.Now()) }, Closed: w.Captures.DropBatchImages,
+		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo,
+		Journal: func() runs.Journal { return journal.Of(w.Git.Now()) }, Closed: w.Captures.DropBatchImages, Neighbours: w.neighbours,
 	})
 	w.Threads = threads.New(w.Store, w.Runs)
 	w.Edits = edits.New(edits.Deps{
 		FS: w.fs, State: w.state, Store: w.Store, Text: w.Text, Events: w.Events, Now: w.now,
 		Editor: func() edits.Editor { return w.Editor() }, Read: w.view, Documents: w.Tree.Documents, Marked: w.views.applied,
 		Mark: w.views.changeApplied, CheckSaved: w.presence.CheckSaved, CloseCheck: w.Threads.CloseCheck, Witness: w.Runs.Witness,
+		MayReach: w.Reach.Check,
 	})
 }
 

@@ -92,9 +92,9 @@ func (c Captures) Get(id string) (Frame, func() (image.Image, error), error) {
 	}, nil
 }
 
-// Outdate deletes the picture of a thread that a new record has closed, or put on other text.
+// Outdate deletes the picture of a thread that a new record has put on other text.
 func (c Captures) Outdate(tx *state.Tx, r *queue.Record) {
-	if r.Kind != queue.KindResolve && r.Kind != queue.KindDelete && r.Kind != queue.KindMove || r.MovedTo != "" {
+	if r.Kind != queue.KindMove {
 		return
 	}
 	if name, named := fileOf(pictures, r.ThreadID(), ""); named {
@@ -104,8 +104,8 @@ func (c Captures) Outdate(tx *state.Tx, r *queue.Record) {
 	}
 }
 
-// Collect deletes the files of threads that were closed elsewhere, as by a git pull. open tells of each known id whether
-// its thread is open. The files of an unknown thread, which may be on another branch, stay until the cutoff.
+// Collect deletes the files that no thread needs. open tells of each known id whether its thread is open, or was so lately
+// that it may be reopened. The files of an unknown thread, which may be on another branch, stay until the cutoff.
 func (c Captures) Collect(tx *state.Tx, open map[string]bool, cutoff time.Time) {
 	for _, folder := range []string{pictures, orphans} {
 		for _, entry := range c.dir.List(folder) {

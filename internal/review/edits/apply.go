@@ -65,7 +65,7 @@ func (e *Edits) Accept(ctx context.Context, by queue.Author, shown ...Shown) (Ou
 
 // DryRun returns what Apply would do, with a unified diff, and writes nothing.
 func (e *Edits) DryRun(by queue.Author, keys ...store.Key) (Outcome, error) {
-	files := e.moment(nil)
+	files := e.moment(nil).as(by.Kind)
 	files.reading = true
 	change, err := e.prepare(by, files, unseen(keys))
 	if err != nil {

@@ -38,6 +38,7 @@ type Deps struct {
 	Mark       func(file string, change func(view.Applications))
 	CheckSaved func(files ...string) error
 	CloseCheck func(by queue.Author, force bool) func(store.Key, *queue.Thread) error
+	MayReach   func(by queue.Party, file string) error
 	Witness    func(*state.Tx, runs.Edit) error
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A moment is the files as one edit sees them: each is read once, from the editor's buffer if the edit
@@ -16,6 +17,7 @@ import (
 type moment struct {
 	*Deps
 	editor bool
+	by     queue.Party // empty for a person
 	// reading says that nothing will be written, so unsaved text in an editor is no obstacle.
 	reading bool
 	from    map[string]text.Choice
@@ -26,9 +28,18 @@ func (e *Edits) moment(editor Editor) *moment {
 	return &moment{Deps: &e.deps, editor: editor != nil, from: map[string]text.Choice{}, views: map[string]*view.View{}}
 }
 
+// as has a party do the reading. The agent is refused a hidden or ignored file.
+func (m *moment) as(by queue.Party) *moment {
+	m.by = by
+	return m
+}
+
 func (m *moment) View(file string) (*view.View, error) {
 	if v := m.views[file]; v != nil {
 		return v, nil
+	}
+	if err := m.MayReach(m.by, file); err != nil {
+		return nil, err
 	}
 	if m.editor && m.Text.IsOpen(file) {
 		m.from[file] = text.InBuffer

@@ -30,7 +30,7 @@ var errMoved = errors.New("a file changed while the edit was being made; try aga
 // rewrite carries out a change: in the editor's buffers, then on disk. If any file fails, the others are put back.
 // It returns no change if none could be worked out.
 func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r rewriting) (*view.Change, error) {
-	files := e.moment(editor)
+	files := e.moment(editor).as(by.Kind)
 	change, err := r.prepare(files) // The slow part, so it is done before the lock is taken.
 	if err != nil || len(change.Made) == 0 {
 		return change, err
@@ -46,7 +46,7 @@ func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r r
 	if err == nil && (len(buffers) < len(change.Plans) || r.recordsAtOnce) {
 		err = e.deps.State.Locked(ctx, func(tx *state.Tx) error {
 			if len(buffers) == 0 && files.outdated() {
-				files = e.moment(editor)
+				files = e.moment(editor).as(by.Kind)
 				again, err := r.prepare(files)
 				if err != nil {
 					return err

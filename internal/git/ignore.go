@@ -1,0 +1,57 @@
+package git
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// IsIgnored reports whether git ignores a file. A tracked file is never ignored.
+func (c *Checkout) IsIgnored(file string) bool { return len(c.Ignored(file)) > 0 }
+
+// Ignored returns those of some files that git ignores, in one call. It asks about a file again only when an ignore file
+// on the way to it has changed.
+func (c *Checkout) Ignored(files ...string) (ignored []string) {
+	if c.Dir == "" {
+		return nil
+	}
+	questions := map[string]string{}
+	for _, file := range files {
+		question := "ignored " + file + c.rulesFor(file)
+		if answer, known := c.answers.Load(question); !known {
+			questions["./"+file] = question // "./" keeps a name that starts with a colon from being read as a pattern.
+		} else if answer.(bool) {
+			ignored = append(ignored, file)
+		}
+	}
+	if len(questions) == 0 {
+		return ignored
+	}
+	out, _ := c.run(strings.Join(slices.Collect(maps.Keys(questions)), "\x00")+"\x00", "check-ignore", "-z", "--stdin")
+	said := slices.Sorted(slices.Values(split(out, 0)))
+	for name, question := range questions {
+		if c.answers.Store(question, has(said, name)); has(said, name) {
+			ignored = append(ignored, name[len("./"):])
+		}
+	}
+	return ignored
+}
+
+// rulesFor returns a text that changes with the ignore files that apply to a file.
+func (c *Checkout) rulesFor(file string) (version string) {
+	rules := []string{filepath.Join(c.Common, "info", "exclude")}
+	for dir := file; dir != path.Dir(dir); {
+		dir = path.Dir(dir)
+		rules = append(rules, filepath.Join(c.dir, dir, ".gitignore"))
+	}
+	for _, name := range rules {
+		if info, err := os.Stat(name); err == nil {
+			version += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return version
+}

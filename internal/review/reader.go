@@ -1,0 +1,57 @@
+package review
+
+import (
+	"cmp"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Reader reads a workspace as one party. For the agent, a hidden or ignored file that no person has opened for review
+// has no text: its view has a Problem that says so.
+type Reader struct {
+	w     *Workspace
+	party queue.Party
+}
+
+// As returns a party's way to read the workspace. All that is printed for the agent goes through it.
+func (w *Workspace) As(party queue.Party) Reader { return Reader{w, party} }
+
+// View is [Workspace.View].
+func (r Reader) View(file string) (*view.View, error) {
+	refusal := r.w.Reach.Check(r.party, file)
+	if refusal == nil {
+		return r.w.View(file)
+	}
+	stored, err := r.w.Store.On(file)
+	empty, _ := document.Parse(document.FormatOf(file), "") // Nothing always parses.
+	return view.New(view.View{File: file, Doc: empty, Problem: refusal, Resolver: anchor.NewResolver(nil)}, stored.Threads()), err
+}
+
+// Views returns the view of each of some files, in their order.
+func (r Reader) Views(files []string) ([]*view.View, error) {
+	if r.party == queue.Agent {
+		r.w.Git.Now().Ignored(files...) // One call, whose answers git's checkout remembers.
+	}
+	views, errs := make([]*view.View, len(files)), make([]error, len(files))
+	parallel.Each(len(files), func(i int) { views[i], errs[i] = r.View(files[i]) })
+	return views, cmp.Or(errs...)
+}
+
+// Thread is [Workspace.Thread].
+func (r Reader) Thread(key store.Key) (*view.View, view.Thread, error) {
+	return view.Placed(r.w.Store, key, r.View)
+}
+
+// Find turns a place into a target in the file's current text.
+func (r Reader) Find(file string, where view.Where) (view.Target, error) {
+	v, err := r.View(file)
+	if err != nil {
+		return view.Target{}, err
+	}
+	return v.Find(where)
+}
