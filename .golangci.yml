@@ -31,22 +31,22 @@ linters:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/review$, desc: review opens the parts }
         # A part imports only those below it in docs/architecture.md.
         below-edits:
-          files: ["**/internal/review/{runs,threads,capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{runs,threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/edits }]
         below-runs:
-          files: ["**/internal/review/{threads,capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/runs }]
         below-threads:
-          files: ["**/internal/review/{capture,view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/threads }]
         below-capture:
-          files: ["**/internal/review/{view,store,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/capture }]
         below-view:
-          files: ["**/internal/review/{store,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/view }]
         below-store:
-          files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/store }]
         below-text:
           files: ["**/internal/review/{watch,event,tree,state}/*.go", "!$test"]
@@ -60,6 +60,18 @@ linters:
         below-tree:
           files: ["**/internal/review/state/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/tree }]
+        below-sharing:
+          files: ["**/internal/review/{capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/sharing }]
+        below-consent:
+          files: ["**/internal/review/{capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/consent }]
+        below-journal:
+          files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/journal }]
+        below-renames:
+          files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/renames }]
         git-stands-alone:
           files: ["**/internal/git/**", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review }]

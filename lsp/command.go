@@ -45,6 +45,7 @@ var commands = map[string]func(*call) (any, error){
 	"sidenote.select":   (*call).selection,
 	"sidenote.sendFile": (*call).sendFile,
 	"sidenote.undo":     onThread((*call).undo),
+	"sidenote.share":    (*call).share,
 	"sidenote.threads":  (*call).threads,
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+	"go.lsp.dev/protocol"
 )
 
 func TestTheServerAnswersWhileAnotherProcessHoldsTheLock(t *testing.T) {
@@ -30,8 +31,9 @@ func TestTheServerAnswersWhileAnotherProcessHoldsTheLock(t *testing.T) {
 func TestACommandReachesOnlyItsOwnDocumentsThread(t *testing.T) {
 	p, u := planProject(t)
 	id := p.suggest("docs/plan.md", "Monday", "Friday")
-	_, err := p.Sharing.Share(t.Context(), ada, "docs/plan.md")
-	check(t, err)
+	sharer := p.edit(session{}, "docs/plan.md")
+	sharer.run(nil, "sidenote.share", u)
+	sharer.awaitHeard(protocol.MethodWindowShowMessage, "Shared 1 thread on docs/plan.md. Whoever can read")
 	check(t, os.CopyFS(p.Abs("v2"), os.DirFS(p.Abs("docs"))))
 	e := p.edit(session{}, "docs/plan.md", "v2/plan.md")
 	e.run(nil, "sidenote.apply", p.uri("v2/plan.md"), map[string]string{"id": id})

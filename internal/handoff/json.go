@@ -35,7 +35,11 @@ type ThreadJSON struct {
 	Applied      bool    `json:"applied,omitempty"` // its edit was made
 	Rejected     bool    `json:"rejected,omitempty"`
 	// Places is all that a suggestion for several places changes, its own first.
-	Places []PlaceJSON  `json:"places,omitempty"`
+	Places   []PlaceJSON `json:"places,omitempty"`
+	Shared   bool        `json:"shared" jsonschema:"it is in the queue beside its file, for git to carry"`
+	SetAside bool        `json:"setAside,omitempty"`
+	Branch   string      `json:"branch,omitempty" jsonschema:"where a thread that is set aside was made"`
+
 	Anchor AnchorJSON   `json:"anchor"`
 	Page   *PageJSON    `json:"page,omitempty"`
 	Visual *view.Visual `json:"visual,omitempty"`

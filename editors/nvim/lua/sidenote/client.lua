@@ -28,7 +28,7 @@ function M.wanted(bufnr)
     return true
   end
   local root = M.root(bufnr)
-  if root and vim.uv.fs_stat(root .. '/.sidenote') then
+  if root and (vim.uv.fs_stat(root .. '/.sidenote') or vim.uv.fs_stat(root .. '/.git/sidenote')) then
     return true
   end
   for name in vim.fs.dir(vim.fs.dirname(vim.api.nvim_buf_get_name(bufnr))) do

@@ -44,7 +44,15 @@ end
 local subcommands = {}
 
 --- The words that a subcommand takes. Those not listed take free text.
-local WORDS = { apply = { 'all' }, send = { 'comment', 'file' }, cancel = {}, list = {}, preview = {}, resolve = {} }
+local WORDS = {
+  apply = { 'all' },
+  cancel = {},
+  list = {},
+  preview = {},
+  resolve = {},
+  send = { 'comment', 'file' },
+  share = {},
+}
 
 function subcommands.preview(call)
   client.execute(call.bufnr, 'openPreview', nil, function(opened)
@@ -97,6 +105,10 @@ function subcommands.send(call)
     return on_comment(call, 'send')
   end
   client.execute(call.bufnr, call.text == 'file' and 'sendFile' or 'send')
+end
+
+function subcommands.share(call)
+  client.execute(call.bufnr, 'share')
 end
 
 function subcommands.cancel()
