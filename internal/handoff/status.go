@@ -37,6 +37,9 @@ func StatusOf(s runs.Status) Status {
 		out.Message = "The review was ended."
 	case s.Gate == runs.GateClosed:
 		out.Message = "No server is up, and no batch is waiting."
+		for _, other := range s.Neighbours {
+			out.Message += fmt.Sprintf(" A server runs at %s for %s, which is another workspace: work from there, or pass --root.", other.Server, other.Root)
+		}
 	default:
 		out.Message = "A server is up at " + s.Servers[0] + ", and nothing has been sent."
 	}

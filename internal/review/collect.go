@@ -47,7 +47,6 @@ func (w *Workspace) Collect() {
 		var pasted []string
 		for _, t := range threads {
 			pasted = append(pasted, capture.PastedIn(t.Thread)...)
-			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved
 			open[t.ID] = open[t.ID] || !t.Deleted && !t.Resolved || t.Newest.After(cutoff)
 			if !t.Deleted && (!t.Resolved || t.ResolvedAt.After(cutoff)) {
 				needed[view.AnchorOf(t.Thread).Revision] = true

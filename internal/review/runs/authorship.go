@@ -16,6 +16,8 @@ import (
 // unless Sidenote itself saw the other party make them.
 type history struct {
 	Rounds int `json:"rounds,omitempty"`
+	// Was has the file's earlier names. Its threads may still be stored under any of them.
+	Was []string `json:"was,omitempty"`
 	// Seen is the revision up to which changes have been credited. The file first read so at SeenAt, with Head checked out.
 	Seen   string    `json:"seen"`
 	SeenAt time.Time `json:"seenAt,omitzero"`

@@ -52,7 +52,7 @@ func (r *Runs) Pull(ctx context.Context, resume bool, prepare func(run Run, at t
 			return run, nil
 		}
 		if status := r.status(l); status.Gate != GateReady {
-			return nil, &NoBatchError{status}
+			return nil, &NoBatchError{r.withNeighbours(status)}
 		}
 		return l.waiting(r.deps.Now())[0], nil
 	}
@@ -171,7 +171,7 @@ func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason strin
 		}
 	}
 	for i := range run.Marks {
-		if run.Marks[i].State == MarkPending {
+		if run.Marks[i].isDue() {
 			run.Marks[i].State = MarkUnreported
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"time"
 
@@ -43,22 +44,30 @@ func (r *Runs) load() (*ledger, error) {
 		return l, err
 	}
 	for old, now := range r.deps.Threads.Renames() {
-		l.rename(old, now)
+		for _, file := range slices.Sorted(maps.Keys(l.Files)) {
+			if file == old || file != now && slices.Contains(l.Files[file].Was, old) && r.isGone(file) {
+				l.rename(file, now)
+			}
+		}
 	}
 	return l, nil
+}
+
+func (r *Runs) isGone(file string) bool {
+	_, err := r.deps.Disk(file)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // rename takes a file's rounds and edits to its new name.
 func (l *ledger) rename(old, now string) {
 	h := l.Files[old]
-	if h == nil {
-		return
-	}
 	if other := l.Files[now]; other != nil && other.Rounds+len(other.HumanEdits) > 0 {
 		return // Another document, with a past of its own, has taken the threads over.
 	}
 	delete(l.Files, old)
-	l.Files[now] = h
+	if l.Files[now] = h; !slices.Contains(h.Was, old) {
+		h.Was = append(h.Was, old)
+	}
 	for _, run := range l.Runs {
 		for i := range run.Rounds {
 			if run.Rounds[i].File == old {

@@ -21,7 +21,7 @@ const returnedMeanwhile = "withdrawn and reopened"
 // marked returns a mark's live thread, and notes in the mark if that has gone to another file.
 func (r *Runs) marked(m *Mark) (store.Thread, bool) {
 	t, ok := r.deps.Threads.Follow(m.Key())
-	if !ok || t.Deleted {
+	if !ok || !t.IsListed() {
 		return store.Thread{}, false
 	}
 	m.File, m.App = t.File(), t.OnApp()
@@ -32,12 +32,14 @@ func (r *Runs) marked(m *Mark) (store.Thread, bool) {
 func (r *Runs) reconcile(run *Run) {
 	for i := range run.Marks {
 		m := &run.Marks[i]
-		if m.State != MarkPending {
+		if !m.isDue() {
 			continue
 		}
+		m.State, m.Reason = MarkPending, ""
 		switch t, ok := r.marked(m); {
 		case !ok:
-			m.Reason = "deleted"
+			m.State, m.Reason = r.whyMissing(m)
+			continue
 		case m.wasPulled() && t.Updated.After(m.Body):
 			m.Reason = editedMeanwhile
 		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
@@ -55,7 +57,26 @@ func (r *Runs) reconcile(run *Run) {
 	}
 }
 
+// isDue reports whether the mark is still to be worked on.
+func (m *Mark) isDue() bool { return m.State == MarkPending || m.State == MarkAside }
+
+// whyMissing returns the state of a mark whose thread is not listed. Only a tombstone means that it was deleted.
+func (r *Runs) whyMissing(m *Mark) (state, reason string) {
+	switch t, found := r.deps.Threads.Follow(m.Key()); {
+	case !found:
+		return MarkAside, "not in this checkout"
+	case t.Deleted:
+		return MarkRetracted, "deleted"
+	default:
+		return MarkAside, t.WhyAside()
+	}
+}
+
+// retraction says why the agent must leave a mark alone, or returns nil.
 func (m *Mark) retraction() error {
+	if m.State == MarkAside {
+		return fmt.Errorf("mark %s is %s; leave it, or check out again what it was made on", m.Ref, m.Reason)
+	}
 	if m.State != MarkRetracted {
 		return nil
 	}

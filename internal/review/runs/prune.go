@@ -1,8 +1,6 @@
 package runs
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -67,11 +65,7 @@ func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, er
 	}
 	l.Runs = slices.DeleteFunc(l.Runs, func(run *Run) bool { return run == nil })
 	maps.DeleteFunc(l.Files, func(file string, h *history) bool {
-		if !h.SeenAt.Before(cutoff) {
-			return false
-		}
-		_, err := r.deps.Disk(file)
-		return errors.Is(err, fs.ErrNotExist)
+		return h.SeenAt.Before(cutoff) && r.isGone(file)
 	})
 	if l.leased() == nil {
 		r.deps.Closed(tx)

@@ -78,7 +78,7 @@ func (r *Runs) report(ctx context.Context, lease string, refs []string, settle f
 		for _, m := range marks {
 			t, ok := r.marked(m)
 			switch {
-			case m.State == MarkRetracted && m.Reason != resolvedMeanwhile:
+			case m.State == MarkAside || m.State == MarkRetracted && m.Reason != resolvedMeanwhile:
 				refused = append(refused, m.retraction())
 			case !ok || t.Updated.After(m.Body) || t.For != queue.Agent:
 				refused = append(refused, fmt.Errorf("mark %s was changed or deleted by the reviewer since it was reported", m.Ref))

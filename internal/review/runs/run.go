@@ -25,6 +25,8 @@ const (
 	MarkDeferred   = "deferred"
 	MarkRetracted  = "retracted"
 	MarkUnreported = "unreported"
+	// MarkAside is pending again once its thread is back, as when its branch is checked out.
+	MarkAside = "set aside"
 )
 
 // A Run is one batch, from Send until the agent closes it.
@@ -106,7 +108,7 @@ func (run Run) Line() string {
 		line += " (" + oneLine(run.Reason) + ")"
 	}
 	parts := []string{fmt.Sprintf("%d applied", run.Count(MarkApplied))}
-	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkPending} {
+	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkAside, MarkPending} {
 		var named []string
 		for _, m := range run.in(state) {
 			named = append(named, strings.TrimSuffix(m.Ref+": "+oneLine(m.Reason), ": "))

@@ -48,6 +48,8 @@ type Deps struct {
 	Order func(file string) []string
 	// CheckSaved refuses a file that has unsaved edits in an editor.
 	CheckSaved func(files ...string) error
+	// Neighbours returns the servers of the workspaces nearby.
+	Neighbours func() []Neighbour
 	// Closed hears that an agent's run is over.
 	Closed func(*state.Tx)
 }

@@ -40,7 +40,8 @@ func newReview(t *testing.T) reviewing {
 			return string(data), err
 		},
 		Order: func(string) []string { return nil }, CheckSaved: func(...string) error { return nil },
-		Git: git.At(f.Dir), Journal: func() runs.Journal { return journal.Journal{} }, Closed: func(*state.Tx) {},
+		Git: git.At(f.Dir), Journal: func() runs.Journal { return journal.Journal{} }, Neighbours: func() []runs.Neighbour { return nil },
+		Closed: func(*state.Tx) {},
 	})
 	return f
 }

@@ -154,7 +154,7 @@ func (r *Runs) closeRounds(tx *state.Tx, l *ledger, scope Scope, marked []string
 // go with the next Send.
 func (r *Runs) Cancel(ctx context.Context) error {
 	none := errors.New("no batch is waiting or in progress")
-	if !r.deps.State.Exists() {
+	if !r.exists() {
 		return none
 	}
 	return r.update(ctx, func(tx *state.Tx, l *ledger) error {
@@ -176,7 +176,7 @@ func (r *Runs) End(ctx context.Context) error { return r.setEnded(ctx, true) }
 func (r *Runs) Resume(ctx context.Context) error { return r.setEnded(ctx, false) }
 
 func (r *Runs) setEnded(ctx context.Context, ended bool) error {
-	if l, err := r.load(); err != nil || l.Ended == ended || !r.deps.State.Exists() {
+	if l, err := r.load(); err != nil || l.Ended == ended || !r.exists() {
 		return err
 	}
 	return r.update(ctx, func(_ *state.Tx, l *ledger) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -27,12 +28,25 @@ type Status struct {
 	Ended    bool
 	ServerUp bool
 	Servers  []string
-	Unsent   []store.Key // the threads that the next Send takes
-	Deferred []store.Key // the threads that the agent deferred, and that still wait for a person's answer
-	Waiting  []Run
-	Active   *Run
-	Last     *Run // the run that was closed last
-	Failed   *Run // the last run that failed, while a comment that it left undone has not been sent again
+	// Neighbours are the servers of other workspaces nearby. They are looked for only when this one has none.
+	Neighbours []Neighbour
+	Unsent     []store.Key // the threads that the next Send takes
+	Deferred   []store.Key // the threads that the agent deferred, and that still wait for a person's answer
+	Waiting    []Run
+	Active     *Run
+	Last       *Run // the run that was closed last
+	Failed     *Run // the last run that failed, while a comment that it left undone has not been sent again
+}
+
+// A Neighbour is another workspace in which a server is up.
+type Neighbour struct{ Root, Server string }
+
+// withNeighbours completes a status that is about to be given to an agent.
+func (r *Runs) withNeighbours(s Status) Status {
+	if s.Gate == GateClosed && !s.Ended {
+		s.Neighbours = r.deps.Neighbours()
+	}
+	return s
 }
 
 // Status returns the state of the runs as it is now.
@@ -41,7 +55,7 @@ func (r *Runs) Status() (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	status := r.status(l)
+	status := r.withNeighbours(r.status(l))
 	marks, undone := l.marksByID(), map[*Mark]bool{}
 	all, err := r.deps.Threads.All()
 	for _, t := range all {
@@ -107,14 +121,21 @@ func (r *Runs) Wait(ctx context.Context) (Status, error) {
 	r.deps.Watcher.Start()
 	tick := time.NewTicker(recheck)
 	defer tick.Stop()
+	// `git clean` takes a server's announcement away, and the server makes a new one. So the first "no server" is not
+	// believed if one was up, or if the folder of announcements has gone.
+	doubt, since := !r.deps.State.Has(state.Live) && r.exists(), time.Now()
 	for {
 		l, err := r.current()
 		if err != nil {
 			return Status{}, err
 		}
 		status := r.status(l)
-		if status.Gate == GateReady || status.Gate == GateClosed || ctx.Err() != nil {
-			return status, nil
+		if status.ServerUp {
+			doubt, since = true, time.Now()
+		}
+		isClosed := status.Gate == GateClosed && (status.Ended || !doubt || time.Since(since) > recheck*3/2)
+		if status.Gate == GateReady || isClosed || ctx.Err() != nil {
+			return r.withNeighbours(status), nil
 		}
 		select {
 		case <-changes.Ready():

@@ -3,6 +3,8 @@ package store
 import (
 	"maps"
 	"slices"
+
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // maxMoves bounds the chase of a thread from file to file, which a damaged queue could make endless.
@@ -51,7 +53,7 @@ func (s *Store) Follow(key Key) (Thread, bool) {
 			break
 		}
 	}
-	if p.existence()(key.File) {
+	if tree.IsDocument(key.File) && p.existence()(key.File) {
 		return Thread{}, false // Another file with this id is a copy.
 	}
 	// Its folder may have been renamed, queue and all.

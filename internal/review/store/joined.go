@@ -67,7 +67,7 @@ func (j *joiner) whole(home string, t queue.Thread) queue.Thread {
 	if !named || !arrived || len(j.recordsOf(latest.MovedTo, t.ID, false)) == 0 {
 		return t
 	}
-	if latest.MovedTo != home {
+	if latest.MovedTo != home && j.pass.renamed().moved[latest.MovedTo][t.ID] != home {
 		t.Deleted, t.MovedTo = true, latest.MovedTo
 	} else if folded := queue.Fold(records); len(folded) == 1 {
 		t = folded[0]

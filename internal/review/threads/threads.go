@@ -30,11 +30,11 @@ type Threads struct {
 // New returns the actions on the threads of a store.
 func New(s Store, runs Runs) Threads { return Threads{s, runs} }
 
-// change is for the actions that need a thread that is not deleted.
+// change is for the actions that need a thread that is listed.
 func (ts Threads) change(ctx context.Context, by queue.Author, key store.Key, decide func(store.Thread) ([]queue.Record, error)) error {
 	return ts.store.Change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if t.Deleted {
-			return nil, store.Unknown(key.ID)
+		if err := t.CheckListed(); err != nil {
+			return nil, err
 		}
 		return decide(t)
 	})
@@ -125,11 +125,11 @@ func (ts Threads) Delete(ctx context.Context, by queue.Author, key store.Key) er
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) { return []queue.Record{t.Tombstone()}, nil })
 }
 
-// Restore undoes Delete.
+// Restore undoes Delete, or brings a thread that was set aside to what is checked out.
 func (ts Threads) Restore(ctx context.Context, by queue.Author, key store.Key) error {
 	return ts.store.Change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if !t.Deleted {
-			return nil, errors.New("the comment is not deleted")
+		if t.IsListed() {
+			return nil, errors.New("the comment is not deleted or set aside")
 		}
 		return []queue.Record{t.Restoration()}, nil
 	})
