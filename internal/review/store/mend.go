@@ -79,7 +79,7 @@ func (p *pass) mending(tx *state.Tx, q queueOf, written map[string]bool) (writes
 func (p *pass) renaming(tx *state.Tx, t Thread, here, elsewhere []line) (writes []Write) {
 	all, file := slices.Concat(here, elsewhere), t.File()
 	names, recorded := recordedNames(all)[t.ID], recordedNames(here)[t.ID]
-	queued, newest := map[queueOf]bool{{t.home, t.Shared}: true}, t.Newest
+	queued := map[queueOf]bool{{t.home, t.Shared}: true}
 	if t.OnApp() && !slices.Contains(names, t.Source) {
 		names, recorded = []string{t.Source}, nil
 	}
@@ -88,25 +88,29 @@ func (p *pass) renaming(tx *state.Tx, t Thread, here, elsewhere []line) (writes 
 		if queued[q] = queued[q] || l.in == inQueue; !t.OnApp() && !slices.Contains(names, l.home) {
 			names = slices.Insert(names, 0, l.home)
 		}
-		if l.Timestamp.After(newest) {
-			newest = l.Timestamp.Time
-		}
 	}
 	names = append(slices.DeleteFunc(names, func(name string) bool { return name == file }), file)
 	if len(names) == 1 || file == "" || len(recorded) > 0 && recorded[len(recorded)-1] == file {
 		return nil
 	}
 	for q, exists := range queued {
-		record := queue.Record{Kind: queue.KindRename, Thread: t.ID, Timestamp: queue.Thread{Newest: newest}.Stamp(p.deps.Now())}
-		for _, name := range names {
-			relative, _ := filepath.Rel(path.Dir(q.home), name) // Both are relative to the root.
-			record.Names = append(record.Names, filepath.ToSlash(relative))
-		}
+		record := p.renameRecord(t.ID, q.home, names, all)
 		if exists {
-			writes = append(writes, Write{[]queue.Line{{Record: record}}, q})
-		} else if placed, err := (queue.Line{Record: record}).Placed(path.Base(q.home)); err == nil {
+			writes = append(writes, Write{[]queue.Line{record}, q})
+		} else if placed, err := record.Placed(path.Base(q.home)); err == nil {
 			p.record(tx, q, []queue.Line{placed})
 		}
 	}
 	return writes
+}
+
+// renameRecord returns the record that gives a thread some names, in one document's queue. It is newer than its other lines.
+func (p *pass) renameRecord(id, home string, names []string, others []line) queue.Line {
+	newest := slices.MaxFunc(others, func(a, b line) int { return a.Timestamp.Compare(b.Timestamp.Time) }).Timestamp.Time
+	record := queue.Record{Kind: queue.KindRename, Thread: id, Timestamp: queue.Thread{Newest: newest}.Stamp(p.deps.Now())}
+	for _, name := range names {
+		relative, _ := filepath.Rel(path.Dir(home), name) // Both are relative to the root.
+		record.Names = append(record.Names, filepath.ToSlash(relative))
+	}
+	return queue.Line{Record: record}
 }

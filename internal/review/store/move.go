@@ -22,7 +22,9 @@ func (s *Store) Move(tx *state.Tx, by queue.Author, t Thread, file string, page 
 			return fmt.Errorf("a shared thread cannot go there: %w", err)
 		}
 	}
-	from, err := s.pass().file(t.home)
+	_ = s.Mend(tx, t) // A rename that is still to be recorded must be older than the move. Commit reports a failure.
+	p := s.pass()
+	from, err := p.file(t.home)
 	if err != nil {
 		return err
 	}
@@ -30,5 +32,10 @@ func (s *Store) Move(tx *state.Tx, by queue.Author, t Thread, file string, page 
 	tombstone.MovedTo, records[len(records)-1].MovedFrom = home, t.home
 	// The tombstone is stamped first but written last: a crash between leaves two, never none.
 	signed := t.Sign(by, s.deps.Now(), slices.Insert(records, 0, tombstone)...).Lines
-	return s.Commit(tx, Write{append(history(from.byThread()[t.ID]), signed[1:]...), to}, Write{signed[:1], queueOf{t.home, t.Shared}})
+	lines := from.byThread()[t.ID]
+	arrival := append(history(lines), signed[1:]...)
+	if slices.ContainsFunc(lines, func(l line) bool { return l.home == home }) { // That was once its file's name.
+		arrival = append(arrival, p.renameRecord(t.ID, home, []string{home}, lines))
+	}
+	return s.Commit(tx, Write{arrival, to}, Write{signed[:1], queueOf{t.home, t.Shared}})
 }
