@@ -21,7 +21,7 @@ const (
 func everywhere(f process) store.Key {
 	f.Put("a.md", logIn)
 	f.Put("b.md", linked)
-	draft := review.Draft{Type: queue.Text, After: "sign in", Target: must(f.Find("a.md", view.Where{Quote: new("log in")}))}
+	draft := review.Draft{Type: queue.Text, After: "sign in", Target: must(f.As(queue.Human).Find("a.md", view.Where{Quote: new("log in")}))}
 	draft.Places = must(f.Matches(draft.Target))
 	return store.Key{File: "a.md", ID: must(f.Add(f.ctx, ada, draft))[0]}
 }
