@@ -65,6 +65,10 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"delete":  handle(s, s.delete),
 		"restore": onThread(s, w.Threads.Restore),
 
+		"allow":   handle(s, s.allow),
+		"sharing": handle(s, s.aboutSharing),
+		"share":   handle(s, s.share),
+
 		"send":   handle(s, s.send),
 		"cancel": handle(s, func(c call, _ struct{}) (any, error) { return nil, w.Runs.Cancel(c.ctx) }),
 		"end":    handle(s, s.end),

@@ -62,12 +62,23 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	return map[string]string{"id": ids[0]}, nil
 }
 
-func (s *Server) move(c call, r addRequest) (any, error) {
-	target, page, err := c.surface.place(r)
+type moveRequest struct {
+	addRequest
+	From string // the thread's document, if that is not the page's
+}
+
+func (s *Server) move(c call, r moveRequest) (_ any, err error) {
+	key := c.key(r.ID)
+	if r.From != "" {
+		if key.File, err = s.files.Document(r.From); err != nil {
+			return nil, err
+		}
+	}
+	target, page, err := c.surface.place(r.addRequest)
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.workspace.Move(c.ctx, c.by.Author, c.key(r.ID), target, page)
+	return nil, s.workspace.Move(c.ctx, c.by.Author, key, target, page)
 }
 
 func (s *Server) reply(c call, r struct{ ID, Comment string }) (any, error) {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -19,12 +18,6 @@ const framePrefix = ".sidenote"
 
 // sandboxPolicy takes a page's origin away, wherever it is opened. web/frame-host.js sets the same on the frame.
 const sandboxPolicy = "sandbox allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock"
-
-// dataTypes are what a page's script may fetch, from its own folder down. Elsewhere such files tend to be private.
-var dataTypes = map[string]string{
-	".json": "application/json", ".geojson": "application/geo+json",
-	".csv": "text/csv; charset=utf-8", ".tsv": "text/tab-separated-values; charset=utf-8",
-}
 
 // frameHandler serves the second origin: /KEY/path is a file of the workspace.
 func (s *Server) frameHandler() http.Handler {
@@ -45,7 +38,7 @@ func anyOrigin(next http.Handler) http.Handler {
 // frameKey splits a path on the frame's origin. The key is "" if it is not one of ours.
 func (s *Server) frameKey(urlPath string) (key, name string) {
 	key, name, _ = strings.Cut(strings.TrimPrefix(urlPath, "/"), "/")
-	if !matches(key, s.keys.frame) && !matches(key, s.keys.sandboxed) {
+	if _, known := s.programs.find(key); !known {
 		return "", ""
 	}
 	return key, name
@@ -59,7 +52,8 @@ func (s *Server) serveFramed(w http.ResponseWriter, r *http.Request) {
 		s.redirectRooted(w, r)
 		return
 	}
-	if key == s.keys.sandboxed {
+	asking, _ := s.programs.find(key)
+	if asking.sandboxed {
 		w.Header().Set("Content-Security-Policy", sandboxPolicy)
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 	}
@@ -69,20 +63,15 @@ func (s *Server) serveFramed(w http.ResponseWriter, r *http.Request) {
 	// Browsers name the destination only to loopback and https. Elsewhere, what accepts HTML is navigating.
 	navigating := strings.Contains(r.Header.Get("Accept"), "text/html")
 	if file, err := s.files.Document(name); err == nil && navigating {
-		s.serveProgram(w, r, file)
+		s.serveProgram(w, r, file, s.mayRunAs(asking, file))
 		return
 	}
-	s.assets.serve(w, r, name, func(file string) string {
-		if kind := dataTypes[strings.ToLower(path.Ext(file))]; kind != "" && s.programs.hasBelow(file) {
-			return kind
-		}
-		return assetType(file)
-	})
+	s.assets.serve(w, r, name, func(file string) string { return s.typeFor(asking, file) })
 }
 
-// serveProgram sends an HTML file with its elements numbered and the picker added. For a link to a Markdown document it
-// sends the picker alone, which tells the page where the reader went.
-func (s *Server) serveProgram(w http.ResponseWriter, r *http.Request, file string) {
+// serveProgram sends an HTML file with its elements numbered and the picker added. For a link to a Markdown document, or
+// to a file that may not run under this key, it sends the picker alone, which tells the page where the reader went.
+func (s *Server) serveProgram(w http.ResponseWriter, r *http.Request, file string, mayRun bool) {
 	view, err := s.workspace.View(file)
 	if err == nil {
 		err = view.Problem
@@ -92,7 +81,7 @@ func (s *Server) serveProgram(w http.ResponseWriter, r *http.Request, file strin
 		return
 	}
 	source := "<!doctype html>"
-	if view.Doc.Format() == document.HTML {
+	if view.Doc.Format() == document.HTML && mayRun {
 		source = view.Doc.Chunks()[0].HTML()
 	}
 	w.Header().Set("Content-Type", htmlType)
@@ -126,19 +115,4 @@ func (s *Server) redirectRooted(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	http.NotFound(w, r)
-}
-
-// folders is a set of folders that is safe for concurrent use.
-type folders struct{ set sync.Map }
-
-func (f *folders) add(dir string) { f.set.Store(dir, true) }
-
-func (f *folders) hasBelow(file string) bool {
-	for dir := file; dir != "."; {
-		dir = path.Dir(dir)
-		if _, ok := f.set.Load(dir); ok {
-			return true
-		}
-	}
-	return false
 }

@@ -18,7 +18,7 @@ import (
 
 func TestNothingIsReadOrWrittenWithoutTheToken(t *testing.T) {
 	f := start(t, Options{}, oneDocument)
-	for _, token := range []string{"", "wrong", f.keys.files, f.keys.frame, f.keys.sandboxed, f.keys.guest} {
+	for _, token := range []string{"", "wrong", f.keys.files, f.keys.frame, f.keyOf("a.html", false), f.keys.guest} {
 		if got := f.comment("hello", "Sidenote-Token", token); got.status != http.StatusUnauthorized {
 			t.Errorf("add with %q: %v", token, got)
 		}
@@ -63,7 +63,7 @@ func TestHostMustBeOurs(t *testing.T) {
 		"localhost:1": true, "3000.localhost": true, "notlocalhost": false, "127.0.0.1": true, "[::1]:8080": true, "dev.test:443": true,
 		"other.test": false, "127.0.0.1.other.test": false, "localhost.other.test": false, "sub.dev.test": false, "192.0.2.1": false,
 	} {
-		for _, url := range []string{f.page, f.frame + f.keys.frame + "/a.css"} {
+		for _, url := range []string{f.page, f.frame + f.keyOf("a.html", false) + "/a.css"} {
 			if got := get(url, "Host", host); (got.status == http.StatusOK) != allowed {
 				t.Errorf("%s as %s: %d", url, host, got.status)
 			}
@@ -89,8 +89,8 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 	}
 	await(t, f.connect(f.keys.owner, "site/a.html"), "threads")
 	await(t, f.connect(f.keys.owner, "missing.html"), "threads")
-	framed := f.frame + f.keys.frame + "/"
-	bases := []string{f.page + f.fileURL(""), framed, f.frame + f.keys.sandboxed + "/", f.frame, f.page + "api/opening?file="}
+	framed := f.frame + f.keyOf("site/a.html", false) + "/"
+	bases := []string{f.page + f.fileURL(""), framed, f.frame + f.keyOf("site/a.html", true) + "/", f.frame, f.page + "api/opening?file="}
 	for _, name := range []string{
 		"../out.png", "%2e%2e/out.png", "..%2fout.png", "..%5cout.png", "../out.md", "/" + root + "/../out.png", "out.png", "out.md",
 		"up/out.png", "up/out.md", "absolute.png", ".hidden.png", ".hidden/a.png", ".hidden/a.md", "shown/a.png", "shown/a.md", ".env",
@@ -106,7 +106,7 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 		}
 	}
 	for url, want := range map[string]int{
-		bases[0] + "ok.png": 200, bases[0] + "link.png": 200, framed + "ok.png": 200, framed + "site/data.json": 200,
+		bases[0] + "ok.png": 200, bases[0] + "link.png": 200, framed + "ok.png": 200, framed + "site/data.json": 404,
 		f.page + "files/wrong/ok.png": 404, f.frame + "ok.png": 404, f.frame + f.keys.owner + "/ok.png": 404,
 	} {
 		if got := get(url); got.status != want {
@@ -135,7 +135,7 @@ func TestNoFileIsAProgramOnThePagesOrigin(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"a.html", "a.svg"} {
-		policy = get(f.frame+f.keys.sandboxed+"/"+name, "Accept", "text/html").header.Get("Content-Security-Policy")
+		policy = get(f.frame+f.keyOf("a.html", true)+"/"+name, "Accept", "text/html").header.Get("Content-Security-Policy")
 		if !strings.HasPrefix(policy, "sandbox ") || strings.Contains(policy, "allow-same-origin") {
 			t.Errorf("under the sandboxed key, %s has the policy %q", name, policy)
 		}

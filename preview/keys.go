@@ -13,8 +13,8 @@ import (
 // keys are what a workspace's server accepts. None can be worked out from another, or from another workspace's.
 type keys struct {
 	owner, guest string // tokens: they read and write comments
-	// These only read web assets: on the page's origin, on the frame's, and on the frame's under a sandbox.
-	files, frame, sandboxed string
+	// files only reads pictures, on the page's origin. frame is never given out: each HTML file's keys derive from it.
+	files, frame string
 	// app lets another device through to a running app.
 	app string
 }
@@ -25,12 +25,14 @@ func keysFor(root string) keys {
 	if err != nil {
 		secret = []byte(rand.Text()) // The server works; its tabs just cannot reconnect to the next one.
 	}
-	derive := func(use string) string {
-		mac := hmac.New(sha256.New, secret)
-		mac.Write([]byte(use + "\x00" + root))
-		return hex.EncodeToString(mac.Sum(nil)[:16])
-	}
-	return keys{derive("owner"), derive("guest"), derive("files"), derive("frame"), derive("sandboxed"), derive("app")}
+	of := func(use string) string { return derive(secret, use+"\x00"+root) }
+	return keys{of("owner"), of("guest"), of("files"), of("frame"), of("app")}
+}
+
+func derive(secret []byte, use string) string {
+	mac := hmac.New(sha256.New, secret)
+	mac.Write([]byte(use))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
 }
 
 // minSecret is the length of [rand.Text]. A shorter file is damaged, and would make the keys guessable.

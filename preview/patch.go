@@ -1,14 +1,6 @@
 package preview
 
-import (
-	"html"
-	"net/url"
-	"path"
-	"regexp"
-	"strings"
-
-	"github.com/sidenote-lsp/sidenote/anchor/document"
-)
+import "github.com/sidenote-lsp/sidenote/anchor/document"
 
 // sliceSize is how much source one message adds to a document that is still loading. The page handles input
 // between messages, so larger slices load sooner and make it stutter.
@@ -56,40 +48,4 @@ func nextPatch(have []string, want []document.Chunk, limit int, render func(docu
 		p.Chunks, limit = append(p.Chunks, next), limit-(c.Range.End-c.Range.Start)
 	}
 	return p
-}
-
-// imageAddress finds attributes in sanitised HTML, where a quotation mark in text is always escaped.
-var imageAddress = regexp.MustCompile(` (src|srcset)="([^"]*)"`)
-
-// renderer renders the chunks of a file with their images pointing into the workspace.
-func (s *Server) renderer(file string) func(document.Chunk) string {
-	rebase := func(address string) string {
-		u, err := url.Parse(address)
-		if err != nil || u.Scheme != "" || u.Host != "" {
-			return address
-		}
-		if !path.IsAbs(u.Path) {
-			u.Path = path.Join("/", path.Dir(file), u.Path)
-		}
-		return s.fileURL(path.Clean(u.Path)[1:]) + (&url.URL{Fragment: u.Fragment}).String()
-	}
-	return func(c document.Chunk) string {
-		rendered := c.HTML()
-		if !strings.Contains(rendered, " src") {
-			return rendered
-		}
-		return imageAddress.ReplaceAllStringFunc(rendered, func(attribute string) string {
-			match := imageAddress.FindStringSubmatch(attribute)
-			name, value := match[1], html.UnescapeString(match[2])
-			candidates := []string{value}
-			if name == "srcset" && !strings.Contains(value, "data:") {
-				candidates = strings.Split(value, ",")
-			}
-			for i, candidate := range candidates {
-				address, size, _ := strings.Cut(strings.TrimSpace(candidate), " ")
-				candidates[i] = strings.TrimSpace(rebase(address) + " " + size)
-			}
-			return " " + name + `="` + html.EscapeString(strings.Join(candidates, ", ")) + `"`
-		})
-	}
 }

@@ -45,17 +45,17 @@ func TestPatchesRebuildTheDocumentAndRenderOnlyWhatIsNew(t *testing.T) {
 }
 
 func TestImagesPointIntoTheWorkspace(t *testing.T) {
-	render := (&Server{keys: keys{files: "K"}}).renderer("my docs/a.md")
+	f := start(t, Options{}, map[string]string{"my docs/a.md": ""})
+	render := f.renderer("my docs/a.md")
 	for source, want := range map[string]string{
 		"![](b.png)":                       `src="files/K/my%20docs/b.png"`,
 		"![](<../é 1.png?raw=true>)":       `src="files/K/%C3%A9%201.png"`,
 		"![](/b.svg#icon)":                 `src="files/K/b.svg#icon"`,
 		"![](../../../api/send)":           `src="files/K/api/send"`,
-		"![](https://example.com/b?x&y)":   `src="https://example.com/b?x&amp;y"`,
 		`<img srcset="b.png 1x,c.png 2x">`: `srcset="files/K/my%20docs/b.png 1x, files/K/my%20docs/c.png 2x"`,
 		"`<img src=\"b.png\">`":            `img src=&quot;b.png&quot;`,
 	} {
-		if got := render(must(document.Parse(document.Markdown, source)).Chunks()[0]); !strings.Contains(got, want) {
+		if got := render(must(document.Parse(document.Markdown, source)).Chunks()[0]); !strings.Contains(strings.ReplaceAll(got, f.keys.files, "K"), want) {
 			t.Errorf("%s gave %s, want %s", source, got, want)
 		}
 	}

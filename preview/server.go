@@ -41,8 +41,9 @@ type Server struct {
 	keys      keys
 	files     *FileSet
 	assets    *assets
-	app       *app    // nil without a target
-	programs  folders // of the HTML files that reviewers have opened
+	app       *app // nil without a target
+	programs  programs
+	committed atomic.Pointer[picturesOf]
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
 	pages     atomic.Int64

@@ -1,8 +1,12 @@
 package preview
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -17,6 +21,10 @@ type shownFile struct {
 	file    string
 	view    *view.View // the last that was pushed
 	threads sentThreads
+	sharing sharingPush
+	// last is the file's last text, and seen when it was first shown. They tell its new name if it is renamed.
+	last string
+	seen time.Time
 }
 
 // maxWarnings keeps a badly damaged queue from covering the page. The CLI lists every line.
@@ -25,7 +33,7 @@ const maxWarnings = 3
 // refresh reads the file again if a change names it. If the page has something to learn, it calls push.
 func (s *shownFile) refresh(page *session, change event.Change, push func(threads threadsPush, newText bool) error) error {
 	if !slices.Contains(change.Files, s.file) {
-		return nil
+		return s.follow(page)
 	}
 	v, err := s.workspace.View(s.file)
 	if err != nil {
@@ -43,7 +51,24 @@ func (s *shownFile) refresh(page *session, change event.Change, push func(thread
 		threads.Warnings = append(threads.Warnings, v.Problem.Error())
 	}
 	threads.Warnings = append(threads.Warnings, v.Warnings[:min(len(v.Warnings), maxWarnings)]...)
-	return push(threads, newText)
+	if v.Problem == nil {
+		s.last, s.seen = v.Doc.Source(), cmp.Or(s.seen, time.Now())
+	}
+	if err := push(threads, newText); err != nil {
+		return err
+	}
+	return cmp.Or(pushChanged(page, &s.sharing, s.sharingOf(s.file)), s.follow(page))
+}
+
+// follow sends the page to its document's new name, if that is gone and has one.
+func (s *shownFile) follow(page *session) error {
+	if s.view == nil || !errors.Is(s.view.Problem, fs.ErrNotExist) {
+		return nil
+	}
+	if now, err := s.files.Document(s.workspace.Store.Successor(s.file, s.last, s.seen)); err == nil {
+		return page.push(map[string]string{"type": "renamed", "file": now})
+	}
+	return nil
 }
 
 func (s *shownFile) elementAt(offset int) *int {

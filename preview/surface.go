@@ -51,7 +51,7 @@ func (s *Server) surfaceFor(file string) surface {
 func (s *Server) documentSurfaceFor(file string) documentSurface {
 	shown := shownFile{Server: s, file: file}
 	if document.FormatOf(file) == document.HTML {
-		return &htmlSurface{shown}
+		return &htmlSurface{shownFile: shown}
 	}
 	return &articleSurface{shown}
 }

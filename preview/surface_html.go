@@ -2,7 +2,6 @@ package preview
 
 import (
 	"html"
-	"path"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -10,7 +9,16 @@ import (
 
 // An htmlSurface shows an HTML file. That is somebody's program, so it runs in a frame on the second origin (frame.go),
 // and the page gets only its threads.
-type htmlSurface struct{ shownFile }
+type htmlSurface struct {
+	shownFile
+	wanted wantedPush
+}
+
+// wantedPush names the data that the file has asked for and may not read. See web/wire.js.
+type wantedPush struct {
+	Type  string   `json:"type"`
+	Files []string `json:"files"`
+}
 
 // frameAddress tells the page where its HTML file is served.
 type frameAddress struct {
@@ -25,19 +33,19 @@ func (*htmlSurface) kind() string { return "html" }
 
 func (*htmlSurface) opening() (any, error) { return nil, nil }
 
-// greet also lets the file's scripts read the data beside it, now that a reviewer has opened it.
+// greet gives the file its keys, now that a reviewer has opened it.
 func (s *htmlSurface) greet(welcome *welcomePush) {
-	if _, err := s.files.root.Stat(s.file); err == nil {
-		s.programs.add(path.Dir(s.file))
+	pathOf := func(sandboxed bool) string {
+		return s.programs.open(s.keys, program{s.file, sandboxed}) + "/" + escapePath(s.file)
 	}
-	welcome.Frame = &frameAddress{
-		File: s.file, Port: s.frame.Port, PagePort: s.page.Port,
-		Path: s.keys.frame + "/" + escapePath(s.file), SandboxedPath: s.keys.sandboxed + "/" + escapePath(s.file),
-	}
+	welcome.Frame = &frameAddress{File: s.file, Port: s.frame.Port, PagePort: s.page.Port, Path: pathOf(false), SandboxedPath: pathOf(true)}
 }
 
 func (s *htmlSurface) update(page *session, change event.Change) error {
-	return s.refresh(page, change, func(threads threadsPush, _ bool) error { return page.push(threads) })
+	if err := s.refresh(page, change, func(threads threadsPush, _ bool) error { return page.push(threads) }); err != nil {
+		return err
+	}
+	return pushChanged(page, &s.wanted, wantedPush{"wanted", append([]string{}, s.stillWanted(s.file)...)})
 }
 
 // excerpt is the element's text alone, since none of the file's markup may come into the page.

@@ -63,8 +63,9 @@ func (s *Server) publicSource(src string) string {
 		kind, _, _ := strings.Cut(src, ",")
 		return kind
 	}
-	for _, key := range []string{s.keys.files, s.keys.frame, s.keys.sandboxed} {
-		if _, rest, served := strings.Cut(src, key+"/"); served {
+	for key := range strings.SplitSeq(src, "/") {
+		_, isFramed := s.programs.find(key)
+		if _, rest, served := strings.Cut(src, key+"/"); served && (isFramed || key == s.keys.files) {
 			if address, err := url.Parse("/" + rest); err == nil {
 				return address.Path[1:]
 			}

@@ -67,6 +67,7 @@ conda hx helix=25.07.1
 conda golangci-lint golangci-lint=2.12.2
 conda stylua stylua=2.5.2
 conda lua-language-server lua-language-server=3.17.1
+conda mkdocs mkdocs=1.6.1
 conda shellcheck shellcheck
 prefix code-server code-server=4.114.0 || true
 

@@ -38,7 +38,7 @@ const colour = (r, expected) =>
   );
 
 test('an HTML file runs as written, and its elements map to their source', async (t) => {
-  const r = await review(t, SITE);
+  const r = await review(t, SITE, { committed: true });
   await colour(r, 'rgb(1, 2, 3)');
   await r.pickPhrase(r.frame.locator('h1'), '& local');
   await r.save('Say where');
@@ -57,7 +57,7 @@ test('an HTML file runs as written, and its elements map to their source', async
 });
 
 test('an element that a script made keeps its selector and its nearest source ancestor', async (t) => {
-  const r = await review(t, SITE);
+  const r = await review(t, SITE, { committed: true });
   await r.pick(r.frame.getByText('Spelt'));
   await r.save('Sold out');
   assert.equal((await r.ws.list())[0].anchor.line, 9);

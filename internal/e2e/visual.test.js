@@ -214,7 +214,11 @@ test('a comment is saved when its capture fails, and everyone is told why', asyn
   const elsewhere = await startMock(t, (_, response) =>
     response.writeHead(200, { 'Content-Type': 'image/svg+xml' }).end(BOARD),
   );
-  const r = await review(t, { 'far.md': `# Far\n\n![Far away](http://127.0.0.1:${elsewhere.port}/board.svg)\n` });
+  const r = await review(
+    t,
+    { 'far.md': `# Far\n\n![Far away](http://127.0.0.1:${elsewhere.port}/board.svg)\n` },
+    { committed: true },
+  );
   await r.ready();
   const board = r.main.getByRole('img', { name: 'Far away' });
   await eventually(async () => assert.equal((await board.boundingBox()).width, 320));

@@ -12,6 +12,14 @@ import (
 // Committed returns the texts that some files have in HEAD.
 func (c *Checkout) Committed(files ...string) []string { return c.textsIn([]string{"HEAD"}, files) }
 
+// Tracks reports whether HEAD has a file.
+func (c *Checkout) Tracks(file string) bool {
+	return c.Dir != "" && once(c, "tracks "+file, func() bool {
+		_, ok := c.run("", "cat-file", "-e", "HEAD:./"+file)
+		return ok
+	})
+}
+
 // Known returns the texts that some files have in HEAD, in the index, and in a merge in progress.
 func (c *Checkout) Known(files ...string) []string {
 	return c.textsIn([]string{"HEAD", ":0", ":3", "MERGE_HEAD"}, files)

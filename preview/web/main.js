@@ -16,11 +16,13 @@ import { startBatchPreview } from './overview/batch.js';
 import { startIndex } from './overview/index-page.js';
 import { startRunBar } from './run-bar.js';
 import { connect, pushes } from './server.js';
+import { startSharing } from './sharing.js';
 import { startShortcuts } from './shortcuts.js';
 import { state, update, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 import { startThreadList } from './threads/list.js';
 import { showThread, startMarking } from './threads/marking.js';
+import { unsaved as typed } from './unsaved.js';
 
 /** Shows the thread that the address names, or the "first" or "last" open one, as soon as both it and the content are there. */
 function startAtThread() {
@@ -45,6 +47,10 @@ pushes.on('welcome', (welcome) => {
   greet(welcome);
 });
 pushes.on('problem', ({ text }) => notice('document', text));
+pushes.on('renamed', (renamed) => {
+  typed.carryTo(renamed.file);
+  location.replace(addressOf(renamed.file, { thread: state.active ?? '' }));
+});
 pushes.on('status', (status) => update({ status }));
 pushes.on('documents', ({ files }) => update({ documents: files }));
 pushes.on('counts', ({ counts }) => update({ counts: new Map(Object.entries(counts)) }));
@@ -79,5 +85,6 @@ startRunBar();
 startBatchPreview();
 startFileTree();
 startEditorLink();
+startSharing();
 startShortcuts();
 startAtThread();

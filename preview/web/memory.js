@@ -43,5 +43,8 @@ export const tab = memory(() => sessionStorage, `sidenote:${location.pathname}:$
 /** Lasts through reloads of this tab: the drafts on every document. See unsaved.js. */
 export const drafts = memory(() => sessionStorage, `sidenote-drafts:${location.pathname}:`);
 
+/** Lasts as this tab goes from one document to another. */
+export const visit = memory(() => sessionStorage, `sidenote-visit:${location.pathname}:`);
+
 /** Lasts on this device: the reviewer's name and settings. */
 export const device = memory(() => localStorage, 'sidenote:');

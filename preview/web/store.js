@@ -30,8 +30,8 @@ export const state = {
   /** How many drafts this tab holds, on any document. */
   drafts: 0,
   undoable: /** @type {Step[]} */ ([]),
-  /** The thread that the next pick attaches. */
-  attaching: /** @type {string | null} */ (null),
+  /** The thread that the next pick attaches, which may be another document's. */
+  attaching: /** @type {{ id: string, from: string, type: Thread['type'] } | null} */ (null),
   /** Whether threads sit in the margin; else they are in the drawer. */
   margin: false,
   drawerOpen: false,

@@ -35,6 +35,13 @@ export const unsaved = {
     drafts.keep(keyOf(form, id), words);
     count();
   },
+  /** @param {string} renamed This document's new name. */
+  carryTo(renamed) {
+    for (const [, form, id] of kept().filter(([other]) => other === file)) {
+      drafts.keep(JSON.stringify([renamed, form, id]), this.recall(form, id));
+      drafts.keep(keyOf(form, id), undefined);
+    }
+  },
   /** Any one of this document's new comments. */
   comment() {
     const id = kept().find(([other, form]) => other === file && form === 'comment')?.[2];

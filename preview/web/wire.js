@@ -158,6 +158,9 @@
  *   | { type: 'listing', files: Record<string, Listed[] | null> }
  *   | { type: 'focus', file: string, element?: number, thread?: string }
  *   | { type: 'problem', text: string }
+ *   | { type: 'sharing', shared: boolean, private: number }
+ *   | { type: 'renamed', file: string }
+ *   | { type: 'wanted', files: string[] }
  *   | { type: 'assets', files: string[] }} Push
  */
 

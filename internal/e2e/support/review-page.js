@@ -16,7 +16,8 @@ export const press = (within, name) => within.getByRole('button', { name, exact:
 
 /**
  * Shares one browser among a file's tests. Gives `review(t, files, options)`, which serves the first of `files` and
- * opens it. `options` are `comments` to add first (as for `add --stdin`), `args` for `open`, and the context's own.
+ * opens it. `options` are `comments` to add first (as for `add --stdin`), `args` for `open`, `committed`
+ * to commit the files first, and the context's own.
  */
 export function shareBrowser() {
   let browser;
@@ -24,8 +25,9 @@ export function shareBrowser() {
     browser = await launchBrowser();
   });
   after(() => browser.close());
-  return async (t, files, { comments = [], args, ...context } = {}) => {
+  return async (t, files, { comments = [], args, committed, ...context } = {}) => {
     const ws = createWorkspace(t, files);
+    if (committed) ws.commit();
     const [file] = Object.keys(files);
     const input = comments.map((comment) => JSON.stringify({ file, ...comment })).join('\n');
     const added = input ? await ws.run(['add', '--stdin'], { input }) : { code: 0, stdout: '' };

@@ -54,6 +54,11 @@ export class Workspace {
     return execFileSync('git', args, { cwd: this.root, env: this.env, encoding: 'utf8' });
   }
 
+  commit() {
+    this.git('add', '--all');
+    this.git('commit', '--quiet', '--allow-empty', '--message=Work');
+  }
+
   /** Starts any program in the workspace; `close` stops it. `options.env` adds to the environment. */
   spawn(command, args, options = {}) {
     const program = new Process(command, args, { cwd: this.root, ...options, env: { ...this.env, ...options.env } });

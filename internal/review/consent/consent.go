@@ -10,8 +10,15 @@ import (
 // A Kind is a sort of thing that can be allowed.
 type Kind string
 
-// File is a hidden or ignored file that a person has opened for review, so that the agent may read and edit it.
-const File Kind = "file"
+// The kinds.
+const (
+	// File is a hidden or ignored file that a person has opened for review, so that the agent may read and edit it.
+	File Kind = "file"
+	// Host is one that pictures may be fetched from.
+	Host Kind = "host"
+	// Data is a file that one HTML file's scripts may read. Its name is the two paths.
+	Data Kind = "data"
+)
 
 // Answers are what is allowed in one workspace. They hold nothing in memory.
 type Answers struct{ root string }

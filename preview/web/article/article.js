@@ -1,6 +1,7 @@
 // Shows a Markdown document in the page itself, with the picker on it.
 
 import { element, find } from '../dom.js';
+import { askAboutPictures } from '../held.js';
 import { Picker } from '../picker/picker.js';
 import { pushes } from '../server.js';
 import { fromPicker, surface } from '../surface.js';
@@ -43,6 +44,7 @@ export function startArticle() {
     if (patch.more) return;
     updateOutline();
     checkLinks();
+    askAboutPictures(main);
     if (!complete) goToStart(main, chunks);
     complete = true;
     main.classList.add('complete');

@@ -5,15 +5,14 @@ import { element } from '../dom.js';
 import { messageOf } from '../notices.js';
 import { request } from '../server.js';
 import { state } from '../store.js';
+import { diagramOf } from './diagram.js';
 
 /** @typedef {{ render: (tex: string, into: Element, options: object) => void }} KaTeX */
-/** @typedef {{ initialize: (config: object) => void, render: (id: string, text: string) => Promise<{ svg: string }> }} Mermaid */
 
 /** @type {WeakSet<Element>} */
 const done = new WeakSet();
-/** @type {Map<string, Promise<unknown>>} */
-const scripts = new Map();
-let diagrams = 0;
+/** @type {Promise<KaTeX> | undefined} */
+let loading;
 
 /** @param {string} path */
 const libraryURL = (path) => new URL(`../lib/${path}`, import.meta.url).href;
@@ -22,20 +21,20 @@ const libraryURL = (path) => new URL(`../lib/${path}`, import.meta.url).href;
 const stylesheet = (path) => Object.assign(element('link', ''), { rel: 'stylesheet', href: libraryURL(path) });
 
 /** @param {'katex' | 'mermaid'} name */
-async function library(name) {
+function scriptOf(name) {
   if (!state.welcome?.libraries[name]) throw new Error(`Shown as source: this build of Sidenote has no ${name}.`);
-  if (!scripts.has(name)) {
-    const script = Object.assign(element('script', ''), { src: libraryURL(`${name}/${name}.min.js`) });
-    const loaded = new Promise((resolve, reject) => {
-      script.addEventListener('load', resolve);
-      script.addEventListener('error', () => reject(new Error(`Could not load ${name}.`)));
-    });
-    scripts.set(name, loaded);
-    // Fonts count only when the document declares them, not a shadow root.
-    document.head.append(script, ...(name === 'katex' ? [stylesheet('katex/katex.min.css')] : []));
-  }
-  await scripts.get(name);
-  return Reflect.get(window, name);
+  return libraryURL(`${name}/${name}.min.js`);
+}
+
+/** @returns {Promise<KaTeX>} */
+function loadKaTeX() {
+  const script = Object.assign(element('script', ''), { src: scriptOf('katex') });
+  // Fonts count only when the document declares them, not a shadow root.
+  document.head.append(script, stylesheet('katex/katex.min.css'));
+  return new Promise((resolve, reject) => {
+    script.addEventListener('load', () => resolve(Reflect.get(window, 'katex')));
+    script.addEventListener('error', () => reject(new Error('Could not load katex.')));
+  });
 }
 
 /**
@@ -54,25 +53,11 @@ function showInstead(holder, ...content) {
  * @param {string} tex
  */
 async function drawMath(holder, tex) {
-  const katex = /** @type {KaTeX} */ (await library('katex'));
+  loading ??= loadKaTeX();
+  const katex = await loading;
   const formula = element('span', '');
   katex.render(tex, formula, { displayMode: !holder.matches('.math-inline'), maxSize: 20, strict: false });
   showInstead(holder, stylesheet('katex/katex.min.css'), formula);
-}
-
-/**
- * @param {Element} holder
- * @param {string} text
- */
-async function drawDiagram(holder, text) {
-  const mermaid = /** @type {Mermaid} */ (await library('mermaid'));
-  const dark = matchMedia('(prefers-color-scheme: dark)').matches;
-  mermaid.initialize({ startOnLoad: false, securityLevel: 'strict', theme: dark ? 'dark' : 'neutral' });
-  const { svg } = await mermaid.render(`diagram-${diagrams++}`, text);
-  const picture = Object.assign(element('div', ''), { innerHTML: svg });
-  const drawing = picture.querySelector('svg');
-  if (drawing) drawing.ariaLabel ??= 'Diagram';
-  showInstead(holder, picture);
 }
 
 /**
@@ -103,7 +88,7 @@ async function enrichOne(node, changed) {
   const language = /\blanguage-(\S+)/.exec(node.className)?.[1];
   const holder = node.closest('pre') ?? node;
   try {
-    if (language === 'mermaid') await drawDiagram(holder, node.textContent);
+    if (language === 'mermaid') showInstead(holder, await diagramOf(node.textContent, scriptOf('mermaid')));
     else if (language && language !== 'math') await colour(node, language);
     else await drawMath(holder, node.textContent);
   } catch (error) {

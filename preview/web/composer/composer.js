@@ -264,12 +264,10 @@ function read() {
 export function startComposer() {
   fromPicker.on('pick', ({ pick, as, how }) => {
     const lost = draft && /detached|ambiguous/.test(whereOf(draft).state ?? '');
-    const attaching = state.attaching && state.threads.get(state.attaching);
+    const { attaching } = state;
     if (attaching) {
       update({ attaching: null, active: attaching.id });
-      attach(attaching.id, newDraft(pick, attaching.between ? 'point' : attaching.type)).catch((error) =>
-        toast(messageOf(error)),
-      );
+      attach(attaching, newDraft(pick, attaching.type)).catch((error) => toast(messageOf(error)));
       return;
     }
     if (how === 'resize' || lost) retarget(pick);

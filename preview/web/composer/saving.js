@@ -64,9 +64,9 @@ export async function save(draft) {
 
 /**
  * Attaches an existing thread to what was picked.
- * @param {string} id
+ * @param {{ id: string, from: string }} thread
  * @param {Draft} draft
  */
-export async function attach(id, draft) {
-  await request('move', { id, type: draft.type, where: await anchored(draft), locator: locatorOf(draft) });
+export async function attach({ id, from }, draft) {
+  await request('move', { id, from, type: draft.type, where: await anchored(draft), locator: locatorOf(draft) });
 }

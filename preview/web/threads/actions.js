@@ -1,5 +1,6 @@
 // What can be done to a thread with one press, from its card or from the keyboard.
 
+import { file } from '../address.js';
 import { excerpt } from '../dom.js';
 import { attempt } from '../server.js';
 import { update } from '../store.js';
@@ -29,5 +30,6 @@ export const THREAD_ACTIONS = {
   hand: (thread) => attempt('hand', { id: thread.id, for: thread.for === 'agent' ? 'human' : 'agent' }),
   reveal: ({ id }) => attempt('reveal', { id }),
   link: ({ id }) => copyLink(id),
-  attach: ({ id }) => update({ attaching: id, drawerOpen: false }),
+  attach: ({ id, between, type }) =>
+    update({ attaching: { id, from: file, type: between ? 'point' : type }, drawerOpen: false }),
 };

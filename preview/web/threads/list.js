@@ -2,7 +2,7 @@
 
 import { file } from '../address.js';
 import { counted, find, say } from '../dom.js';
-import { device } from '../memory.js';
+import { device, visit } from '../memory.js';
 import { notice, toast } from '../notices.js';
 import { FILTERS, shownThreads, state, update, watch } from '../store.js';
 import { HOW_TO_PICK } from '../surface.js';
@@ -105,9 +105,15 @@ export function startThreadList() {
   watch(['composerSpan'], () => state.places.length || render());
   watch(['places', 'filter', 'welcome', 'unread'], renderCounts);
   watch(['drawerOpen', 'margin', 'active'], renderDrawer);
+  update({ attaching: visit.recall('attaching') ?? null });
   watch(['attaching'], () => {
+    visit.keep('attaching', state.attaching);
     const cancel = { label: 'Cancel', run: () => update({ attaching: null }) };
-    notice('attach', state.attaching ? `${HOW_TO_PICK} the text that this comment belongs to.` : '', cancel);
+    notice(
+      'attach',
+      state.attaching ? `${HOW_TO_PICK} the text that this comment belongs to, here or in another document.` : '',
+      cancel,
+    );
   });
 
   find('.filters', region).addEventListener('change', ({ target }) => {
