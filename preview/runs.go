@@ -37,7 +37,10 @@ func describeRun(run *runs.Run) *runJSON {
 	}
 	described := &runJSON{State: run.State, Reason: run.Reason, Line: run.Line(), Counts: map[string]int{}}
 	for _, mark := range run.Marks {
-		described.Counts[mark.State]++
+		// One that was taken back before the pull was never work for the agent.
+		if mark.State != runs.MarkRetracted || mark.WasPulled() {
+			described.Counts[mark.State]++
+		}
 	}
 	return described
 }

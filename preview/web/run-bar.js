@@ -36,14 +36,13 @@ function end() {
 }
 
 /**
- * A mark that the reviewer has taken back is no longer work for the agent, so it is not counted as such.
  * @param {Status} status
  * @returns {[look: string, text: string]}
  */
 function describeRuns({ open: [run, ...waiting], last }) {
   const behind = waiting.length ? `, ${waiting.length} more waiting` : '';
-  const { pending = 0, applied = 0, deferred = 0 } = run?.counts ?? {};
-  const done = applied + deferred;
+  const { pending = 0, applied = 0, deferred = 0, retracted = 0 } = run?.counts ?? {};
+  const done = applied + deferred + retracted;
   if (run?.state === 'leased') return ['working', `Agent working: ${done} of ${done + pending} done${behind}`];
   if (run) return ['waiting', `Waiting for the agent: ${counted(pending, 'comment')}${behind}`];
   if (last?.state === 'failed') return ['failed', `The run failed: ${last.reason}`];

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inOrder, neighbour, treeOf } from '../web/files/order.js';
+import { byName, inOrder, neighbour, treeOf } from '../web/files/order.js';
 
 const FILES = ['a.md', 'docs/api/v1/x.md', 'docs/api/v1/y.md', 'docs/b.md', 'site/deep/c.html', 'z.md'];
 
@@ -22,4 +22,8 @@ test('the next file goes round the end, and is never the same one', () => {
     neighbour(files, 'c', 1, (file) => file === 'c'),
     undefined,
   );
+});
+
+test('numbers in names count as numbers', () => {
+  assert.deepEqual(byName(['step 10.md', 'Z.md', 'step 2.md']), ['step 2.md', 'step 10.md', 'Z.md']);
 });

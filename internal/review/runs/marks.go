@@ -40,7 +40,7 @@ func (r *Runs) reconcile(run *Run) {
 		case !ok:
 			m.State, m.Reason = r.whyMissing(m)
 			continue
-		case m.wasPulled() && t.Updated.After(m.Body):
+		case m.WasPulled() && t.Updated.After(m.Body):
 			m.Reason = editedMeanwhile
 		case t.Resolved && t.ResolvedBy.Kind == queue.Agent:
 			m.State = MarkApplied

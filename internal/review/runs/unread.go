@@ -57,7 +57,7 @@ func (r *Runs) ReadCheck() func(store.Key, *queue.Thread) error {
 }
 
 func (run *Run) checkCurrent(key store.Key, t *queue.Thread) error {
-	i := slices.IndexFunc(run.Marks, func(m Mark) bool { return m.Key() == key && m.wasPulled() })
+	i := slices.IndexFunc(run.Marks, func(m Mark) bool { return m.Key() == key && m.WasPulled() })
 	if i < 0 {
 		return nil
 	}
@@ -72,7 +72,8 @@ func (run *Run) checkCurrent(key store.Key, t *queue.Thread) error {
 	return m.checkRead(t)
 }
 
-func (m *Mark) wasPulled() bool { return !m.Body.IsZero() }
+// WasPulled reports whether an agent has been given the mark.
+func (m *Mark) WasPulled() bool { return !m.Body.IsZero() }
 
 // reopenUnread opens the threads of a run that the agent resolved without a person's reply, such as one that was
 // still being typed.
@@ -80,7 +81,7 @@ func (r *Runs) reopenUnread(tx *state.Tx, run *Run) error {
 	var writes []store.Write
 	for i := range run.Marks {
 		m := &run.Marks[i]
-		if !m.wasPulled() || m.State == MarkPending {
+		if !m.WasPulled() || m.State == MarkPending {
 			continue
 		}
 		if t, ok := r.marked(m); ok && t.Resolved && t.ResolvedBy.Kind == queue.Agent && len(m.unread(t.Thread)) > 0 {

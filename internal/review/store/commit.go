@@ -146,22 +146,33 @@ func (p *pass) filesChangedBy(w Write) []string {
 // Change appends the records that decide returns for a thread, which may be deleted or set aside. decide runs twice: before the lock
 // is taken, so that a bad request leaves nothing on disk, and under it, on the thread as it is then.
 func (s *Store) Change(ctx context.Context, by queue.Author, key Key, decide func(Thread) ([]queue.Record, error)) error {
-	sign := func() (Write, error) {
-		t, ok := s.Get(key)
-		if !ok {
-			return Write{}, Unknown(key.ID)
+	return s.ChangeAll(ctx, by, []Key{key}, decide)
+}
+
+// ChangeAll is Change for several threads in one commit. If it fails for one, none is changed.
+func (s *Store) ChangeAll(ctx context.Context, by queue.Author, keys []Key, decide func(Thread) ([]queue.Record, error)) error {
+	sign := func() (writes []Write, err error) {
+		for _, key := range keys {
+			t, ok := s.Get(key)
+			if !ok {
+				return nil, Unknown(key.ID)
+			}
+			records, err := decide(t)
+			if err != nil {
+				return nil, err
+			}
+			writes = append(writes, t.Sign(by, s.deps.Now(), records...))
 		}
-		records, err := decide(t)
-		return t.Sign(by, s.deps.Now(), records...), err
+		return writes, nil
 	}
 	if _, err := sign(); err != nil {
 		return err
 	}
 	return s.deps.State.Locked(ctx, func(tx *state.Tx) error {
-		write, err := sign()
+		writes, err := sign()
 		if err != nil {
 			return err
 		}
-		return s.Commit(tx, write)
+		return s.Commit(tx, writes...)
 	})
 }

@@ -13,6 +13,7 @@ import (
 // A Store appends the records that decide returns for a thread.
 type Store interface {
 	Change(ctx context.Context, by queue.Author, key store.Key, decide func(store.Thread) ([]queue.Record, error)) error
+	ChangeAll(ctx context.Context, by queue.Author, keys []store.Key, decide func(store.Thread) ([]queue.Record, error)) error
 }
 
 // Runs knows what the agent has been given.
@@ -118,6 +119,21 @@ func (ts Threads) CloseCheck(by queue.Author, force bool) func(store.Key, *queue
 // Reopen opens a resolved thread again.
 func (ts Threads) Reopen(ctx context.Context, by queue.Author, key store.Key) error {
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) { return t.Reopening(), nil })
+}
+
+// SetResolved resolves or reopens many threads in one commit. It passes over those that are so already, or are no longer
+// listed.
+func (ts Threads) SetResolved(ctx context.Context, by queue.Author, keys []store.Key, resolved bool) error {
+	mayClose := ts.CloseCheck(by, false)
+	return ts.store.ChangeAll(ctx, by, keys, func(t store.Thread) ([]queue.Record, error) {
+		switch listed := t.CheckListed() == nil; {
+		case !listed || t.Resolved == resolved:
+			return nil, nil
+		case resolved:
+			return t.Resolution(), mayClose(t.Key(), t.Thread)
+		}
+		return t.Reopening(), nil
+	})
 }
 
 // Delete removes a thread. Its records stay in the queue.

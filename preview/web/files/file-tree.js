@@ -5,7 +5,7 @@ import { counted, element, find, onAction } from '../dom.js';
 import { toast } from '../notices.js';
 import { state, watch } from '../store.js';
 import { showThread } from '../threads/marking.js';
-import { inOrder, neighbour, treeOf } from './order.js';
+import { byName, inOrder, neighbour, treeOf } from './order.js';
 
 /** @import { Folder } from './order.js' */
 
@@ -97,7 +97,7 @@ function showCounts() {
 export function startFileTree() {
   if (kind !== 'markdown' && kind !== 'html') return;
   watch(['documents'], () => {
-    const files = [...new Set([...(state.documents ?? []), file])].sort();
+    const files = byName(new Set([...(state.documents ?? []), file]));
     tree = treeOf(files);
     nav.hidden = files.length < 2;
     const rows = find('.rows', nav);

@@ -2,6 +2,14 @@
 
 /** @typedef {{ folders: Map<string, Folder>, files: string[] }} Folder Folders are by their paths, which end in "/". */
 
+const names = new Intl.Collator(undefined, { numeric: true });
+
+/**
+ * In the order that a file manager has: "step 2" comes before "step 10".
+ * @param {Iterable<string>} files
+ */
+export const byName = (files) => [...files].sort(names.compare);
+
 /**
  * Folders that hold nothing but one other folder are joined to it, as "docs/api/".
  * @param {string[]} files

@@ -1,6 +1,7 @@
 // The index's list of every thread, with its search, its filters, and what can be done to all that it shows.
 
-import { counted, find, onAction } from '../dom.js';
+import { counted, find, onAction, oncePerFrame } from '../dom.js';
+import { byName } from '../files/order.js';
 import { pushes } from '../server.js';
 import { watch } from '../store.js';
 import { isMine } from '../threads/standing.js';
@@ -25,7 +26,7 @@ export function startAllThreads(region) {
   let [limit, busy] = [PAGE, false];
 
   function render() {
-    const all = [...byFile.keys()].sort().flatMap((file) => byFile.get(file) ?? []);
+    const all = byName(byFile.keys()).flatMap((file) => byFile.get(file) ?? []);
     const found = search(all, query.value);
     for (const radio of /** @type {Iterable<HTMLInputElement>} */ (region.querySelectorAll('[type=radio]'))) {
       const passing = found.filter(FILTERS[/** @type {Show} */ (radio.value)]);
@@ -52,12 +53,13 @@ export function startAllThreads(region) {
     render();
   }
 
+  const renderSoon = oncePerFrame(render);
   pushes.on('welcome', () => byFile.clear());
   pushes.on('listing', ({ files }) => {
     for (const [file, threads] of Object.entries(files)) byFile.set(file, threads ?? []);
-    render();
+    renderSoon();
   });
-  watch(['status', 'welcome'], render);
+  watch(['status', 'welcome'], renderSoon);
   region.addEventListener('input', () => {
     limit = PAGE;
     render();

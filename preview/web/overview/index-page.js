@@ -2,30 +2,48 @@
 
 import { addressOf } from '../address.js';
 import { counted, find, fromTemplate, say } from '../dom.js';
+import { byName } from '../files/order.js';
 import { state, watch } from '../store.js';
 import { startAllThreads } from './all-threads.js';
+
+/** @param {string} file */
+function rowOf(file) {
+  const row = fromTemplate('index-row');
+  const name = file.lastIndexOf('/') + 1;
+  find('a', row, HTMLAnchorElement).href = addressOf(file);
+  find('.folder', row).textContent = file.slice(0, name);
+  find('b', row).textContent = file.slice(name);
+  for (const count of ['.open', '.resolved']) find(count, row).hidden = true;
+  return row;
+}
 
 export function startIndex() {
   const page = find('main').appendChild(fromTemplate('index'));
   startAllThreads(find('.threads', page));
+  /** @type {Map<string, HTMLElement>} */
+  const rows = new Map();
+  /** @type {string[]} The files whose rows show a count. */
+  let withCounts = [];
+
+  watch(['documents'], () => {
+    rows.clear();
+    for (const file of byName(state.documents ?? [])) rows.set(file, rowOf(file));
+    find('ul', page).replaceChildren(...rows.values());
+  });
   watch(['documents', 'counts'], () => {
-    const documents = state.documents?.map((file) => ({ file, open: 0, resolved: 0, ...state.counts.get(file) }));
-    if (!documents) return;
-    const open = documents.reduce((sum, entry) => sum + entry.open, 0);
-    find('h1', page).textContent = state.welcome?.workspace ?? '';
-    find('p', page).textContent = documents.length
-      ? `${counted(documents.length, 'document')}, ${counted(open, 'open comment')}`
-      : 'There are no Markdown or HTML files here.';
-    const rows = new DocumentFragment();
-    for (const { file, open, resolved } of documents) {
-      const row = rows.appendChild(fromTemplate('index-row'));
-      const name = file.lastIndexOf('/') + 1;
-      find('a', row, HTMLAnchorElement).href = addressOf(file);
-      find('.folder', row).textContent = file.slice(0, name);
-      find('b', row).textContent = file.slice(name);
+    if (!state.documents) return;
+    let total = 0;
+    for (const file of new Set([...withCounts, ...state.counts.keys()])) {
+      const [row, { open = 0, resolved = 0 } = {}] = [rows.get(file), state.counts.get(file)];
+      if (!row) continue;
       say(find('.open', row), open ? `${open} open` : '');
       say(find('.resolved', row), resolved ? `${resolved} resolved` : '');
+      total += open;
     }
-    find('ul', page).replaceChildren(rows);
+    withCounts = [...state.counts.keys()];
+    find('h1', page).textContent = state.welcome?.workspace ?? '';
+    find('p', page).textContent = rows.size
+      ? `${counted(rows.size, 'document')}, ${counted(total, 'open comment')}`
+      : 'There are no Markdown or HTML files here.';
   });
 }
