@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
 // A bulkRequest is one action on many threads of any files, from the index. See web/overview/bulk.js.
@@ -35,14 +36,17 @@ func (s *Server) each(c call, r bulkRequest) (any, error) {
 		return nil, errors.New("a guest can only act on the threads of documents")
 	}
 	w, result := s.workspace, &bulkResult{Done: []store.Key{}}
-	if r.Action == "accept" {
+	switch r.Action {
+	case "accept":
 		s.acceptAll(c, r.Threads, result)
+		return result, nil
+	case "undo":
+		s.undoAll(c, r.Threads, result)
 		return result, nil
 	}
 	act := map[string]func(store.Key) error{
 		"resolve": func(key store.Key) error { return w.Threads.Resolve(c.ctx, c.by.Author, key, false) },
 		"reopen":  func(key store.Key) error { return w.Threads.Reopen(c.ctx, c.by.Author, key) },
-		"undo":    func(key store.Key) error { return w.Edits.Undo(c.ctx, c.by.Author, key) },
 	}[r.Action]
 	if act == nil {
 		return nil, fmt.Errorf("%q cannot be done to many threads", r.Action)
@@ -51,6 +55,24 @@ func (s *Server) each(c call, r bulkRequest) (any, error) {
 		result.note(t.Key, act(t.Key))
 	}
 	return result, nil
+}
+
+// undoAll takes back each file's edits together, as they were made.
+func (s *Server) undoAll(c call, threads []edits.Shown, result *bulkResult) {
+	byFile := map[string][]store.Key{}
+	for _, t := range threads {
+		byFile[t.File] = append(byFile[t.File], t.Key)
+	}
+	for _, keys := range byFile {
+		refused, err := s.workspace.Edits.UndoAll(c.ctx, c.by.Author, keys...)
+		for _, key := range keys {
+			if i := slices.IndexFunc(refused, func(r view.Refusal) bool { return r.ID == key.ID }); i >= 0 {
+				result.note(key, errors.New(refused[i].Reason))
+			} else {
+				result.note(key, err)
+			}
+		}
+	}
 }
 
 // acceptAll makes one edit of each file. A list shows only a thread's wording, so an edit that does more is left out.

@@ -99,6 +99,7 @@ type Replacement struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 	Was   string `json:"was"`
+	From  int    `json:"from"` // where that started, which orders two removals that left one gap
 }
 
 // A Page says where a comment is in a running app, or on an element that a script made.

@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
 
@@ -70,13 +71,28 @@ func explain(cmd *cobra.Command, path func(file string) string, outcome edits.Ou
 }
 
 func newUndoCommand(a *app) *cobra.Command {
-	return threadCommand(a, &cobra.Command{
-		Use:   "undo ID",
+	return a.takesID(&cobra.Command{
+		Use:   "undo ID...",
 		Short: "Take back an applied suggestion or proposal, and open its thread again",
 		Long: `Take back an applied suggestion or proposal, and open its thread again.
 
 It restores every place and link that the edit changed, and keeps other edits made since.
-It is refused once the text that the edit wrote has been changed.`,
+It is refused once the text that the edit wrote has been changed. Name edits that touch
+each other in one command.`,
 		Example: "  sidenote undo 3f2a",
-	}, func(c threadCall) error { return c.Edits.Undo(c.ctx, c.by, c.key) })
+		Args:    args(1, -1),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) (err error) {
+			keys := make([]store.Key, len(ids))
+			for i, id := range ids {
+				if keys[i], err = a.lookup(ws, id); err != nil {
+					return err
+				}
+			}
+			refused, err := ws.Edits.UndoAll(cmd.Context(), a.author(ws), keys...)
+			for _, refusal := range refused {
+				err = errors.Join(err, fmt.Errorf("%s not undone: %s", refusal.ID, refusal.Reason))
+			}
+			return err
+		}),
+	})
 }

@@ -60,10 +60,6 @@ func (s *server) addThreadTools() {
 			return s.onThread(in.threadName, func(key store.Key) error { return s.ws.Propose(ctx, store.Agent, key, in.Source) })
 		})
 	addTool(s, "apply", editsFiles, "Make suggested or proposed edits in the files, and resolve their threads. One with a note that the edit does not answer stays open.", s.apply)
-	addTool(s, "undo", editsFiles, "Take back an applied suggestion or proposal, and open its thread again.",
-		func(ctx context.Context, in threadName) (threadID, error) {
-			return s.onThread(in, func(key store.Key) error { return s.ws.Edits.Undo(ctx, store.Agent, key) })
-		})
 }
 
 // chosen returns the file that an input names, or "".

@@ -94,3 +94,20 @@ func TestAQueueCannotSendAnEditOutsideTheDocuments(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsThatTouchAreUndoneTogether(t *testing.T) {
+	const source = "One.\n\nTwo.\n\nThree four five six.\n\nSeven.\n\nEight.\n"
+	f := newProcess(t)
+	f.Put("plan.md", source)
+	var keys []store.Key
+	for _, quote := range []string{"Two.", "One.", "five", "Eight.", "four", "Seven."} {
+		keys = append(keys, f.suggest(quote, ""))
+	}
+	keys = append(keys, f.suggest("Three", "3"))
+	f.OK(must(f.Edits.Apply(f.ctx, ada, keys...)).Err())
+	f.expectText("plan.md", "3 six.\n")
+	if refused := must(f.Edits.UndoAll(f.ctx, ada, keys...)); len(refused) > 0 {
+		t.Errorf("refused: %v", refused)
+	}
+	f.expectText("plan.md", source)
+}

@@ -105,10 +105,7 @@ func (e *Edits) apply(ctx context.Context, by queue.Author, editor Editor, shown
 		return outcomeOf(by, &view.Change{}), err
 	}
 	if err != nil {
-		for _, t := range change.Made {
-			change.Refused = append(change.Refused, view.Refusal{ID: t.ID, Reason: err.Error()})
-		}
-		change.Made, change.Links = nil, nil
+		change.Fail(err)
 	}
 	return outcomeOf(by, change), nil
 }

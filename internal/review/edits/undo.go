@@ -2,6 +2,8 @@ package edits
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -12,18 +14,38 @@ import (
 // Undo takes back a thread's edit, in every file that it changed, and opens the thread again. It
 // refuses once the text that the edit wrote has been touched. It goes through the editor as Accept does.
 func (e *Edits) Undo(ctx context.Context, by queue.Author, key store.Key) error {
-	_, err := e.rewrite(ctx, by, e.deps.Editor(), rewriting{
+	refused, err := e.UndoAll(ctx, by, key)
+	if err == nil && len(refused) > 0 {
+		err = errors.New(refused[0].Reason)
+	}
+	return err
+}
+
+// UndoAll is Undo for several threads in one edit. It returns those that it left.
+func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key) ([]view.Refusal, error) {
+	change, err := e.rewrite(ctx, by, e.deps.Editor(), rewriting{
 		prepare: func(files *moment) (*view.Change, error) {
-			v, t, err := files.thread(key)
-			if err == nil && t.File == "" {
-				err = v.Hindrance(t)
+			var threads []view.Thread
+			for i, key := range keys {
+				_, t, err := files.thread(key)
+				if err != nil {
+					return nil, err
+				}
+				if !slices.Contains(keys[:i], key) {
+					threads = append(threads, t)
+				}
 			}
-			if err != nil {
-				return nil, err
-			}
-			return view.PrepareUndo(files, t, e.deps.State.Snapshot)
+			return view.PrepareUndo(files, threads, e.deps.State.Snapshot), nil
 		},
-		mark: func(*view.Change, *view.Plan) view.Applications { return view.Applications{key.ID: nil} },
+		mark: func(change *view.Change, p *view.Plan) view.Applications {
+			unmarked := view.Applications{}
+			for _, t := range change.Made {
+				if t.File == p.View.File {
+					unmarked[t.ID] = nil
+				}
+			}
+			return unmarked
+		},
 		record: func(_ *state.Tx, _ *view.Change, was view.Thread) ([]store.Write, error) {
 			t, err := e.deps.Store.Live(was.Key())
 			if err != nil || !t.Accepted {
@@ -33,5 +55,8 @@ func (e *Edits) Undo(ctx context.Context, by queue.Author, key store.Key) error 
 		},
 		recordsAtOnce: true,
 	})
-	return err
+	if err != nil {
+		return nil, err
+	}
+	return change.Refused, nil
 }

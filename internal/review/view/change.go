@@ -78,6 +78,14 @@ func Prepare(files Files, threads []Thread) *Change {
 	return c
 }
 
+// Fail refuses all the threads that the change would have carried out.
+func (c *Change) Fail(err error) {
+	for _, t := range c.Made {
+		c.Refused = append(c.Refused, Refusal{t.ID, err.Error()})
+	}
+	c.Plans, c.Made, c.Links = nil, nil, nil
+}
+
 // sitesOf returns the places of a thread that are still to be edited.
 func sitesOf(files Files, t Thread) (sites []site, err error) {
 	if t.File == "" {

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -28,7 +30,7 @@ func (c *Change) TraceOf(t Thread) Trace {
 			// A link that was mended inside the new text goes back with that.
 			r := p.final(i, s.made)
 			if !slices.ContainsFunc(change.Edits, func(e queue.Replacement) bool { return e.Start <= r.Start && r.End <= e.End && r.Start < r.End }) {
-				change.Edits = append(change.Edits, queue.Replacement{Start: r.Start, End: r.End, Was: s.was})
+				change.Edits = append(change.Edits, queue.Replacement{Start: r.Start, End: r.End, Was: s.was, From: s.made.Start})
 			}
 		}
 		if len(change.Edits) > 0 {
@@ -38,20 +40,65 @@ func (c *Change) TraceOf(t Thread) Trace {
 	return trace
 }
 
-// PrepareUndo works out the change that takes back a thread's edit. snapshot returns the text of a revision.
-func PrepareUndo(files Files, t Thread, snapshot func(revision string) (string, bool)) (*Change, error) {
-	home, err := files.View(t.File)
-	if err != nil {
-		return nil, err
+// A reversal is one replacement that is to be taken back, at its place in the text as it is now.
+type reversal struct {
+	document.Edit
+	file string
+	from int
+}
+
+// PrepareUndo works out the change that takes back the edits of some threads. snapshot returns the text of a revision.
+//
+// Edits that touch each other can be taken back only together, since neither stands as it was made once the other is gone.
+func PrepareUndo(files Files, threads []Thread, snapshot func(revision string) (string, bool)) *Change {
+	c := &Change{}
+	byFile := map[string][]reversal{}
+	for _, t := range threads {
+		reversals, err := reversalsOf(files, t, snapshot)
+		for _, r := range reversals {
+			if slices.ContainsFunc(byFile[r.file], r.overlaps) {
+				err = errors.New("its edit overlaps that of another thread; undo them one at a time")
+			}
+		}
+		if err != nil {
+			c.Refused = append(c.Refused, Refusal{t.ID, err.Error()})
+			continue
+		}
+		c.Made = append(c.Made, t)
+		for _, r := range reversals {
+			byFile[r.file] = append(byFile[r.file], r)
+		}
 	}
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		// Two removals can have left the same gap.
+		slices.SortFunc(byFile[file], func(a, b reversal) int {
+			return cmp.Or(a.Range.Start-b.Range.Start, a.Range.End-b.Range.End, a.from-b.from)
+		})
+		var edits []document.Edit
+		for _, r := range byFile[file] {
+			edits = append(edits, r.Edit)
+		}
+		v, _ := files.View(file) // The reversals came from it.
+		p := newPlan(v)
+		if err := p.take(step{edits: edits}, edits[0].Range); err != nil {
+			c.Fail(err)
+			return c
+		}
+		c.Plans = append(c.Plans, p)
+	}
+	return c
+}
+
+func (r reversal) overlaps(other reversal) bool {
+	return r.file == other.file && r.Range.Start < other.Range.End && other.Range.Start < r.Range.End
+}
+
+func reversalsOf(files Files, t Thread, snapshot func(revision string) (string, bool)) (all []reversal, err error) {
 	trace := Trace{Changes: t.Changes}
 	if t.Applied {
+		home, _ := files.View(t.File) // The thread came from it.
 		trace = home.Applied[t.ID].Trace
 	}
-	if len(trace.Changes) == 0 {
-		return nil, errors.New("no edit was applied for this thread, so there is none to undo")
-	}
-	c := &Change{Made: []Thread{t}}
 	for _, change := range trace.Changes {
 		file, err := absolute(t.File, change.File)
 		if err != nil {
@@ -67,41 +114,26 @@ func PrepareUndo(files Files, t Thread, snapshot func(revision string) (string, 
 				then, known = snapshot(change.Revision)
 			}
 		}
-		if err := errors.Join(v.Problem, files.Writable(file)); err != nil {
+		if err := cmp.Or(v.Problem, files.Writable(file)); err != nil {
 			return nil, err
 		} else if !known {
 			return nil, fmt.Errorf("%s has changed, and its text as the edit left it is not kept here", file)
 		}
-		p := newPlan(v)
-		if err := p.undo(t, change.Edits, then); err != nil {
-			return nil, err
+		var delta anchor.Delta
+		if then != v.Doc.Source() {
+			delta = anchor.NewDelta(then, v.Doc.Source())
 		}
-		c.Plans = append(c.Plans, p)
-	}
-	return c, nil
-}
-
-// undo takes back replacements that were made in an earlier text.
-func (p *Plan) undo(t Thread, made []queue.Replacement, then string) error {
-	doc := p.View.Doc
-	delta := anchor.NewDelta(then, doc.Source())
-	var edits []document.Edit
-	// They were made from the end of the file backwards. Two removals can have left the same gap.
-	for _, e := range slices.Backward(made) {
-		r, stands := delta.Carry(document.Range{Start: e.Start, End: e.End})
-		if !stands || doc.Check(r) != nil {
-			return fmt.Errorf("the edit no longer stands in %s as it was made", p.View.File)
-		}
-		edits = append(edits, document.Edit{Range: r, Text: e.Was})
-	}
-	slices.SortStableFunc(edits, func(a, b document.Edit) int { return a.Range.Start - b.Range.Start })
-	for i := 1; i < len(edits); i++ {
-		if edits[i].Range.Start < edits[i-1].Range.End {
-			return fmt.Errorf("the record of the edit to %s is damaged", p.View.File)
+		for _, e := range change.Edits {
+			now, stands := delta.Carry(document.Range{Start: e.Start, End: e.End})
+			r := reversal{document.Edit{Range: now, Text: e.Was}, file, e.From}
+			if !stands || v.Doc.Check(now) != nil || slices.ContainsFunc(all, r.overlaps) {
+				return nil, fmt.Errorf("the edit no longer stands in %s as it was made", file)
+			}
+			all = append(all, r)
 		}
 	}
-	if len(edits) == 0 {
-		return nil
+	if len(all) == 0 {
+		return nil, errors.New("no edit was applied for this thread, so there is none to undo")
 	}
-	return p.take(step{of: t.Key(), edits: edits}, edits[0].Range)
+	return all, nil
 }
