@@ -6,11 +6,26 @@ const REPEATS = ['widen', 'narrow', 'earlier', 'later', 'next-thread', 'next-fil
   .map((name) => `[data-action=${name}]`)
   .join();
 
+// Not every browser counts taps, so two that are this close in time and place make a double one.
+const TAP = { ms: 350, pixels: 16 };
+const touch = matchMedia('(pointer: coarse)');
+
+/** @type {MouseEvent | undefined} */
+let last;
+
+/** @param {MouseEvent} click */
+function isSecond(click) {
+  const first = last;
+  last = click;
+  if (click.detail !== 1 || !first || !touch.matches) return click.detail > 1;
+  return click.timeStamp - first.timeStamp < TAP.ms && Math.hypot(click.x - first.x, click.y - first.y) < TAP.pixels;
+}
+
 export function ignoreDoublePresses() {
   addEventListener(
     'click',
     (event) => {
-      const button = event.detail > 1 && event.target instanceof Element && event.target.closest('button');
+      const button = isSecond(event) && event.target instanceof Element && event.target.closest('button');
       if (!button || button.matches(`${REPEATS}, main *`)) return;
       event.preventDefault();
       event.stopPropagation();
