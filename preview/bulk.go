@@ -35,24 +35,19 @@ func (s *Server) each(c call, r bulkRequest) (any, error) {
 	if slices.ContainsFunc(r.Threads, func(t edits.Shown) bool { return !s.mayList(c.by, t.File) }) {
 		return nil, errors.New("a guest can only act on the threads of documents")
 	}
-	w, result := s.workspace, &bulkResult{Done: []store.Key{}}
+	result := &bulkResult{Done: []store.Key{}}
 	switch r.Action {
 	case "accept":
 		s.acceptAll(c, r.Threads, result)
-		return result, nil
 	case "undo":
 		s.undoAll(c, r.Threads, result)
-		return result, nil
-	}
-	act := map[string]func(store.Key) error{
-		"resolve": func(key store.Key) error { return w.Threads.Resolve(c.ctx, c.by.Author, key, false) },
-		"reopen":  func(key store.Key) error { return w.Threads.Reopen(c.ctx, c.by.Author, key) },
-	}[r.Action]
-	if act == nil {
+	case "resolve", "reopen":
+		for _, t := range r.Threads {
+			result.Done = append(result.Done, t.Key)
+		}
+		return result, s.workspace.Threads.SetResolved(c.ctx, c.by.Author, result.Done, r.Action == "resolve")
+	default:
 		return nil, fmt.Errorf("%q cannot be done to many threads", r.Action)
-	}
-	for _, t := range r.Threads {
-		result.note(t.Key, act(t.Key))
 	}
 	return result, nil
 }

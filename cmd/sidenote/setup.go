@@ -74,8 +74,10 @@ func newDoctorCommand(a *app) *cobra.Command {
 func newDemoCommand(a *app) *cobra.Command {
 	var flags serveFlags
 	cmd := &cobra.Command{
-		Use:     "demo",
-		Short:   "Try Sidenote on a sample document, in a temporary folder",
+		Use:   "demo",
+		Short: "Try Sidenote on a sample document, in a temporary folder",
+		Long: "Try Sidenote on a sample document, in a temporary folder.\n" +
+			"A second run goes on with the same one. Delete its folder to start afresh.",
 		Example: "  sidenote demo",
 		Args:    args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {

@@ -95,7 +95,12 @@ for (const colorScheme of ['light', 'dark']) {
     await assertAccessible(r.page, 'the index');
     await r.page.goto(r.server.url.replace('plan.md', 'a.html'));
     await r.ready();
+    await r.page.getByRole('button', { name: 'Files and outline' }).click();
+    await r.page.getByRole('navigation', { name: 'Files' }).waitFor();
     await assertAccessible(r.page, 'an HTML file');
+    await r.page.getByRole('button', { name: 'Preview the batch' }).click();
+    await r.page.getByRole('checkbox').waitFor();
+    await assertAccessible(r.page, 'the next batch');
   });
 }
 
