@@ -30,7 +30,7 @@ func (d *Document) dataAt(r Range) (Range, *literal.Language) {
 	return Range{}, nil
 }
 
-var startsXML = regexp.MustCompile(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|svg|!DOCTYPE svg)\s`)
+var startsXML = regexp.MustCompile(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|svg|!DOCTYPE svg)[\s>]`)
 
 // applyIn returns what edits, which lie in a range, make of it.
 func (d *Document) applyIn(r Range, edits []Edit) string {
