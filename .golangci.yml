@@ -15,12 +15,14 @@ linters:
             - { pkg: github.com/sidenote-lsp/sidenote/preview, desc: only cmd imports a face }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/mcp, desc: only cmd imports a face }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/setup, desc: only cmd imports a face }
+            - { pkg: github.com/sidenote-lsp/sidenote/internal/hook, desc: only cmd imports a face }
         preview-imports-no-other-face:
           files: ["**/preview/**", "!$test"]
           deny:
             - { pkg: github.com/sidenote-lsp/sidenote/lsp, desc: no face imports another }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/mcp, desc: no face imports another }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/setup, desc: no face imports another }
+            - { pkg: github.com/sidenote-lsp/sidenote/internal/hook, desc: no face imports another }
         review-is-below-handoff:
           files: ["**/internal/review/**", "!$test"]
           deny:
@@ -30,6 +32,9 @@ linters:
           deny:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/review$, desc: review opens the parts }
         # A part imports only those below it in docs/architecture.md.
+        below-plans:
+          files: ["**/internal/review/*/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/plans }]
         below-edits:
           files: ["**/internal/review/{runs,threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/edits }]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // A FileSet is the files of one review: which documents are listed, and which files a browser may read. Every name
@@ -54,12 +55,26 @@ func (f *FileSet) List() []string {
 func (f *FileSet) Admit(name string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for ; fs.ValidPath(name) && name != "."; name = path.Dir(name) {
-		f.admitted[name] = true
+	for ; fs.ValidPath(name) && name != "." && !tree.IsOwn(name); name = path.Dir(name) {
+		if f.admitted[name] = true; tree.IsPlan(name) {
+			break // The other plans stay hidden.
+		}
 	}
 }
 
+// isHidden admits a file that an agent has asked about, since the ask may be another process's.
 func (f *FileSet) isHidden(name string) bool {
+	if !f.isUnadmitted(name) {
+		return false
+	}
+	ask, _ := f.workspace.Runs.Asks().Of(name)
+	if ask.Live {
+		f.Admit(name)
+	}
+	return !ask.Live
+}
+
+func (f *FileSet) isUnadmitted(name string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for ; name != "." && !f.admitted[name]; name = path.Dir(name) {

@@ -155,6 +155,11 @@ func (s *Server) URL(file string) string {
 	return pageURL(s.pageOrigin(), file, s.keys.owner)
 }
 
+// URLAt is [Server.URL] for another process's server of a workspace, which has announced its origin.
+func URLAt(w *review.Workspace, origin, file string) string {
+	return pageURL(origin, file, keysFor(w.Root()).owner)
+}
+
 // GuestURLs returns the addresses at which other devices reach a document's page, if [Options.Listen] was set.
 // Whoever opens one is asked for their name.
 func (s *Server) GuestURLs(file string) []string {

@@ -36,6 +36,9 @@ const (
 	Point   Type = "point"   // something goes here
 )
 
+// ScopeFile is the scope of a comment on a file as a whole.
+const ScopeFile = "file"
+
 // A Kind is what a record does to its thread.
 type Kind string
 
@@ -164,6 +167,8 @@ type Record struct {
 	Source string          `json:"source,omitempty"` // for a running app: the file that Anchor is in
 	Page   *Page           `json:"page,omitempty"`
 	Visual *Visual         `json:"visual,omitempty"`
+	// Scope is [ScopeFile] for a comment on the whole file. Anchor is then its start, for readers that know no scope.
+	Scope string `json:"scope,omitempty"`
 
 	Proposal  *Proposal `json:"proposal,omitempty"`
 	Changes   []Change  `json:"changes,omitempty"`

@@ -52,10 +52,14 @@ type Thread struct {
 	Source    string
 	Page      *Page
 	Visual    *Visual
+	Scope     string
 	Entry     Entry
 	// Foreign is true when comment-review wrote or edited the comment.
 	Foreign bool
 }
+
+// IsWhole reports whether the comment is on its file as a whole.
+func (t Thread) IsWhole() bool { return t.Scope == ScopeFile }
 
 // A Reply is an answer in a thread.
 type Reply struct {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,20 @@ func (a *app) files(paths ...string) (*review.Workspace, []string, error) {
 	files := make([]string, len(paths))
 	for i := 0; i < len(paths) && err == nil; i++ {
 		files[i], err = ws.Rel(paths[i])
+	}
+	return ws, files, err
+}
+
+// existing is files for paths that must be there. A plan that `git clean` took is put back first.
+func (a *app) existing(paths ...string) (*review.Workspace, []string, error) {
+	ws, files, err := a.files(paths...)
+	if err == nil && slices.ContainsFunc(files, tree.IsPlan) {
+		ws.Plans.Restore()
+	}
+	for _, name := range paths {
+		if _, err := os.Stat(name); err != nil {
+			return nil, nil, disk.Named(name, err)
+		}
 	}
 	return ws, files, err
 }

@@ -28,7 +28,7 @@ func newApplyCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			keys, err := handoff.ToApply(ws, ids, in)
+			keys, err := handoff.ToApply(ws, a.author(ws), ids, in)
 			if err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ func newApplyCommand(a *app) *cobra.Command {
 			return errors.Join(err, outcome.Err())
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "every open suggestion and proposal; those that overlap are skipped")
+	cmd.Flags().BoolVar(&all, "all", false, "every open suggestion and proposal (as the agent: the suggestions of its batch); those that overlap are skipped")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a unified diff and change nothing")
 	return a.takesID(cmd)
 }

@@ -124,7 +124,9 @@ func printSubject(t handoff.ThreadJSON, detail func(label, text string)) {
 	if t.Page != nil { // The anchor is only the nearest source.
 		quote = t.Page.Text
 	}
-	if quote != "" {
+	if t.Scope != "" {
+		detail("on ", "the whole file")
+	} else if quote != "" {
 		detail("on ", excerpt(quote))
 	}
 	if t.Page != nil && t.Page.Context != "" {

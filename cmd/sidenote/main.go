@@ -31,7 +31,7 @@ func run() int {
 	root := newRootCommand(a)
 	root.SetOut(terminal.New(os.Stdout))
 	root.SetErr(terminal.New(os.Stderr))
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
@@ -39,7 +39,9 @@ func run() int {
 		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
 			fmt.Fprintln(root.ErrOrStderr(), "sidenote:", strings.TrimSpace(line))
 		}
-		return 1
+		if cmd.Name() != "hook" { // To some agents, any other exit code of a hook is a refusal.
+			return 1
+		}
 	}
 	return 0
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/browser"
-	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/preview"
@@ -51,12 +50,7 @@ func newOpenCommand(a *app) *cobra.Command {
 			if len(paths) == 0 {
 				paths = []string{cmp.Or(a.root, ".")}
 			}
-			for _, name := range paths {
-				if _, err := os.Stat(name); err != nil {
-					return disk.Named(name, err)
-				}
-			}
-			ws, files, err := a.files(paths...)
+			ws, files, err := a.existing(paths...)
 			if err != nil {
 				return err
 			}

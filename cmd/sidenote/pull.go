@@ -114,14 +114,17 @@ func newDeferCommand(a *app) *cobra.Command {
 }
 
 func newDoneCommand(a *app) *cobra.Command {
-	return reportCommand(a, &cobra.Command{
+	var message string
+	cmd := reportCommand(a, &cobra.Command{
 		Use:     "done",
 		Short:   "Close the run; marks that were not reported stay open",
-		Example: "  sidenote done",
+		Example: "  sidenote done\n  sidenote done -m \"All done, but the dates need a second look.\"",
 		Args:    args(0, 0),
 	}, func(ctx context.Context, ws *review.Workspace, lease string, _ []string) (runs.Run, error) {
-		return ws.Finish(ctx, lease, runs.Done, "")
+		return ws.Finish(ctx, lease, runs.Done, message)
 	})
+	cmd.Flags().StringVarP(&message, "message", "m", "", "tell the reviewer `TEXT` about the whole round")
+	return cmd
 }
 
 func newFailCommand(a *app) *cobra.Command {

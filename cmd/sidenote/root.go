@@ -37,6 +37,8 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 		newOpenCommand(a),
 		newDemoCommand(a),
 		newSendCommand(a),
+		newApproveCommand(a),
+		newPlansCommand(a),
 		newShareCommand(a),
 		newCancelCommand(a),
 		newEndCommand(a),
@@ -48,6 +50,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 		newMoveCommand(a), newProposeCommand(a), newApplyCommand(a), newUndoCommand(a),
 	)
 	group("For agents",
+		newAskCommand(a), newHookCommand(a),
 		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)

@@ -8,29 +8,47 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 func newSendCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	return decideCommand(a, &cobra.Command{
 		Use:     "send [PATH...]",
 		Short:   "Hand the open, unsent comments to the agent as a batch",
-		Example: "  sidenote send\n  sidenote send docs/plan.md",
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			ws, files, err := a.files(paths...)
-			if err != nil {
-				return err
-			}
-			sent, err := handoff.Send(cmd.Context(), ws, files)
-			switch {
-			case err != nil:
-			case sent.Marks == 0:
-				fmt.Fprintln(cmd.OutOrStdout(), "Nothing to send.")
-			default:
-				fmt.Fprintf(cmd.OutOrStdout(), "Sent batch %s, with %s.\n", sent.Batch, handoff.Count(sent.Marks, "mark"))
-			}
+		Example: "  sidenote send\n  sidenote send docs/plan.md -m \"Start with the dates.\"",
+	}, runs.Decision{})
+}
+
+func newApproveCommand(a *app) *cobra.Command {
+	return decideCommand(a, &cobra.Command{
+		Use:     "approve [PATH...]",
+		Short:   "Tell the agent to go ahead; open comments go with it as notes",
+		Example: "  sidenote approve\n  sidenote approve docs/plan.md -m \"Ship it.\"",
+	}, runs.Decision{Approve: true})
+}
+
+// decideCommand completes a command that closes a round.
+func decideCommand(a *app, cmd *cobra.Command, d runs.Decision) *cobra.Command {
+	cmd.Flags().StringVarP(&d.Message, "message", "m", "", "tell the agent `TEXT` about the whole round")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		ws, files, err := a.files(paths...)
+		if err != nil {
 			return err
-		},
+		}
+		d.By = a.author(ws).Kind
+		sent, err := handoff.Send(cmd.Context(), ws, files, d)
+		switch {
+		case err != nil:
+		case sent.Batch == "":
+			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to send.")
+		case d.Approve:
+			fmt.Fprintf(cmd.OutOrStdout(), "Approved in batch %s, with %s.\n", sent.Batch, handoff.Count(sent.Marks, "note"))
+		default:
+			fmt.Fprintf(cmd.OutOrStdout(), "Sent batch %s, with %s.\n", sent.Batch, handoff.Count(sent.Marks, "mark"))
+		}
+		return err
 	}
+	return cmd
 }
 
 func newCancelCommand(a *app) *cobra.Command {

@@ -10,14 +10,18 @@ import (
 
 // A Batch is one manifest. Marks is the list to work through; Targets has what each one needs.
 type Batch struct {
-	ID           string   `json:"id"`
-	Lease        string   `json:"lease"`
-	SentAt       string   `json:"sentAt"`
-	Summary      Summary  `json:"summary"`
-	Instructions []string `json:"instructions"`
-	Marks        []Mark   `json:"marks"`
-	Targets      []Target `json:"targets"`
-	Detached     []Target `json:"detached"`
+	ID      string `json:"id"`
+	Lease   string `json:"lease"`
+	SentAt  string `json:"sentAt"`
+	Verdict string `json:"verdict" jsonschema:"changes, or approved: go ahead, and take the marks as notes"`
+	Message string `json:"message,omitempty" jsonschema:"the reviewer's, about the whole round"`
+	// Approved has the revision of each file that an approval is for.
+	Approved     map[string]string `json:"approved,omitempty"`
+	Summary      Summary           `json:"summary"`
+	Instructions []string          `json:"instructions"`
+	Marks        []Mark            `json:"marks"`
+	Targets      []Target          `json:"targets"`
+	Detached     []Target          `json:"detached"`
 	// Settled names the marks that need no more work, so that none is dropped silently.
 	Settled []Settled `json:"settled,omitempty"`
 	// Rejected lists the agent's own suggestions that a person has turned down since the batch before.
@@ -46,6 +50,7 @@ type Mark struct {
 	Ref       string     `json:"ref"`
 	ID        string     `json:"id"`
 	Type      queue.Type `json:"type"`
+	Scope     string     `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
 	Route     string     `json:"route"`
 	Address   *string    `json:"address"`
 	Selector  string     `json:"selector"`
@@ -71,8 +76,10 @@ type Target struct {
 	Section  string `json:"section,omitempty"`
 	Source   string `json:"source,omitempty"`
 	// SourceCut is true when Source is only part of a long block. It starts at Line and Column.
-	SourceCut  bool        `json:"sourceCut,omitempty"`
-	Orphaned   bool        `json:"orphaned,omitempty"`
+	SourceCut bool `json:"sourceCut,omitempty"`
+	Orphaned  bool `json:"orphaned,omitempty"`
+	// Unsaved is true when an editor has edits to the file that are not on disk.
+	Unsaved    bool        `json:"unsaved,omitempty"`
 	Note       string      `json:"note,omitempty"`
 	HumanEdits []HumanEdit `json:"humanEdits"`
 	Threads    []Thread    `json:"threads"`

@@ -15,6 +15,7 @@ type ThreadJSON struct {
 	ID               string          `json:"id"`
 	File             string          `json:"file"`
 	Type             queue.Type      `json:"type"`
+	Scope            string          `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
 	Comment          string          `json:"comment"`
 	Author           queue.Author    `json:"author"`
 	Timestamp        string          `json:"timestamp"`
@@ -100,7 +101,7 @@ type SpanJSON struct {
 // Public returns one of a view's threads in its public form.
 func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	out := ThreadJSON{
-		ID: t.ID, File: t.File, Type: t.Type, Comment: t.Comment, Author: t.Author,
+		ID: t.ID, File: t.File, Type: t.Type, Scope: t.Scope, Comment: t.Comment, Author: t.Author,
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
 		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared,
@@ -160,7 +161,9 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 		ContextBefore: t.Anchor.ContextBefore, ContextAfter: t.Anchor.ContextAfter,
 	}
 	headings := t.Anchor.Headings
-	if t.Placed() {
+	if t.Placed() && t.IsWhole() {
+		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
+	} else if t.Placed() {
 		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
 		headings = v.Doc.Headings(t.Place.Range.Start)
 		if out.BlockType == "" {

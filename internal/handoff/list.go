@@ -160,7 +160,7 @@ func FilesIn(w *review.Workspace, paths []string) ([]string, error) {
 
 // Send closes the round of some paths, or of all. A path that is neither there nor has threads is
 // an error, rather than nothing to send.
-func Send(ctx context.Context, w *review.Workspace, paths []string) (runs.Sent, error) {
+func Send(ctx context.Context, w *review.Workspace, paths []string, d runs.Decision) (runs.Sent, error) {
 	for _, path := range paths {
 		if _, missing := os.Stat(w.Abs(path)); missing != nil {
 			if v, err := w.View(path); err != nil || len(v.Threads) == 0 {
@@ -168,5 +168,5 @@ func Send(ctx context.Context, w *review.Workspace, paths []string) (runs.Sent, 
 			}
 		}
 	}
-	return w.Runs.Send(ctx, runs.Scope{Files: paths})
+	return w.Runs.Decide(ctx, runs.Scope{Files: paths}, d)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -24,6 +25,10 @@ func (b *Batch) Markdown() string {
 	p.line("# Review batch %s (lease %s)\n", b.ID, b.Lease)
 	p.line("Sent %s. To do: %d. For context: %d. Edits by others: %d. Detached: %d. Open in these files: %d. Resolved: %d.\n",
 		b.SentAt, s.ActionableCount, s.FYICount, s.HumanEditCount, s.DetachedCount, s.OpenCount, s.ResolvedCount)
+	if b.Verdict == runs.Approved {
+		p.line("**Approved.** Go ahead. Any marks below are notes to act on as you do.\n")
+	}
+	p.message(b.Message)
 	for _, rule := range b.Instructions {
 		p.line("- %s", rule)
 	}
@@ -56,11 +61,21 @@ func (b *Batch) Markdown() string {
 func (s *Shown) Markdown() string {
 	p := &prose{marks: []Mark{s.Mark}}
 	p.target(s.Target)
+	for _, warning := range s.Warnings {
+		p.line("Warning: %s", flat(warning))
+	}
 	return strings.TrimLeft(p.String(), "\n")
 }
 
 func (p *prose) line(format string, args ...any) {
 	p.WriteString(strings.TrimRight(fmt.Sprintf(format, args...), " ") + "\n")
+}
+
+func (p *prose) message(text string) {
+	if text != "" {
+		p.line("The reviewer says:")
+		p.quote(text)
+	}
 }
 
 func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -135,6 +150,7 @@ func (p *prose) thread(t Thread) {
 		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, flat(t.ID), flat(t.Author))
 	}
 	switch {
+	case mark.Scope != "":
 	case t.Anchor == nil:
 		p.line("On the same text as %s.", flat(t.SameAnchorAs))
 	case t.page != nil:

@@ -18,20 +18,47 @@ import (
 // Pull leases the next batch, with positions as they are now, and hands it to deliver. If that fails, the batch waits
 // again and its comments stay unread. With nothing to take it returns a [runs.NoBatchError].
 func Pull(ctx context.Context, w *review.Workspace, resume bool, deliver func(*Batch) error) error {
+	prepare, hand := steps(ctx, w, deliver)
+	return w.Runs.Pull(ctx, resume, prepare, hand)
+}
+
+// Answer is Pull for an ask. It blocks until the verdict is in: see [runs.Runs.Answer].
+func Answer(ctx context.Context, w *review.Workspace, ask runs.Ask, idle func(runs.Status) error, deliver func(*Batch) error) error {
+	prepare, hand := steps(context.WithoutCancel(ctx), w, deliver)
+	return w.Runs.Answer(ctx, ask, idle, prepare, hand)
+}
+
+// steps returns the two halves of handing a run over: reading it under the lock, and delivering it.
+func steps(ctx context.Context, w *review.Workspace, deliver func(*Batch) error) (prepare func(runs.Run, time.Time) error, hand func() error) {
 	var batch *Batch
-	return w.Runs.Pull(ctx, resume, func(run runs.Run, at time.Time) (err error) {
+	prepare = func(run runs.Run, at time.Time) (err error) {
 		batch, err = build(w, run, at)
 		return err
-	}, func() error {
+	}
+	return prepare, func() error {
 		batch.illustrate(ctx, w) // Drawing takes too long to do under the lock.
 		return deliver(batch)
-	})
+	}
+}
+
+// noteUnsaved flags the targets whose file has unsaved edits in an editor, and returns a warning for each such file.
+func noteUnsaved(w *review.Workspace, list []*Target) (warnings []string) {
+	for _, file := range w.Runs.Unsaved() {
+		for _, target := range list {
+			if target.Path == file {
+				target.Unsaved = true
+				warnings = append(warnings, file+" has unsaved edits in an editor, and saving them will erase yours: ask the reviewer to save it first.")
+			}
+		}
+	}
+	return slices.Compact(warnings)
 }
 
 // Shown is one mark as it is now.
 type Shown struct {
 	Mark
-	Target Target `json:"target"`
+	Target   Target   `json:"target"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Show returns a mark of the run in progress, or with no lease any thread by its id. in, if given, is the thread's file.
@@ -63,13 +90,15 @@ func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (
 	var one targets
 	public := Public(w, v, t)
 	one.add(v, t, public, ref)
-	return &Shown{markOf(v, t, public, ref), *one.list[0]}, nil
+	warnings := noteUnsaved(w, one.list)
+	return &Shown{markOf(v, t, public, ref), *one.list[0], warnings}, nil
 }
 
 // build returns a run's batch, as it is pulled at a time.
 func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 	b := &Batch{
 		ID: run.ID, Lease: run.Lease, SentAt: Timestamp(run.SentAt), Instructions: rules(),
+		Verdict: run.Verdict(), Message: run.Message, Approved: run.Approved,
 		Marks: []Mark{}, Targets: []Target{}, Detached: []Target{}, Images: []Image{}, OverflowVisual: []Overflow{},
 	}
 	refs := map[store.Key]string{}
@@ -115,6 +144,10 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		}
 	}
 	slices.SortFunc(b.Marks, func(x, y Mark) int { return cmp.Or(len(x.Ref)-len(y.Ref), cmp.Compare(x.Ref, y.Ref)) })
+	b.Warnings = append(b.Warnings, noteUnsaved(w, grouped.list)...)
+	for _, file := range w.Runs.Outdated(run) {
+		b.Warnings = append(b.Warnings, file+" has changed since it was approved, so the approval is not for its present text.")
+	}
 	b.Warnings = slices.Compact(slices.Sorted(slices.Values(b.Warnings)))
 	b.Summary.ActionableCount, b.Rejected = len(b.Marks), rejected(w, run)
 	for _, target := range grouped.ordered() {

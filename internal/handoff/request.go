@@ -17,6 +17,7 @@ type Request struct {
 	Range      []int       `json:"range,omitempty" jsonschema:"start and end in bytes, end exclusive. Give one of range, line and quote"`
 	Line       *int        `json:"line,omitempty" jsonschema:"the innermost block on this line, from 1"`
 	Quote      *string     `json:"quote,omitempty" jsonschema:"text as rendered, without markup; it must match once"`
+	Whole      bool        `json:"whole,omitempty" jsonschema:"in place of range, line and quote: comment on the file as a whole"`
 	Comment    string      `json:"comment,omitempty"`
 	Suggest    *string     `json:"suggest,omitempty" jsonschema:"how the text should read; not source"`
 	Source     *string     `json:"source,omitempty" jsonschema:"suggest this source, for the text with its markup, such as a whole link"`
@@ -27,7 +28,7 @@ type Request struct {
 
 // Target finds the request's place in file, which is its File as the workspace names it.
 func (r Request) Target(reader review.Reader, file string) (view.Target, error) {
-	where := view.Where{Line: r.Line, Quote: r.Quote, First: r.Everywhere}
+	where := view.Where{Line: r.Line, Quote: r.Quote, Whole: r.Whole, First: r.Everywhere}
 	if r.Range != nil {
 		if len(r.Range) != 2 {
 			return view.Target{}, errors.New("a range is two numbers: start and end")
@@ -70,9 +71,9 @@ func (r Request) Draft(w *review.Workspace, by queue.Party, file string) (review
 
 // ToApply returns the threads that names stand for, or with no names all that have a suggestion or a proposal. in, if
 // given, is their file.
-func ToApply(w *review.Workspace, names []string, in string) ([]store.Key, error) {
+func ToApply(w *review.Workspace, by queue.Author, names []string, in string) ([]store.Key, error) {
 	if len(names) == 0 {
-		keys, err := w.Edits.Pending()
+		keys, err := w.Edits.Pending(by)
 		return slices.DeleteFunc(keys, func(key store.Key) bool { return in != "" && key.File != in }), err
 	}
 	keys := make([]store.Key, len(names))

@@ -18,20 +18,22 @@ type Status struct {
 	ServerUp bool      `json:"serverUp"`
 	Ended    bool      `json:"ended"`
 	Last     string    `json:"last,omitempty" jsonschema:"the line of the run that was closed last"`
+	Answer   string    `json:"answer,omitempty" jsonschema:"the agent's closing message for that run"`
+	Verdict  string    `json:"verdict,omitempty" jsonschema:"that of the batch in progress, else the next"`
 }
 
 // StatusOf puts a status into words.
 func StatusOf(s runs.Status) Status {
 	out := Status{State: s.Gate, Waiting: len(s.Waiting), Unsent: len(s.Unsent), ServerUp: s.ServerUp, Ended: s.Ended}
 	if s.Last != nil {
-		out.Last = s.Last.Line()
+		out.Last, out.Answer = s.Last.Line(), s.Last.Answer
 	}
 	switch {
 	case s.Gate == runs.GateLeased:
-		out.Batch, out.Pending = s.Active.ID, s.Active.Count(runs.MarkPending)
+		out.Batch, out.Pending, out.Verdict = s.Active.ID, s.Active.Count(runs.MarkPending), s.Active.Verdict()
 		out.Message = fmt.Sprintf("Batch %s is in progress, with %s left.", out.Batch, Count(out.Pending, "mark"))
 	case s.Gate == runs.GateReady:
-		out.Batch, out.Pending = s.Waiting[0].ID, s.Waiting[0].Count(runs.MarkPending)
+		out.Batch, out.Pending, out.Verdict = s.Waiting[0].ID, s.Waiting[0].Count(runs.MarkPending), s.Waiting[0].Verdict()
 		out.Message = fmt.Sprintf("Batch %s is ready, with %s. Pull it.", out.Batch, Count(out.Pending, "mark"))
 	case s.Ended:
 		out.Message = "The review was ended."
@@ -42,6 +44,14 @@ func StatusOf(s runs.Status) Status {
 		}
 	default:
 		out.Message = "A server is up at " + s.Servers[0] + ", and nothing has been sent."
+	}
+	for _, ask := range s.Asks {
+		if ask.Live {
+			out.Message += " An agent waits for the verdict on " + ask.Files[0] + "."
+		}
+	}
+	if out.Answer != "" && out.Batch == "" {
+		out.Message += " The agent said: " + quoted(out.Answer) + "."
 	}
 	if out.Unsent > 0 {
 		out.Message += " Not yet sent: " + Count(out.Unsent, "comment") + "."

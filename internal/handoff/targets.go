@@ -90,6 +90,8 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 		target = ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
 			Route: routeOf(t), Note: "No source address is known. Search the source for the quote.",
 		})
+	case t.Placed() && t.IsWhole():
+		target = ts.at(t.File+"\x00whole", Target{Path: t.File, Line: 1, Column: 1, Note: "About the file as a whole.", offset: -1})
 	case t.Placed():
 		target = ts.block(v, t.Place.Range)
 	case t.Place.State == anchor.Ambiguous:
@@ -157,13 +159,17 @@ func routeOf(t view.Thread) string {
 
 func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
 	mark := Mark{
-		Ref: ref, ID: t.ID, Type: t.Type, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
+		Ref: ref, ID: t.ID, Type: t.Type, Scope: t.Scope, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
 		Before: public.Before, After: public.After,
 		Orphaned:  t.File != "" && t.Place.State == anchor.Detached || public.isOrphaned(),
 		Ambiguous: t.Place.State == anchor.Ambiguous,
 	}
 	if t.Placed() {
 		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
+	}
+	if t.IsWhole() {
+		mark.Selector = ""
+	} else if t.Placed() {
 		mark.Element = view.ExtentOf(v.Doc, t.Place.Range).Tag
 	}
 	if t.Page != nil {

@@ -99,7 +99,7 @@ func (s *server) addRunTools() {
 			if err != nil {
 				return runs.Sent{}, err
 			}
-			return handoff.Send(ctx, s.ws, files)
+			return handoff.Send(ctx, s.ws, files, runs.Decision{})
 		})
 	addTool(s, "summary", reads, "Give the review's totals, and each comment that is still open.",
 		func(context.Context, struct{}) (handoff.Totals, error) { return handoff.Summarise(s.ws) })

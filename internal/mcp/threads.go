@@ -43,7 +43,7 @@ type proposeInput struct {
 
 type applyInput struct {
 	IDs    []string `json:"ids,omitempty" jsonschema:"threads' ids, unique prefixes of them, or marks' refs"`
-	All    bool     `json:"all,omitempty" jsonschema:"every open suggestion and proposal; those that overlap are skipped"`
+	All    bool     `json:"all,omitempty" jsonschema:"every suggestion of the batch in progress; those that overlap are skipped"`
 	DryRun bool     `json:"dryRun,omitempty" jsonschema:"return a unified diff and change nothing"`
 	inFile
 }
@@ -122,7 +122,7 @@ func (s *server) apply(ctx context.Context, in applyInput) (outcome edits.Outcom
 	if err != nil {
 		return outcome, err
 	}
-	keys, err := handoff.ToApply(s.ws, in.IDs, file)
+	keys, err := handoff.ToApply(s.ws, store.Agent, in.IDs, file)
 	if err != nil {
 		return outcome, err
 	}

@@ -21,9 +21,9 @@ const (
 )
 
 // Finish closes the run in progress, as [runs.Runs.Finish] does, and then tidies up.
-func (w *Workspace) Finish(ctx context.Context, lease, outcome, reason string) (runs.Run, error) {
+func (w *Workspace) Finish(ctx context.Context, lease, outcome, message string) (runs.Run, error) {
 	defer w.Collect()
-	return w.Runs.Finish(ctx, lease, outcome, reason)
+	return w.Runs.Finish(ctx, lease, outcome, message)
 }
 
 // Collect lets go of what nothing needs any more, in memory and in .sidenote. What it misses waits for next time.

@@ -24,7 +24,10 @@ func (w *Workspace) compose(d Draft) (queue.Record, *document.Document, error) {
 	}
 	entry.ID = cmp.Or(d.ID, uuid.NewString())
 	record.Entry = &entry
-	isEmpty := d.Page == nil && d.Range.Start == d.Range.End
+	if d.Whole && cmp.Or(d.Type, queue.Comment) != queue.Comment {
+		return record, nil, store.ErrWhole
+	}
+	isEmpty := d.Page == nil && !d.Whole && d.Range.Start == d.Range.End
 	switch d.Type {
 	case "":
 		if record.Type = queue.Comment; isEmpty {
@@ -72,6 +75,10 @@ func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue
 		return queue.Entry{}, nil, err
 	}
 	doc := cmp.Or(target.Doc, v.Doc)
+	if target.Whole {
+		start := view.FirstLine(doc).Start
+		record.Scope, target.Range = queue.ScopeFile, document.Range{Start: start, End: start}
+	}
 	described, err := v.Resolver.Describe(doc, target.Range)
 	if err == nil {
 		record.Anchor, err = json.Marshal(described)

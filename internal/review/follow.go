@@ -43,6 +43,9 @@ func (w *Workspace) changed(paths []string) {
 		if name == path.Join(state.Name, runs.LedgerFile) && w.Git.Now().Dir != "" {
 			w.timers.Within("back up runs", settle, w.Runs.BackUp)
 		}
+		if tree.IsPlan(name) && w.Git.Now().Dir != "" {
+			w.timers.After("back up "+name, settle, func() { w.Plans.BackUp(name) })
+		}
 		if name == "." || tree.Within(name, state.Name) {
 			w.timers.After("presence", settle, w.presence.Renew)
 		}

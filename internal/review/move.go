@@ -7,6 +7,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -30,6 +31,9 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 		w.Reach.Opened(to.File)
 	}
 	return w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) error {
+		if err := w.Threads.May(by, threads.Move)(key, t.Thread); err != nil {
+			return err
+		}
 		if t.Type == queue.Text || t.Type == queue.Remove {
 			move.Before = new(quoteOf(doc, to.Range, page))
 		}

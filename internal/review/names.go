@@ -10,7 +10,8 @@ import (
 )
 
 // Lookup finds the thread that a person or an agent has named: by its id, a unique prefix of that, or the ref of one of
-// its marks. It refuses an id that two files hold, as after `cp -r docs v2`, unless in names one of them.
+// its marks. A ref wins over a prefix. It refuses an id that two files hold, as after `cp -r docs v2`, unless in names one
+// of them.
 //
 // Only the CLI and MCP need it. The page and the editors know a thread's file.
 func (w *Workspace) Lookup(name, in string) (store.Key, error) {
@@ -49,10 +50,6 @@ func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
 		return theOne(name, slices.DeleteFunc(all, func(t store.Thread) bool { return t.Deleted }))
 	case m == nil:
 		return theOne(name, matches)
-	}
-	if i := slices.IndexFunc(matches, func(t store.Thread) bool { return t.ID != m.Thread }); i >= 0 {
-		return store.Thread{}, fmt.Errorf("%q is ambiguous: it is mark %s (id %s), and the start of the id %s; give more of the id that you mean",
-			name, m.Ref, m.Thread, matches[i].ID)
 	}
 	t, ok := w.Store.Follow(m.Key())
 	switch {

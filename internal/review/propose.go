@@ -78,7 +78,9 @@ func (w *Workspace) ProposeRewrite(ctx context.Context, by queue.Author, r Rewri
 // rewritable places a thread in the editor's text, with the source around it that a program may replace.
 func (w *Workspace) rewritable(key store.Key) (*view.View, view.Thread, document.Range, error) {
 	v, t, err := w.placed(key, text.InBuffer)
-	if err == nil && !t.Placed() {
+	if err == nil && t.IsWhole() {
+		err = store.ErrWhole
+	} else if err == nil && !t.Placed() {
 		err = errors.New("the comment's text cannot be found, so there is nothing to rewrite")
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
@@ -20,6 +21,9 @@ func (w *Workspace) BufferView(file string) (*view.View, error) { return w.view(
 
 func (w *Workspace) view(file string, which text.Choice) (*view.View, error) {
 	w.timers.Within("evict", idle, w.evict)
+	if tree.IsPlan(file) {
+		w.Plans.Restore()
+	}
 	return w.views.get(file, which)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/journal"
+	"github.com/sidenote-lsp/sidenote/internal/review/plans"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/sharing"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -38,6 +39,7 @@ type Workspace struct {
 	Threads  threads.Threads
 	Runs     *runs.Runs
 	Edits    *edits.Edits
+	Plans    plans.Plans
 	Captures capture.Captures
 	Events   *event.Hub
 	Sharing  sharing.Sharing
@@ -108,6 +110,9 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.Reach = consent.Reach{Answers: consent.For(w.Root()), IsIgnored: func(file string) bool {
 		target, _ := w.Rel(w.Abs(file)) // Reading it refuses a link that leads out.
 		return w.Git.Now().IsIgnored(cmp.Or(target, file))
+	}, IsLink: func(file string) bool {
+		target, _ := w.Rel(w.Abs(file))
+		return target != file
 	}}
 	w.presence = state.NewPresence(w.state, func(file string) bool {
 		keys, _ := w.Store.Keys(file) // A queue that cannot be read has nothing to send.
@@ -128,12 +133,19 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
 		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo,
 		Journal: func() runs.Journal { return journal.Of(w.Git.Now()) }, Closed: w.Captures.DropBatchImages, Neighbours: w.neighbours,
+		Announce: w.presence.Ask, Modified: func(file string) time.Time {
+			if info, err := w.fs.Stat(file); err == nil {
+				return info.ModTime()
+			}
+			return w.now()
+		},
 	})
+	w.Plans = plans.New(plans.Deps{State: w.state, Journal: func() journal.Journal { return journal.Of(w.Git.Now()) }, Now: w.now, Witness: w.Runs.Witness})
 	w.Threads = threads.New(w.Store, w.Runs)
 	w.Edits = edits.New(edits.Deps{
 		FS: w.fs, State: w.state, Store: w.Store, Text: w.Text, Events: w.Events, Now: w.now,
 		Editor: func() edits.Editor { return w.Editor() }, Read: w.view, Documents: w.Tree.Documents, Marked: w.views.applied,
-		Mark: w.views.changeApplied, CheckSaved: w.presence.CheckSaved, CloseCheck: w.Threads.CloseCheck, Witness: w.Runs.Witness,
+		Mark: w.views.changeApplied, CheckSaved: w.presence.CheckSaved, May: w.Threads.May, Witness: w.Runs.Witness,
 		MayReach: w.Reach.Check,
 	})
 }
@@ -151,3 +163,6 @@ func (w *Workspace) Serve(ctx context.Context, url string) (stop func(), err err
 	w.timers.After("collect", settle, w.collectDaily)
 	return w.presence.Serve(url), nil
 }
+
+// Show announces that one of the owner's tabs shows a document, until stop is called. An ask then opens no other.
+func (w *Workspace) Show(file string) (stop func()) { return w.presence.Show(file) }

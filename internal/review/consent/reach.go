@@ -14,9 +14,14 @@ type Reach struct {
 	Answers
 	// IsIgnored reports whether git ignores a file.
 	IsIgnored func(file string) bool
+	// IsLink reports whether a name leads to another file.
+	IsLink func(file string) bool
 }
 
-func (r Reach) isPrivate(file string) bool { return tree.IsHidden(file) || r.IsIgnored(file) }
+// isPrivate is false for a plan, which is the agent's own text.
+func (r Reach) isPrivate(file string) bool {
+	return (!tree.IsPlan(file) || r.IsLink(file)) && (tree.IsHidden(file) || r.IsIgnored(file))
+}
 
 // Opened records that a person has opened some files for review.
 func (r Reach) Opened(files ...string) {

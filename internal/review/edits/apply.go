@@ -11,6 +11,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -78,15 +79,17 @@ func (e *Edits) DryRun(by queue.Author, keys ...store.Key) (Outcome, error) {
 	return outcome, nil
 }
 
-// Pending returns the open threads that have a suggestion or a proposal which is still to be made.
-func (e *Edits) Pending() (keys []store.Key, err error) {
+// Pending returns the open threads that have a suggestion or a proposal which is still to be made. For the agent,
+// they are only the suggestions of its batch.
+func (e *Edits) Pending(by queue.Author) (keys []store.Key, err error) {
+	may := e.deps.May(by, threads.ApplyAll)
 	all, err := e.deps.Store.All()
 	for _, stored := range all {
 		t := view.Thread{Thread: *stored.Thread}
 		if t.Accepted && !t.Resolved {
 			_, t, _ = e.moment(e.deps.Editor()).thread(stored.Key()) // Only its text tells whether the edit has been taken back.
 		}
-		if !t.Resolved && t.HasEdit() {
+		if !t.Resolved && t.HasEdit() && !errors.Is(may(stored.Key(), stored.Thread), threads.ErrNotSent) {
 			keys = append(keys, stored.Key())
 		}
 	}
@@ -131,8 +134,8 @@ func staysOpen(by queue.Author, t view.Thread) bool {
 
 // prepare works out the change for the threads that are as shown, and that an author may close.
 func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Change, error) {
-	mayClose := e.deps.CloseCheck(by, false)
-	var threads []view.Thread
+	mayApply := e.deps.May(by, threads.Apply)
+	var placed []view.Thread
 	var refused []view.Refusal
 	seen := map[store.Key]Shown{}
 	for _, s := range shown {
@@ -146,16 +149,16 @@ func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Ch
 			err = v.Hindrance(t)
 		}
 		if err == nil {
-			err = cmp.Or(files.checkShown(v, t, s), mayClose(t.Key(), &t.Thread))
+			err = cmp.Or(files.checkShown(v, t, s), mayApply(t.Key(), &t.Thread))
 		}
 		if err != nil {
 			refused = append(refused, view.Refusal{ID: s.ID, Reason: err.Error()})
 		} else {
-			threads = append(threads, t)
+			placed = append(placed, t)
 		}
 	}
 	for {
-		change := view.Prepare(files, threads)
+		change := view.Prepare(files, placed)
 		i := slices.IndexFunc(change.Made, func(t view.Thread) bool {
 			return seen[t.Key()].Elsewhere != "" && seen[t.Key()].Elsewhere != change.Elsewhere(t)
 		})
@@ -164,7 +167,7 @@ func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Ch
 			return change, nil
 		}
 		refused = append(refused, view.Refusal{ID: change.Made[i].ID, Reason: "the links to its heading are no longer those that were shown"})
-		threads = slices.DeleteFunc(threads, func(t view.Thread) bool { return t.Key() == change.Made[i].Key() })
+		placed = slices.DeleteFunc(placed, func(t view.Thread) bool { return t.Key() == change.Made[i].Key() })
 	}
 }
 

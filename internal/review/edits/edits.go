@@ -11,6 +11,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -37,7 +38,7 @@ type Deps struct {
 	Marked     func(file string) view.Applications
 	Mark       func(file string, change func(view.Applications))
 	CheckSaved func(files ...string) error
-	CloseCheck func(by queue.Author, force bool) func(store.Key, *queue.Thread) error
+	May        func(queue.Author, threads.Act) threads.Check
 	MayReach   func(by queue.Party, file string) error
 	Witness    func(*state.Tx, runs.Edit) error
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -25,17 +26,21 @@ func (e *Edits) Undo(ctx context.Context, by queue.Author, key store.Key) error 
 func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key) ([]view.Refusal, error) {
 	change, err := e.rewrite(ctx, by, e.deps.Editor(), rewriting{
 		prepare: func(files *moment) (*view.Change, error) {
-			var threads []view.Thread
+			var placed []view.Thread
+			mayUndo := e.deps.May(by, threads.Undo)
 			for i, key := range keys {
 				_, t, err := files.thread(key)
+				if err == nil {
+					err = mayUndo(key, &t.Thread)
+				}
 				if err != nil {
 					return nil, err
 				}
 				if !slices.Contains(keys[:i], key) {
-					threads = append(threads, t)
+					placed = append(placed, t)
 				}
 			}
-			return view.PrepareUndo(files, threads, e.deps.State.Snapshot), nil
+			return view.PrepareUndo(files, placed, e.deps.State.Snapshot), nil
 		},
 		mark: func(change *view.Change, p *view.Plan) view.Applications {
 			unmarked := view.Applications{}

@@ -124,6 +124,25 @@ func (j Journal) Write(_ *state.Tx, name string, data []byte) {
 	}
 }
 
+// Names returns those of the files in one of the journal's folders.
+func (j Journal) Names(sub string) (names []string) {
+	if !j.Exists() {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(j.dir, sub))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+// Remove deletes a file of the journal.
+func (j Journal) Remove(_ *state.Tx, name string) {
+	if j.Exists() {
+		_ = os.Remove(filepath.Join(j.dir, name))
+	}
+}
+
 func (j Journal) prepare(sub string) error {
 	if !j.Exists() {
 		return fs.ErrNotExist

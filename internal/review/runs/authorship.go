@@ -12,7 +12,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A history says whose the changes to one file are. During a run they are the agent's, and between runs they are not,
+// A history says whose the changes to one file are. Under a lease they are the agent's, and at other times they are not,
 // unless Sidenote itself saw the other party make them.
 type history struct {
 	Rounds int `json:"rounds,omitempty"`
@@ -51,7 +51,7 @@ func (r *Runs) catchUp(tx *state.Tx, l *ledger, files ...string) error {
 	for _, file := range files {
 		// A file that cannot be read has no edits to credit; its threads say what is wrong.
 		if text, unreadable := r.deps.Disk(file); unreadable == nil {
-			if err := r.advance(tx, l, file, text); err != nil {
+			if err := r.advance(tx, l, file, text, r.deps.Modified(file)); err != nil {
 				return err
 			}
 		}
@@ -64,15 +64,15 @@ func (r *Runs) catchUpAll(tx *state.Tx, l *ledger) error {
 	return r.catchUp(tx, l, slices.Collect(maps.Keys(l.Files))...)
 }
 
-// advance credits the step to a text to the party that is expected now.
-func (r *Runs) advance(tx *state.Tx, l *ledger, file, text string) error {
+// advance credits the step to a text to the party that was expected when it was written.
+func (r *Runs) advance(tx *state.Tx, l *ledger, file, text string, written time.Time) error {
 	h := l.history(file)
 	span, since := Span{From: h.Seen}, git.Moment{Time: h.SeenAt, Head: h.Head}
 	span.Witnessed = h.Typed != "" && h.Typed == document.Revision(text)
 	if err := r.see(tx, h, text); err != nil {
 		return err
 	}
-	if span.To = h.Seen; l.leased() != nil || span.From == span.To {
+	if span.To = h.Seen; l.atWork(file, written) || span.From == span.To {
 		return nil
 	}
 	if was, known := r.deps.State.Snapshot(span.From); known && !span.Witnessed {
@@ -137,14 +137,14 @@ func (r *Runs) Witness(tx *state.Tx, e Edit) error {
 	if err != nil {
 		return err
 	}
-	h, inRun := l.Files[e.File], l.leased() != nil
+	h, inRun := l.Files[e.File], l.atWork(e.File, e.At)
 	if h == nil || h.SeenAt.After(e.At) || inRun && e.By == queue.Agent {
 		return nil
 	}
 	// Most saves are the reviewer's between runs, each from the one before. They cost no snapshot.
 	typing := !inRun && e.By == queue.Human
 	if !typing || document.Revision(e.Before) != cmp.Or(h.Typed, h.Seen) {
-		if err := r.advance(tx, l, e.File, e.Before); err != nil {
+		if err := r.advance(tx, l, e.File, e.Before, e.At); err != nil {
 			return err
 		}
 	}

@@ -47,15 +47,21 @@ func (e *NoBatchError) Error() string {
 // prepare runs under the lock, to read the threads as they were leased. deliver then gives the batch to the agent. Only
 // when both have worked are the threads stamped as read, at the time that prepare was given. Else the batch is as it was.
 func (r *Runs) Pull(ctx context.Context, resume bool, prepare func(run Run, at time.Time) error, deliver func() error) error {
-	next := func(l *ledger) (*Run, error) {
+	return r.take(ctx, "", func(l *ledger) (*Run, error) {
 		if run := l.leased(); resume && run != nil {
 			return run, nil
 		}
 		if status := r.status(l); status.Gate != GateReady {
 			return nil, &NoBatchError{r.withNeighbours(status)}
 		}
-		return l.waiting(r.deps.Now())[0], nil
-	}
+		run := l.waiting(r.deps.Now())[0]
+		run.Contested = run.Contested || l.leased() != nil
+		return run, nil
+	}, prepare, deliver)
+}
+
+// take leases the run that next chooses: to an ask, if its id is given.
+func (r *Runs) take(ctx context.Context, askID string, next func(*ledger) (*Run, error), prepare func(Run, time.Time) error, deliver func() error) error {
 	if l, err := r.current(); err != nil {
 		return err
 	} else if _, err := next(l); err != nil {
@@ -68,12 +74,19 @@ func (r *Runs) Pull(ctx context.Context, resume bool, prepare func(run Run, at t
 		if err != nil {
 			return err
 		}
-		before, at = *run, r.deps.Now()
-		run.Marks, run.Rounds = slices.Clone(run.Marks), slices.Clone(run.Rounds)
-		if err := cmp.Or(r.renew(run), r.start(tx, l, run)); err != nil {
+		if err := r.start(tx, l, run, askID == ""); err != nil {
 			return err
 		}
-		run.State, run.Lease = Leased, strings.ToLower(rand.Text()[:12])
+		before, at = *run, r.deps.Now()
+		run.Marks, run.Rounds = slices.Clone(run.Marks), slices.Clone(run.Rounds)
+		for i := range run.Rounds {
+			run.Rounds[i].Before = cmp.Or(run.Rounds[i].Before, l.history(run.Rounds[i].File).Seen)
+		}
+		if err := r.renew(run); err != nil {
+			return err
+		}
+		ask, _ := l.Asks.withID(askID)
+		run.State, run.Lease, run.Ask, run.Files = Leased, strings.ToLower(rand.Text()[:12]), askID, ask.Files
 		for i := range run.Marks {
 			if t, ok := r.marked(&run.Marks[i]); ok && run.Marks[i].State == MarkPending {
 				run.Marks[i].Body = t.Updated
@@ -87,13 +100,19 @@ func (r *Runs) Pull(ctx context.Context, resume bool, prepare func(run Run, at t
 		return err
 	}
 	if err := deliver(); err != nil {
-		return errors.Join(err, r.inRun(context.WithoutCancel(ctx), leased.Lease, func(_ *state.Tx, _ *ledger, run *Run) error {
+		return errors.Join(err, r.inRun(context.WithoutCancel(ctx), leased.Lease, "", func(_ *state.Tx, _ *ledger, run *Run) error {
 			*run = before
 			return nil
 		}))
 	}
-	// The agent has its batch, so the pull has worked. Only the page's "Seen" depends on this.
-	_ = r.deps.State.Locked(ctx, func(tx *state.Tx) error { return r.stampRead(tx, leased, at) })
+	// The agent has its batch, so the pull has worked. If this fails, the page says no "Seen", and an ask may get it again.
+	_ = r.update(ctx, func(tx *state.Tx, l *ledger) error {
+		l.Asks = slices.DeleteFunc(l.Asks, func(ask Ask) bool { return ask.ID == askID })
+		if run := l.runOf(leased.Lease, ""); run != nil && run.isHeld() && run.IsApproved() && len(run.Marks) == 0 {
+			return r.closeRun(tx, l, run, Done, "") // A plain yes leaves nothing to do.
+		}
+		return r.stampRead(tx, leased, at)
+	})
 	return nil
 }
 
@@ -107,13 +126,13 @@ func (r *Runs) stampRead(tx *state.Tx, run Run, at time.Time) error {
 	return r.deps.Threads.Commit(tx, writes...)
 }
 
-// start closes the earlier runs that have nothing left to do, and notes the files as they are.
-func (r *Runs) start(tx *state.Tx, l *ledger, run *Run) error {
+// start notes the files as they are. In turn, it also closes the earlier runs, which have nothing left to do.
+func (r *Runs) start(tx *state.Tx, l *ledger, run *Run, inTurn bool) error {
 	for _, earlier := range l.Runs {
-		if earlier == run {
+		if earlier == run || !inTurn {
 			break
 		}
-		if earlier.isOpen() {
+		if earlier.isOpen() && !l.isReserved(earlier) {
 			outcome := Cancelled
 			if earlier.State == Leased {
 				outcome = Done
@@ -127,34 +146,48 @@ func (r *Runs) start(tx *state.Tx, l *ledger, run *Run) error {
 		return err
 	}
 	for i := range run.Rounds {
-		round := &run.Rounds[i]
-		h := l.history(round.File)
-		round.Before = cmp.Or(round.Before, h.Seen)
+		if round := &run.Rounds[i]; run.State == Leased { // What was edited since its lease ran out.
+			h := l.history(round.File)
+			round.HumanEdits, h.HumanEdits = append(round.HumanEdits, h.HumanEdits...), nil
+		}
 	}
 	return nil
 }
 
-// Finish closes the run in progress: as done, or with a reason as failed.
-func (r *Runs) Finish(ctx context.Context, lease, outcome, reason string) (Run, error) {
-	if outcome == Failed && strings.TrimSpace(reason) == "" {
+// Finish closes the run in progress: as done, perhaps with a message, or as failed with the reason.
+func (r *Runs) Finish(ctx context.Context, lease, outcome, message string) (Run, error) {
+	if message = strings.TrimSpace(message); outcome == Failed && message == "" {
 		return Run{}, errors.New("the reason is empty")
 	}
-	if err := store.CheckText("reason", reason); err != nil {
+	if err := store.CheckText("message", message); err != nil {
 		return Run{}, err
 	}
 	var closed Run
-	err := r.inRun(ctx, lease, func(tx *state.Tx, l *ledger, run *Run) error {
-		err := r.closeRun(tx, l, run, outcome, reason)
+	err := r.inRun(ctx, lease, "", func(tx *state.Tx, l *ledger, run *Run) error {
+		if lease == "" && run.Contested && (outcome == Failed || run.Count(MarkPending) > 0) {
+			return fmt.Errorf("batch %s was pulled after a lease ran out, so it may not be yours; give the lease from your pull with --lease", run.ID)
+		}
+		err := r.finish(tx, l, run, outcome, message)
 		closed = *run
 		return err
 	})
 	return closed, err
 }
 
+// finish is closeRun for the agent. However late it is, it was at work until now.
+func (r *Runs) finish(tx *state.Tx, l *ledger, run *Run, outcome, message string) error {
+	if outcome == Done {
+		run.Answer, message = message, ""
+	}
+	if err := r.renew(run); err != nil {
+		return err
+	}
+	return r.closeRun(tx, l, run, outcome, message)
+}
+
 func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason string) error {
 	wasLeased := run.State == Leased
 	if wasLeased {
-		r.deps.Closed(tx)
 		if err := r.catchUpAll(tx, l); err != nil {
 			return err
 		}
@@ -176,21 +209,52 @@ func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason strin
 		}
 	}
 	run.State, run.Reason, run.ClosedAt = outcome, reason, r.deps.Now()
+	if wasLeased && !l.anyLeased() {
+		r.deps.Closed(tx)
+	}
 	return nil
 }
 
 // inRun changes the run in progress. A lease that ran out still holds until another pull takes over.
-func (r *Runs) inRun(ctx context.Context, lease string, update func(*state.Tx, *ledger, *Run) error) error {
+func (r *Runs) inRun(ctx context.Context, lease, ref string, update func(*state.Tx, *ledger, *Run) error) error {
 	if !r.exists() {
 		return (&ledger{}).refuse(lease)
 	}
 	return r.update(ctx, func(tx *state.Tx, l *ledger) error {
-		run := l.leased()
-		if run == nil || lease != "" && lease != run.Lease {
+		run := l.runOf(lease, ref)
+		if run == nil {
 			return l.refuse(lease)
 		}
 		return update(tx, l, run)
 	})
+}
+
+// runOf returns the leased run that an agent means: by its lease, else by one of its marks, else the one that was pulled
+// in turn, else the only one that an ask holds.
+func (l *ledger) runOf(lease, ref string) *Run {
+	var held []*Run
+	for _, run := range l.Runs {
+		if run.State != Leased {
+			continue
+		}
+		if _, err := run.mark(ref, ""); lease == run.Lease || lease == "" && err == nil {
+			return run
+		}
+		if run.isHeld() {
+			held = append(held, run)
+		}
+	}
+	switch {
+	case lease != "":
+		return nil
+	case l.leased() == nil && len(held) == 1:
+		return held[0]
+	}
+	return l.leased()
+}
+
+func (l *ledger) anyLeased() bool {
+	return slices.ContainsFunc(l.Runs, func(run *Run) bool { return run.State == Leased })
 }
 
 // refuse says why a lease, or an agent that gave none, has no run.
@@ -208,6 +272,9 @@ func (l *ledger) refuse(lease string) error {
 		return fmt.Errorf("batch %s is already closed as %s", last.ID, last.State)
 	case lease != "":
 		return fmt.Errorf("the lease %q was superseded: another pull has taken the batch; stop working on it", lease)
+	}
+	if l.anyLeased() {
+		return errors.New("several asks hold a batch; give the lease of yours with --lease")
 	}
 	return errors.New("no batch is leased; pull one first")
 }

@@ -30,6 +30,7 @@ type ledger struct {
 	LastBatch int                 `json:"lastBatch"`
 	Pruned    Tally               `json:"pruned,omitzero"` // of the runs that are no longer kept
 	Ended     bool                `json:"ended,omitempty"`
+	Asks      Asks                `json:"asks,omitempty"`
 	Runs      []*Run              `json:"runs"`
 	Files     map[string]*history `json:"files"`
 
@@ -145,6 +146,12 @@ func (r *Runs) read() (*ledger, error) {
 		run.Rounds = slices.DeleteFunc(run.Rounds, func(r Round) bool { return !tree.IsDocument(r.File) })
 	}
 	l.Files = files
+	if l.Asks = slices.DeleteFunc(l.Asks, func(ask Ask) bool { return len(ask.Files) == 0 }); len(l.Asks) > 0 {
+		live := r.deps.State.Everyone().Asks
+		for i := range l.Asks {
+			l.Asks[i].Live = slices.Contains(live, l.Asks[i].ID)
+		}
+	}
 	return l, nil
 }
 
@@ -199,7 +206,7 @@ func (r *Runs) update(ctx context.Context, change func(*state.Tx, *ledger) error
 // leased returns the run that an agent last pulled and has not closed. Its lease may have run out.
 func (l *ledger) leased() *Run {
 	for _, run := range l.Runs {
-		if run.State == Leased {
+		if run.State == Leased && !run.isHeld() {
 			return run
 		}
 	}
@@ -214,11 +221,22 @@ func (l *ledger) active(now time.Time) *Run {
 	return nil
 }
 
-// waiting returns the runs that have work for an agent, in order.
+// waiting returns the runs that have work for any agent, in order. A live ask's run is not one, nor is a plan's.
 func (l *ledger) waiting(now time.Time) []*Run {
 	active := l.active(now)
 	return slices.DeleteFunc(slices.Clone(l.Runs), func(run *Run) bool {
-		return !run.isOpen() || run == active || run.Count(MarkPending) == 0
+		return !run.isOpen() || run == active || !run.hasWork() || l.isReserved(run)
+	})
+}
+
+func (l *ledger) isReserved(run *Run) bool {
+	return run.isHeld() || l.Asks.isLive(run.Ask) || slices.ContainsFunc(run.Files, tree.IsPlan)
+}
+
+// atWork reports whether an agent held a lease on a file at a time.
+func (l *ledger) atWork(file string, at time.Time) bool {
+	return slices.ContainsFunc(l.Runs, func(run *Run) bool {
+		return run.State == Leased && at.Before(run.LeaseUntil) && (!run.isHeld() || slices.Contains(run.Files, file))
 	})
 }
 

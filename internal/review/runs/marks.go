@@ -53,6 +53,8 @@ func (r *Runs) reconcile(run *Run) {
 		}
 		if m.Reason != "" {
 			m.State = MarkRetracted
+		} else if m.State == MarkPending && run.isHeld() && !r.deps.Now().Before(run.LeaseUntil) {
+			m.State = MarkUnreported // No pull takes an ask's run over, so the next Send must.
 		}
 	}
 }

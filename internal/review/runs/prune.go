@@ -55,7 +55,7 @@ func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, er
 	}
 	marks, later := l.marksByID(), 0
 	for i, run := range slices.Backward(l.Runs) {
-		if run.isOpen() {
+		if run.isOpen() && (run.Ask == "" || run.SentAt.After(cutoff)) { // An ask's run is often never closed.
 			continue
 		}
 		if later++; (later > maxClosed || run.ClosedAt.Before(cutoff)) && !r.holdsDeferral(run, marks) {
@@ -67,7 +67,8 @@ func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, er
 	maps.DeleteFunc(l.Files, func(file string, h *history) bool {
 		return h.SeenAt.Before(cutoff) && r.isGone(file)
 	})
-	if l.leased() == nil {
+	l.Asks = slices.DeleteFunc(l.Asks, func(ask Ask) bool { return !ask.Live && ask.At.Before(cutoff) })
+	if !l.anyLeased() {
 		r.deps.Closed(tx)
 	}
 	if l.read != "" && !l.damaged {

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 // among marks with the same id. For a mark that was retracted it returns both the mark and the reason, as an error.
 func (r *Runs) Show(ctx context.Context, lease, refOrID, file string) (*Mark, error) {
 	var shown *Mark
-	err := r.inRun(ctx, lease, func(_ *state.Tx, _ *ledger, run *Run) (err error) {
+	err := r.inRun(ctx, lease, refOrID, func(_ *state.Tx, _ *ledger, run *Run) (err error) {
 		if shown, err = run.mark(refOrID, file); err != nil {
 			return err
 		}
@@ -60,7 +61,7 @@ func (r *Runs) Defer(ctx context.Context, lease, ref, reason string) (Run, error
 func (r *Runs) report(ctx context.Context, lease string, refs []string, settle func(*Mark, store.Thread) (store.Write, error)) (Run, error) {
 	var after Run
 	var refused []error
-	err := r.inRun(ctx, lease, func(tx *state.Tx, _ *ledger, run *Run) error {
+	err := r.inRun(ctx, lease, cmp.Or(refs...), func(tx *state.Tx, l *ledger, run *Run) error {
 		var marks []*Mark
 		for _, ref := range refs {
 			m, err := run.mark(ref, "")
@@ -73,6 +74,13 @@ func (r *Runs) report(ctx context.Context, lease string, refs []string, settle f
 		}
 		if err := r.renew(run); err != nil {
 			return err
+		}
+		for _, m := range marks { // So that its edits are not taken for a person's, should its lease run out.
+			if l.Files[m.File] != nil {
+				if err := r.catchUp(tx, l, m.File); err != nil {
+					return err
+				}
+			}
 		}
 		var writes []store.Write
 		for _, m := range marks {

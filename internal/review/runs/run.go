@@ -2,6 +2,7 @@ package runs
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,16 @@ type Run struct {
 	LeaseUntil time.Time `json:"leaseUntil,omitzero"`
 	Marks      []Mark    `json:"marks"`
 	Rounds     []Round   `json:"rounds"`
+	// Message is the reviewer's about the whole round, and Answer the agent's.
+	Message string `json:"message,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+	// Approved has the revision of each file that the reviewer said yes to. It is nil if they asked for changes.
+	Approved map[string]string `json:"approved,omitzero"`
+	// Ask is the id of the ask that the run was made for or that took it, and Files are that ask's.
+	Ask   string   `json:"ask,omitempty"`
+	Files []string `json:"files,omitempty"`
+	// Contested says that it was pulled when an agent had let its lease run out, so that agent may still be at work.
+	Contested bool `json:"contested,omitempty"`
 }
 
 // A Mark is a thread in a batch.
@@ -87,6 +98,23 @@ func (m *Mark) Key() store.Key { return store.Key{File: m.File, ID: m.Thread} }
 
 func (run *Run) isOpen() bool { return run.State == Waiting || run.State == Leased }
 
+// isHeld reports whether an ask has taken the run. Such a run holds up no other.
+func (run *Run) isHeld() bool { return run.State == Leased && run.Ask != "" }
+
+// hasWork reports whether an open run has something for an agent: a mark, or words that none has answered.
+func (run *Run) hasWork() bool {
+	return run.Count(MarkPending) > 0 || (run.IsApproved() || run.Message != "") && (run.Lease == "" || len(run.Marks) == 0)
+}
+
+// files returns those that the run is about. "" stands for a running app.
+func (run *Run) files() []string {
+	files := slices.AppendSeq(slices.Clone(run.Files), maps.Keys(run.Approved))
+	for _, m := range run.Marks {
+		files = append(files, m.File)
+	}
+	return files
+}
+
 // Count returns how many of the run's marks are in a state.
 func (run Run) Count(state string) int { return len(run.in(state)) }
 
@@ -107,6 +135,9 @@ func (run Run) Line() string {
 	if line += " " + run.State; run.Reason != "" {
 		line += " (" + oneLine(run.Reason) + ")"
 	}
+	if run.IsApproved() {
+		line += ", approved"
+	}
 	parts := []string{fmt.Sprintf("%d applied", run.Count(MarkApplied))}
 	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkAside, MarkPending} {
 		var named []string
@@ -126,7 +157,10 @@ func (run Run) Line() string {
 	if len(reopened) > 0 {
 		parts = append(parts, fmt.Sprintf("%d reopened for an unread reply (%s)", len(reopened), strings.Join(reopened, "; ")))
 	}
-	return line + ": " + strings.Join(parts, ", ")
+	if line += ": " + strings.Join(parts, ", "); run.Answer != "" {
+		line += ". The agent says: " + oneLine(run.Answer)
+	}
+	return line
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

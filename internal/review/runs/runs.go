@@ -50,6 +50,10 @@ type Deps struct {
 	CheckSaved func(files ...string) error
 	// Neighbours returns the servers of the workspaces nearby.
 	Neighbours func() []Neighbour
+	// Modified returns when a file was last written.
+	Modified func(file string) time.Time
+	// Announce tells the other processes of an ask, until stop is called.
+	Announce func(ask string) (stop func())
 	// Closed hears that an agent's run is over.
 	Closed func(*state.Tx)
 }

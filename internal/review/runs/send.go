@@ -14,20 +14,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A Scope narrows a Send to some files or folders, or to some threads. Empty, it is everything.
-type Scope struct {
-	Files   []string
-	Threads []store.Key
-	// Except is kept back for a later Send.
-	Except []store.Key
-}
-
-// HasFile reports whether a file is one of Files, or in one of them.
-func (s Scope) HasFile(file string) bool {
-	return len(s.Files) == 0 || slices.ContainsFunc(s.Files, func(top string) bool { return tree.Within(file, top) })
-}
-
-// Sent is the result of a Send. With no Marks, no batch was made.
+// Sent is the result of a Send. With no Batch, none was made. Where asks divided it, Batch is the first.
 type Sent struct {
 	Batch string `json:"batch,omitempty"`
 	Marks int    `json:"marks"`
@@ -35,39 +22,82 @@ type Sent struct {
 
 // Send closes a round: it freezes the open, unsent comments for the agent into a batch.
 func (r *Runs) Send(ctx context.Context, scope Scope) (Sent, error) {
+	return r.Decide(ctx, scope, Decision{})
+}
+
+// Decide is Send with a message or an approval, either of which makes a batch even with no comments.
+func (r *Runs) Decide(ctx context.Context, scope Scope, d Decision) (Sent, error) {
+	d = trimmed(d)
 	l, err := r.current()
-	if err != nil {
+	if err = cmp.Or(d.check(), err); err != nil {
 		return Sent{}, err
 	}
-	if threads, err := r.unsent(l, scope); err != nil || len(threads) == 0 && !l.Ended {
+	if threads, err := r.unsent(l, scope); err != nil || len(threads) == 0 && !l.Ended && !d.speaks() {
 		return Sent{}, err
 	}
 	var sent Sent
 	err = r.update(ctx, func(tx *state.Tx, l *ledger) error {
 		l.Ended = false
 		threads, err := r.unsent(l, scope)
-		if err != nil || len(threads) == 0 {
+		if err != nil {
 			return err
 		}
-		files := store.FilesOf(threads)
-		if err := r.deps.CheckSaved(files...); err != nil {
-			return err
+		for _, p := range l.Asks.parcels(scope, d, threads) {
+			run, err := r.freeze(tx, l, p, scope, d)
+			if err != nil {
+				return err
+			}
+			l.Runs, sent = append(l.Runs, run), Sent{cmp.Or(sent.Batch, run.ID), sent.Marks + len(run.Marks)}
 		}
-		l.LastBatch++
-		run := &Run{ID: strconv.Itoa(l.LastBatch), State: Waiting, SentAt: r.deps.Now()}
-		if run.Rounds, err = r.closeRounds(tx, l, scope, files); err != nil {
-			return err
-		}
-		for _, t := range r.inReadingOrder(threads) {
-			l.LastRef++
-			run.Marks = append(run.Marks, Mark{
-				Ref: refOf(l.LastRef), Thread: t.ID, File: t.File(), App: t.OnApp(), State: MarkPending, Newest: t.Newest,
-			})
-		}
-		l.Runs, sent = append(l.Runs, run), Sent{run.ID, len(run.Marks)}
 		return nil
 	})
-	return sent, err
+	if err != nil {
+		return Sent{}, err
+	}
+	return sent, nil
+}
+
+// freeze makes the run of one parcel.
+func (r *Runs) freeze(tx *state.Tx, l *ledger, p parcel, scope Scope, d Decision) (run *Run, err error) {
+	files := store.FilesOf(p.threads)
+	if err := r.deps.CheckSaved(files...); err != nil {
+		return nil, err
+	}
+	l.LastBatch++
+	run = &Run{ID: strconv.Itoa(l.LastBatch), State: Waiting, SentAt: r.deps.Now(), Message: d.Message, Ask: p.ask.ID, Files: p.ask.Files, Marks: []Mark{}}
+	if d.Approve {
+		if run.Approved, err = r.approval(l, p, scope, d); err != nil {
+			return nil, err
+		}
+	}
+	belongs := func(file string) bool {
+		ask, _ := l.Asks.Of(file)
+		return ask.ID == p.ask.ID && len(scope.Threads) == 0 && l.Asks.takes(scope, file)
+	}
+	if p.ask.ID != "" { // Its first file always has a round, so that what a message alone brings about can be shown.
+		files = append(files, p.ask.Files[0])
+	} else if tree.IsPlan(scope.From) {
+		run.Files = []string{scope.From}
+	}
+	for _, earlier := range l.Runs { // The reviewer's latest word takes the place of an approval that nobody has heard.
+		if earlier.State == Waiting && earlier.IsApproved() && earlier.Ask == run.Ask && run.Ask != "" && len(earlier.Marks) == 0 {
+			if err := r.closeRun(tx, l, earlier, Cancelled, ""); err != nil {
+				return nil, err
+			}
+		} else if earlier.State == Waiting && earlier.Ask == run.Ask && run.Ask != "" && !d.Approve {
+			earlier.Approved = nil
+		}
+	}
+	if run.Rounds, err = r.closeRounds(tx, l, belongs, files); err != nil {
+		return nil, err
+	}
+	for _, t := range r.inReadingOrder(p.threads) {
+		l.LastRef++
+		run.Marks = append(run.Marks, Mark{
+			Ref: refOf(l.LastRef), Thread: t.ID, File: t.File(), App: t.OnApp(), State: MarkPending, Newest: t.Newest,
+		})
+	}
+	return run, nil
 }
 
 // unsent returns the threads that a Send would take.
@@ -76,7 +106,7 @@ func (r *Runs) unsent(l *ledger, scope Scope) ([]store.Thread, error) {
 	all, err := r.deps.Threads.All()
 	return slices.DeleteFunc(all, func(t store.Thread) bool {
 		chosen := slices.Contains(scope.Threads, t.Key())
-		if t.Resolved || t.For != queue.Agent || !scope.HasFile(t.File()) || len(scope.Threads) > 0 && !chosen ||
+		if t.Resolved || t.For != queue.Agent || !l.Asks.takes(scope, t.File()) || len(scope.Threads) > 0 && !chosen ||
 			slices.Contains(scope.Except, t.Key()) {
 			return true
 		}
@@ -127,15 +157,15 @@ func (r *Runs) inReadingOrder(threads []store.Thread) []store.Thread {
 	return threads
 }
 
-// closeRounds ends the round of each file that has marks, or is in scope and has human edits.
-func (r *Runs) closeRounds(tx *state.Tx, l *ledger, scope Scope, marked []string) ([]Round, error) {
+// closeRounds ends the round of each file that has marks, or belongs to the batch and has human edits.
+func (r *Runs) closeRounds(tx *state.Tx, l *ledger, belongs func(file string) bool, marked []string) ([]Round, error) {
 	for _, file := range marked {
 		l.history(file)
 	}
 	rounds := []Round{}
 	for _, file := range slices.Sorted(maps.Keys(l.Files)) {
 		hasMarks := slices.Contains(marked, file)
-		if !hasMarks && (len(scope.Threads) > 0 || !scope.HasFile(file)) {
+		if !hasMarks && !belongs(file) {
 			continue
 		}
 		if err := r.catchUp(tx, l, file); err != nil {
@@ -151,8 +181,11 @@ func (r *Runs) closeRounds(tx *state.Tx, l *ledger, scope Scope, marked []string
 }
 
 // Cancel calls off the run in progress, or else the next that waits. Its comments stay open, and
-// go with the next Send.
-func (r *Runs) Cancel(ctx context.Context) error {
+// go with the next Send. An ask's run is called off when there is no other.
+func (r *Runs) Cancel(ctx context.Context) error { return r.CancelBatch(ctx, "") }
+
+// CancelBatch is Cancel for the open run with an id, if one is given.
+func (r *Runs) CancelBatch(ctx context.Context, id string) error {
 	none := errors.New("no batch is waiting or in progress")
 	if !r.exists() {
 		return none
@@ -161,6 +194,14 @@ func (r *Runs) Cancel(ctx context.Context) error {
 		run := l.leased()
 		if waiting := l.waiting(r.deps.Now()); run == nil && len(waiting) > 0 {
 			run = waiting[0]
+		}
+		if run == nil || id != "" {
+			run = nil
+			for _, other := range l.Runs {
+				if other.isOpen() && (other.ID == id || id == "" && l.isReserved(other)) {
+					run = other
+				}
+			}
 		}
 		if run == nil {
 			return none

@@ -36,6 +36,11 @@ type Status struct {
 	Active     *Run
 	Last       *Run // the run that was closed last
 	Failed     *Run // the last run that failed, while a comment that it left undone has not been sent again
+	Asks       Asks
+	Asked      []Run    // the open runs that are for an ask, and so hold up no other
+	Pages      []string // the documents that the owner's tabs show
+
+	open []store.Key // Unsent, with the threads of the plans that nobody asks about
 }
 
 // A Neighbour is another workspace in which a server is up.
@@ -64,13 +69,14 @@ func (r *Runs) Status() (Status, error) {
 		}
 		switch last := r.lastMark(marks[t.ID], t); {
 		case last == nil:
-			status.Unsent = append(status.Unsent, t.Key())
+			status.open = append(status.open, t.Key())
 		case last.awaitsAnswer(t):
 			status.Deferred = append(status.Deferred, t.Key())
 		case last.State != MarkPending:
-			status.Unsent, undone[last] = append(status.Unsent, t.Key()), last.State == MarkUnreported
+			status.open, undone[last] = append(status.open, t.Key()), last.State == MarkUnreported
 		}
 	}
+	status.Unsent = status.UnsentFrom("")
 	for _, run := range l.Runs {
 		for i := range run.Marks {
 			if run.State == Failed && undone[&run.Marks[i]] {
@@ -83,13 +89,17 @@ func (r *Runs) Status() (Status, error) {
 
 func (r *Runs) status(l *ledger) Status {
 	now := r.deps.Now()
-	s := Status{Ended: l.Ended, Servers: r.deps.State.Everyone().Servers, Active: l.active(now)}
+	everyone := r.deps.State.Everyone()
+	s := Status{Ended: l.Ended, Servers: everyone.Servers, Pages: everyone.Pages, Active: l.active(now), Asks: l.Asks}
 	s.ServerUp = len(s.Servers) > 0
 	for _, run := range l.waiting(now) {
 		s.Waiting = append(s.Waiting, *run)
 		s.Waiting[len(s.Waiting)-1].State = Waiting
 	}
 	for _, run := range l.Runs {
+		if run.isOpen() && l.isReserved(run) && (run.isHeld() && now.Before(run.LeaseUntil) || run.State == Waiting && run.hasWork()) {
+			s.Asked = append(s.Asked, *run)
+		}
 		if !run.isOpen() && (s.Last == nil || !run.ClosedAt.Before(s.Last.ClosedAt)) {
 			s.Last = run
 		}
@@ -166,3 +176,6 @@ func (r *Runs) List() ([]Run, error) {
 	}
 	return runs, nil
 }
+
+// Unsaved returns the files that have unsaved edits in any editor.
+func (r *Runs) Unsaved() []string { return r.deps.State.Everyone().Unsaved }

@@ -49,10 +49,31 @@ func (m *Mark) checkRead(t *queue.Thread) error {
 func (r *Runs) ReadCheck() func(store.Key, *queue.Thread) error {
 	l, err := r.current()
 	return func(key store.Key, t *queue.Thread) error {
-		if err != nil || l.leased() == nil {
+		if err != nil {
 			return err
 		}
-		return l.leased().checkCurrent(key, t)
+		for _, run := range l.Runs {
+			if run.State == Leased {
+				if err := run.checkCurrent(key, t); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// Standing returns a function that says what became of the last batch that held a thread: whether an agent has it in hand
+// and the mark is still to do, or the reviewer called it off.
+func (r *Runs) Standing() func(store.Key) (inHand, cancelled bool) {
+	runs, _ := r.List() // ReadCheck says what is wrong.
+	return func(key store.Key) (inHand, cancelled bool) {
+		for _, run := range slices.Backward(runs) {
+			if i := slices.IndexFunc(run.Marks, func(m Mark) bool { return m.Key() == key }); i >= 0 {
+				return run.State == Leased && run.Marks[i].State == MarkPending, run.State == Cancelled
+			}
+		}
+		return false, false
 	}
 }
 

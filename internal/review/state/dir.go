@@ -18,6 +18,9 @@ const Name = ".sidenote"
 // Private is the subfolder of the queues that are not shared. It has the same folders as the workspace.
 const Private = "private"
 
+// Plans is the subfolder of the plans that agents have handed over.
+const Plans = "plans"
+
 // maxFile bounds any one file of state.
 const maxFile = 64 << 20
 

@@ -21,6 +21,12 @@ const Live = "live"
 type Process struct {
 	Servers []string `json:"servers,omitempty"` // addresses of its previews, without their tokens
 	Unsaved []string `json:"unsaved,omitempty"` // files with unsaved edits in its editor
+	Asks    []string `json:"asks,omitempty"`    // ids of the asks that it waits on
+	Pages   []string `json:"pages,omitempty"`   // documents that its owner's tabs show
+}
+
+func (p *Process) lists() [4]*[]string {
+	return [...]*[]string{&p.Servers, &p.Unsaved, &p.Asks, &p.Pages}
 }
 
 // A Presence is what this process tells the others: its previews, and its editor's unsaved files. It counts for as long
@@ -35,7 +41,7 @@ type Presence struct {
 
 	mu   sync.Mutex
 	now  Process
-	said Process
+	said string // as JSON
 	lock *flock.Flock
 }
 
@@ -45,12 +51,20 @@ func NewPresence(dir *Dir, hasThreads func(file string) bool) *Presence {
 }
 
 // Serve announces a preview at url, which must hold no token, until stop is called.
-func (p *Presence) Serve(url string) (stop func()) {
-	p.update(func() { p.now.Servers = append(p.now.Servers, url) })
+func (p *Presence) Serve(url string) (stop func()) { return p.add(&p.now.Servers, url) }
+
+// Ask announces a wait for a verdict, until stop is called.
+func (p *Presence) Ask(id string) (stop func()) { return p.add(&p.now.Asks, id) }
+
+// Show announces a tab that shows a document, until stop is called.
+func (p *Presence) Show(file string) (stop func()) { return p.add(&p.now.Pages, file) }
+
+func (p *Presence) add(list *[]string, item string) (remove func()) {
+	p.update(func() { *list = append(*list, item) })
 	return func() {
 		p.update(func() {
-			if i := slices.Index(p.now.Servers, url); i >= 0 {
-				p.now.Servers = slices.Delete(p.now.Servers, i, i+1)
+			if i := slices.Index(*list, item); i >= 0 {
+				*list = slices.Delete(*list, i, i+1)
 			}
 		})
 	}
@@ -98,7 +112,7 @@ func (p *Presence) update(change func()) {
 }
 
 func (p *Presence) announce() {
-	if len(p.now.Servers) == 0 && (len(p.now.Unsaved) == 0 || !p.dir.Exists() && !slices.ContainsFunc(p.now.Unsaved, p.hasThreads)) {
+	if len(p.now.Servers)+len(p.now.Asks) == 0 && (len(p.now.Unsaved) == 0 || !p.dir.Exists() && !slices.ContainsFunc(p.now.Unsaved, p.hasThreads)) {
 		p.withdraw()
 		return
 	}
@@ -110,11 +124,8 @@ func (p *Presence) announce() {
 			return
 		}
 	}
-	if slices.Equal(p.now.Servers, p.said.Servers) && slices.Equal(p.now.Unsaved, p.said.Unsaved) {
-		return
-	}
-	if data, err := json.Marshal(p.now); err == nil && p.dir.write(p.id+".json", string(data)) == nil {
-		p.said = Process{slices.Clone(p.now.Servers), slices.Clone(p.now.Unsaved)}
+	if data, err := json.Marshal(p.now); err == nil && string(data) != p.said && p.dir.write(p.id+".json", string(data)) == nil {
+		p.said = string(data)
 	}
 }
 
@@ -124,7 +135,7 @@ func (p *Presence) withdraw() {
 		_ = p.lock.Close()
 		p.dir.remove(p.id + ".lock")
 	}
-	p.lock, p.said = nil, Process{}
+	p.lock, p.said = nil, ""
 }
 
 // Everyone returns what the living processes say, this one included, as one Process.
@@ -137,8 +148,9 @@ func (d *Dir) Everyone() Process {
 		}
 		var one Process
 		if data, err := d.Read(id + ".json"); err == nil && json.Unmarshal(data, &one) == nil {
-			all.Servers = append(all.Servers, one.Servers...)
-			all.Unsaved = append(all.Unsaved, one.Unsaved...)
+			for i, list := range all.lists() {
+				*list = append(*list, *one.lists()[i]...)
+			}
 		}
 	}
 	return all

@@ -10,6 +10,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -71,7 +72,7 @@ func (p *pass) setAsideByBranch(f *filed) {
 	doubtful := map[origin][]*Thread{}
 	for i := range f.threads {
 		t := &f.threads[i]
-		if t.Branch == "" || !t.IsListed() {
+		if t.Branch == "" || !t.IsListed() || tree.IsPlan(t.home) { // A plan is on no branch.
 			continue
 		}
 		f.git = p.git

@@ -16,6 +16,9 @@ const MaxText = 64 << 10
 // ErrNoEdit is the answer for a thread that was to be applied or rejected, and is only a comment.
 var ErrNoEdit = errors.New("the comment has no suggestion or proposal")
 
+// ErrWhole is the answer for a suggestion or a proposal on a comment that is on no text.
+var ErrWhole = errors.New("the comment is on the whole file, so there is no text to replace")
+
 // Agent is the author of what an agent writes.
 var Agent = queue.Author{Name: "agent", Kind: queue.Agent}
 

@@ -20,6 +20,8 @@ type Store interface {
 type Runs interface {
 	// ReadCheck returns a check that says what a person has written in a thread since the agent last read it.
 	ReadCheck() func(store.Key, *queue.Thread) error
+	// Standing returns a function that says whether the agent has a thread in hand, or its batch was called off.
+	Standing() func(store.Key) (inHand, cancelled bool)
 }
 
 // Threads acts on a workspace's threads. It has no state of its own.
@@ -73,8 +75,14 @@ type Body struct{ Comment, After string }
 // a batch, so an edit that changes nothing writes nothing.
 func (ts Threads) Edit(ctx context.Context, by queue.Author, key store.Key, change Revise) error {
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if err := ts.May(by, Reword)(t.Key(), t.Thread); err != nil {
+			return nil, err
+		}
 		record := *cmp.Or(change.Suggestion, &queue.Record{After: change.After})
 		typ := cmp.Or(record.Type, t.Type)
+		if t.IsWhole() && typ != queue.Comment {
+			return nil, store.ErrWhole
+		}
 		if change.After != nil && typ != queue.Text {
 			return nil, errors.New("the comment is not a suggested wording")
 		}
@@ -97,23 +105,12 @@ func (ts Threads) Resolve(ctx context.Context, by queue.Author, key store.Key, f
 		if t.Resolved {
 			return nil, nil
 		}
-		return t.Resolution(), ts.CloseCheck(by, force)(t.Key(), t.Thread)
-	})
-}
-
-// CloseCheck returns the check of whether an author may resolve a thread. A person always may. The agent may not close
-// a thread that is for a person, unless with force, nor one with a reply that it has not read.
-func (ts Threads) CloseCheck(by queue.Author, force bool) func(store.Key, *queue.Thread) error {
-	if by.Kind != queue.Agent {
-		return func(store.Key, *queue.Thread) error { return nil }
-	}
-	hasRead := ts.runs.ReadCheck()
-	return func(key store.Key, t *queue.Thread) error {
-		if t.For == queue.Human && !force {
-			return errors.New("the thread is for a human to resolve; reply instead, or resolve it with --force")
+		act := Close
+		if force {
+			act = ForceClose
 		}
-		return hasRead(key, t)
-	}
+		return t.Resolution(), ts.May(by, act)(t.Key(), t.Thread)
+	})
 }
 
 // Reopen opens a resolved thread again.
@@ -124,7 +121,7 @@ func (ts Threads) Reopen(ctx context.Context, by queue.Author, key store.Key) er
 // SetResolved resolves or reopens many threads in one commit. It passes over those that are so already, or are no longer
 // listed.
 func (ts Threads) SetResolved(ctx context.Context, by queue.Author, keys []store.Key, resolved bool) error {
-	mayClose := ts.CloseCheck(by, false)
+	mayClose := ts.May(by, Close)
 	return ts.store.ChangeAll(ctx, by, keys, func(t store.Thread) ([]queue.Record, error) {
 		switch listed := t.CheckListed() == nil; {
 		case !listed || t.Resolved == resolved:
@@ -138,7 +135,9 @@ func (ts Threads) SetResolved(ctx context.Context, by queue.Author, keys []store
 
 // Delete removes a thread. Its records stay in the queue.
 func (ts Threads) Delete(ctx context.Context, by queue.Author, key store.Key) error {
-	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) { return []queue.Record{t.Tombstone()}, nil })
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		return []queue.Record{t.Tombstone()}, ts.May(by, Delete)(t.Key(), t.Thread)
+	})
 }
 
 // Restore undoes Delete, or brings a thread that was set aside to what is checked out.
@@ -146,6 +145,11 @@ func (ts Threads) Restore(ctx context.Context, by queue.Author, key store.Key) e
 	return ts.store.Change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
 		if t.IsListed() {
 			return nil, errors.New("the comment is not deleted or set aside")
+		}
+		if t.Deleted {
+			if err := ts.May(by, Delete)(t.Key(), t.Thread); err != nil {
+				return nil, err
+			}
 		}
 		return []queue.Record{t.Restoration()}, nil
 	})
@@ -171,7 +175,7 @@ func (ts Threads) Reject(ctx context.Context, by queue.Author, key store.Key) er
 		for i := range records {
 			records[i].Rejected = true
 		}
-		return records, ts.CloseCheck(by, false)(t.Key(), t.Thread)
+		return records, ts.May(by, Close)(t.Key(), t.Thread)
 	})
 }
 
@@ -190,13 +194,16 @@ func (ts Threads) HandTo(ctx context.Context, by queue.Author, key store.Key, pa
 		if t.For == party {
 			return nil, nil
 		}
-		return []queue.Record{{Kind: queue.KindRoute, For: party}}, store.CheckParty(party)
+		return []queue.Record{{Kind: queue.KindRoute, For: party}}, cmp.Or(store.CheckParty(party), ts.May(by, TakeOver)(t.Key(), t.Thread))
 	})
 }
 
 // Propose attaches replacement source to a thread, for a person to accept.
 func (ts Threads) Propose(ctx context.Context, by queue.Author, key store.Key, proposal queue.Proposal) error {
-	return ts.change(ctx, by, key, func(store.Thread) ([]queue.Record, error) {
+	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
+		if t.IsWhole() {
+			return nil, store.ErrWhole
+		}
 		return []queue.Record{{Kind: queue.KindProposal, Proposal: &proposal}}, store.CheckText("proposal", proposal.Source)
 	})
 }

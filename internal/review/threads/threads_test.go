@@ -18,6 +18,10 @@ func (u unread) ReadCheck() func(store.Key, *queue.Thread) error {
 	return func(store.Key, *queue.Thread) error { return u.err }
 }
 
+func (unread) Standing() func(store.Key) (bool, bool) {
+	return func(store.Key) (bool, bool) { return false, false }
+}
+
 func TestWhoMayResolve(t *testing.T) {
 	s, ctx := storetest.Open(fixture.NewFolder(t)), t.Context()
 	key, acts := s.Add("a.md", "Why?"), threads.New(s.Store, unread{})

@@ -44,9 +44,18 @@ func (p Paths) Rel(path string) (string, error) {
 // IsDocument reports whether a name can be a file under review. Git's and Sidenote's own files cannot.
 func IsDocument(file string) bool { return fs.ValidPath(file) && file != "." && !IsOwn(file) }
 
-// IsOwn reports whether a file or folder lies in .git or .sidenote.
+// Plans is the folder of the plans, which are the only documents in .sidenote.
+const Plans = state.Name + "/" + state.Plans
+
+// IsPlan reports whether a file is a plan that an agent has handed over.
+func IsPlan(file string) bool {
+	dir, name := path.Split(file)
+	return dir == Plans+"/" && path.Ext(name) == ".md" && !strings.HasPrefix(name, ".")
+}
+
+// IsOwn reports whether a file or folder lies in .git or .sidenote, and is not a plan or their folder.
 func IsOwn(file string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(step string) bool {
+	return file != Plans && !IsPlan(file) && slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(step string) bool {
 		return step == ".git" || step == state.Name
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -46,6 +47,9 @@ func rootOf(path string) (root string, marked bool, err error) {
 			break
 		}
 		start = filepath.Dir(start)
+	}
+	if root, isPlans := strings.CutSuffix(start, filepath.FromSlash("/"+Plans)); isPlans {
+		return root, true, nil
 	}
 	home, _ := os.UserHomeDir() // Without one, nothing is excluded.
 	if home != "" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -37,6 +38,8 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 		switch {
 		case v.Problem != nil:
 			t.Place.State = anchor.Detached
+		case t.IsWhole():
+			t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
 		case same && last.Doc == v.Doc:
 			t.Place = old.Place
 		default:
@@ -47,7 +50,7 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 		unplaced[i].Place = place
 	}
 	slices.SortStableFunc(threads, func(a, b *Thread) int {
-		return cmp.Or(offsetOf(a)-offsetOf(b), a.Created.Compare(b.Created))
+		return cmp.Or(-cmp.Compare(a.Scope, b.Scope), offsetOf(a)-offsetOf(b), a.Created.Compare(b.Created))
 	})
 	v.Threads = make([]Thread, len(threads))
 	for i, t := range threads {
@@ -57,6 +60,13 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 	for i, t := range v.Threads {
 		v.Threads[i].Spent = v.isSpent(t)
 	}
+}
+
+// FirstLine returns a text's first line, without a byte order mark or its end. A comment on the whole file is shown there.
+func FirstLine(doc *document.Document) document.Range {
+	source := doc.Source()
+	line, _, _ := strings.Cut(source, "\n")
+	return document.Range{Start: len(source) - len(strings.TrimPrefix(source, "\ufeff")), End: len(strings.TrimSuffix(line, "\r"))}
 }
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.
@@ -80,7 +90,9 @@ func States(file, text string, threads []*queue.Thread) []anchor.State {
 		anchors[i] = AnchorOf(t)
 	}
 	for i, place := range anchor.NewResolver(nil).Resolve(doc, anchors) {
-		states[i] = place.State
+		if states[i] = place.State; threads[i].IsWhole() && text != "" {
+			states[i] = anchor.Exact
+		}
 	}
 	return states
 }

@@ -113,4 +113,6 @@ type Target struct {
 	File  string
 	Doc   *document.Document // the revision that Range is in; nil for the current one
 	Range document.Range
+	// Whole is for a comment on the file as a whole. Range is then not used.
+	Whole bool
 }

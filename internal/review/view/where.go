@@ -14,6 +14,7 @@ type Where struct {
 	Range *document.Range
 	Line  *int
 	Quote *string
+	Whole bool
 	// First takes the first match of Quote as whole words, where it would else have to be the only one.
 	First bool
 }
@@ -25,6 +26,12 @@ const maxListed = 20
 func (v *View) Find(where Where) (Target, error) {
 	if v.Problem != nil {
 		return Target{}, v.Problem
+	}
+	if where.Whole {
+		if where != (Where{Whole: true}) {
+			return Target{}, errors.New("a comment on the whole file takes no range, line or quote")
+		}
+		return Target{File: v.File, Doc: v.Doc, Whole: true}, nil
 	}
 	r, err := where.in(v.Doc)
 	if err != nil {

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/plans"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+func newAskCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ask (PATH... | -)",
+		Short: "Open a review, wait for the verdict, and print the batch",
+		Long: `Open a review, wait for Send or Approve, and print the batch as pull does. It uses a running server and
+an open tab if there is one. The batch needs no done: the next ask on those files closes it. If ask is
+killed or times out, the next one gets the verdict. With -, it reviews Markdown from standard input.
+
+Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. Exit 3: the time-out passed.`,
+		Example: "  sidenote ask docs/plan.md --format markdown\n  ./release-notes.sh | sidenote ask - --title \"Release notes\" && ./publish.sh",
+		Args:    args(1, -1),
+	}
+	var timeout *time.Duration
+	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
+	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the address")
+	title := cmd.Flags().String("title", "", "with -, the `NAME` under which its rounds are kept (default: its first heading)")
+	output := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		ws, files, err := a.asked(cmd, paths, *title)
+		if err != nil {
+			return err
+		}
+		ctx, outcome := cmd.Context(), error(exitCode(4))
+		if timeout != nil {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
+			defer cancel()
+		}
+		host := &host{ws: ws, log: cmd.ErrOrStderr(), noBrowser: *noBrowser}
+		err = host.ask(ctx, runs.Ask{Files: files}, func(batch *handoff.Batch) error {
+			if batch.Verdict == runs.Approved {
+				outcome = nil
+			}
+			return output(batch)
+		})
+		switch {
+		case errors.Is(err, runs.ErrEnded) || errors.Is(err, runs.ErrReplaced):
+			fmt.Fprintf(cmd.ErrOrStderr(), "No verdict: %v.\n", err)
+			return exitCode(2)
+		case errors.Is(err, context.DeadlineExceeded):
+			fmt.Fprintln(cmd.ErrOrStderr(), "No verdict yet. Ask again to go on waiting.")
+			return exitCode(3)
+		case err != nil && cmd.Context().Err() != nil:
+			return errors.New("interrupted")
+		}
+		return cmp.Or(err, outcome)
+	}
+	return cmd
+}
+
+// asked returns the documents that an ask's arguments stand for.
+func (a *app) asked(cmd *cobra.Command, paths []string, title string) (*review.Workspace, []string, error) {
+	if slices.Equal(paths, []string{"-"}) {
+		ws, err := a.workspace()
+		if err != nil {
+			return nil, nil, err
+		}
+		text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), document.MaxSize+1))
+		if err != nil {
+			return nil, nil, err
+		}
+		file := plans.FileFor(cmp.Or(title, plans.Title(string(text))))
+		return ws, []string{file}, ws.Plans.Put(cmd.Context(), file, string(text))
+	}
+	if title != "" || slices.Contains(paths, "-") {
+		return nil, nil, errors.New("give either paths, or - with an optional --title")
+	}
+	ws, named, err := a.existing(paths...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var files []string
+	for _, name := range named {
+		below := []string{name}
+		if info, missing := os.Stat(ws.Abs(name)); missing == nil && info.IsDir() {
+			if below, err = ws.Tree.Documents(name); err == nil && len(below) == 0 {
+				err = fmt.Errorf("%s has no Markdown or HTML file", name)
+			}
+		} else {
+			err = ws.Previewable(name)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		files = append(files, below...)
+	}
+	if a.author(ws).Kind == queue.Human {
+		ws.Reach.Opened(named...)
+	}
+	return ws, files, nil
+}
+
+func newPlansCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "plans",
+		Short:   "List the plans that agents have handed over, newest first; open takes each path",
+		Example: "  sidenote plans",
+		Args:    args(0, 0),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
+			for _, plan := range ws.Plans.List() {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s\n", pathFromHere(ws)(plan.File), plan.Changed.Format("2006-01-02 15:04"), plan.Title)
+			}
+			return nil
+		}),
+	}
+}
