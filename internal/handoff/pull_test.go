@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -40,7 +41,7 @@ func workspaceWith(t *testing.T, file, text string) *review.Workspace {
 
 func sendAndPull(t *testing.T, w *review.Workspace) *Batch {
 	t.Helper()
-	_, err := Send(t.Context(), w, nil)
+	_, err := Send(t.Context(), w, nil, runs.Decision{})
 	check(t, err)
 	var batch *Batch
 	check(t, Pull(t.Context(), w, false, func(b *Batch) error { batch = b; return nil }))
