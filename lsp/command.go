@@ -37,6 +37,7 @@ var commands = map[string]func(*call) (any, error){
 	commandReject:       onThread((*call).reject),
 	commandResolve:      onThread((*call).resolve),
 	commandSend:         (*call).sendBatch,
+	"sidenote.approve":  (*call).approve,
 	"sidenote.comment":  (*call).comment,
 	"sidenote.delete":   onThread((*call).delete),
 	"sidenote.edit":     onThread((*call).edit),

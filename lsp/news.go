@@ -92,6 +92,11 @@ func (w *workspace) noteRun(tell bool) error {
 	if last.State == runs.Failed {
 		kind = protocol.MessageTypeWarning
 	}
-	w.server.tell(kind, last.Line())
+	line := last.Line()
+	if answer := last.Answer; answer != "" { // It comes first, since an editor may have room for one short line.
+		last.Answer = ""
+		line = "The agent says: " + strings.Join(strings.Fields(answer), " ") + " · " + last.Line()
+	}
+	w.server.tell(kind, line)
 	return nil
 }

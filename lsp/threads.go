@@ -93,12 +93,14 @@ func (c *call) sendFile() (any, error) {
 }
 
 func (c *call) send(scope runs.Scope) (any, error) {
-	sent, err := c.workspace.Runs.Send(c.writing(), scope)
+	sent, err := c.workspace.Runs.Decide(c.writing(), scope, runs.Decision{Message: c.Comment})
 	if err != nil {
 		return nil, err
 	}
-	if sent.Marks == 0 {
+	if sent.Batch == "" {
 		c.server.tell(protocol.MessageTypeInfo, "Nothing to send: no new comment is meant for the agent.")
+	} else if sent.Marks == 0 {
+		c.server.tell(protocol.MessageTypeInfo, "Sent your message to the agent.")
 	} else {
 		c.server.tell(protocol.MessageTypeInfo, fmt.Sprintf("Sent %s to the agent.", count(sent.Marks, "comment", "comments")))
 	}

@@ -41,12 +41,15 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"matches":   handle(s, s.matches),
 		"rebase":    handle(s, s.rebase),
 		"changes":   handle(s, s.changes),
+		"since":     handle(s, s.since),
+		"revised":   handle(s, s.revised),
 		"people":    handle(s, s.people),
 		"join":      handle(s, s.join),
 		"linkable":  handle(s, s.linkable),
 		"unsent":    handle(s, s.unsent),
 
 		"add":     handle(s, s.add),
+		"whole":   handle(s, s.addWhole),
 		"capture": handleUpTo(s, maxCaptureRequest, s.capture),
 		"paste":   handleUpTo(s, maxCaptureRequest, s.paste),
 		"move":    handle(s, s.move),
@@ -69,9 +72,10 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"sharing": handle(s, s.aboutSharing),
 		"share":   handle(s, s.share),
 
-		"send":   handle(s, s.send),
-		"cancel": handle(s, func(c call, _ struct{}) (any, error) { return nil, w.Runs.Cancel(c.ctx) }),
-		"end":    handle(s, s.end),
+		"send":    handle(s, s.send),
+		"approve": handle(s, s.approve),
+		"cancel":  handle(s, func(c call, r struct{ ID string }) (any, error) { return nil, w.Runs.CancelBatch(c.ctx, r.ID) }),
+		"end":     handle(s, s.end),
 	} {
 		mux.HandleFunc("POST /api/"+name, handler)
 	}

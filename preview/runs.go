@@ -1,8 +1,11 @@
 package preview
 
 import (
+	"slices"
+
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // statusPush is the state of the runs. See web/wire.js.
@@ -15,13 +18,27 @@ type statusPush struct {
 	Failed   *runJSON       `json:"failed,omitempty"`
 	Rounds   int            `json:"rounds"`
 	Progress []progressJSON `json:"progress"`
+	Asks     []askJSON      `json:"asks"`
+}
+
+// askJSON is an agent that waits for a verdict: on the page's document if Here, and else on File.
+type askJSON struct {
+	ID        string `json:"id"`
+	File      string `json:"file"`
+	Here      bool   `json:"here"`
+	Agent     string `json:"agent"`
+	AsksAgain bool   `json:"asksAgain"`
 }
 
 type runJSON struct {
-	State  string         `json:"state"`
-	Reason string         `json:"reason"`
-	Line   string         `json:"line"`
-	Counts map[string]int `json:"counts"` // of its marks, by state
+	ID       string         `json:"id"`
+	State    string         `json:"state"`
+	Approved bool           `json:"approved"`
+	Asked    bool           `json:"asked"` // it is for an ask, which reports on no mark
+	Answer   string         `json:"answer"`
+	Reason   string         `json:"reason"`
+	Line     string         `json:"line"`
+	Counts   map[string]int `json:"counts"` // of its marks, by state
 }
 
 // progressJSON is an open thread that the next Send does not take, and why: it is "sent", "seen" or "deferred".
@@ -35,7 +52,10 @@ func describeRun(run *runs.Run) *runJSON {
 	if run == nil {
 		return nil
 	}
-	described := &runJSON{State: run.State, Reason: run.Reason, Line: run.Line(), Counts: map[string]int{}}
+	described := &runJSON{
+		ID: run.ID, State: run.State, Reason: run.Reason, Line: run.Line(), Counts: map[string]int{},
+		Approved: run.IsApproved(), Asked: run.Ask != "", Answer: run.Answer,
+	}
 	for _, mark := range run.Marks {
 		// One that was taken back before the pull was never work for the agent.
 		if mark.State != runs.MarkRetracted || mark.WasPulled() {
@@ -50,8 +70,19 @@ func (s *session) pushStatus() error {
 	if err != nil {
 		return s.pushProblem(err)
 	}
+	own, _ := status.Asks.Of(s.file)
+	isOwn := func(run *runs.Run) bool { return slices.Contains(run.Files, s.file) }
+	if own.Live || tree.IsPlan(s.file) { // The page is one agent's, and what the others do is not its news.
+		status.Active, status.Waiting, status.Failed = nil, nil, nil
+		if status.Last != nil && !isOwn(status.Last) {
+			status.Last = nil
+		}
+	} else if status.Last != nil && len(status.Last.Files) > 0 && !isOwn(status.Last) {
+		status.Last = nil
+	}
 	next := statusPush{
-		Type: "status", Ended: status.Ended, Unsent: len(status.Unsent), Open: []runJSON{}, Progress: []progressJSON{},
+		Type: "status", Ended: status.Ended, Unsent: len(status.UnsentFrom(s.from(s.file))), Asks: s.describeAsks(status.Asks),
+		Open: []runJSON{}, Progress: []progressJSON{},
 		Last: describeRun(status.Last), Failed: describeRun(status.Failed),
 	}
 	note := func(key store.Key, state string) {
@@ -67,6 +98,13 @@ func (s *session) pushStatus() error {
 			}
 		}
 	}
+	for _, run := range status.Asked {
+		if isOwn(&run) && run.State == runs.Leased {
+			open(&run, "seen")
+		} else if isOwn(&run) {
+			open(&run, "sent")
+		}
+	}
 	if status.Active != nil {
 		open(status.Active, "seen")
 	}
@@ -76,9 +114,18 @@ func (s *session) pushStatus() error {
 	for _, key := range status.Deferred {
 		note(key, "deferred")
 	}
-	if status.Last != nil {
-		rounds, _ := s.workspace.Runs.Rounds(s.file) // Status has just read the same ledger.
-		next.Rounds = len(rounds)
-	}
+	rounds, _ := s.workspace.Runs.Rounds(s.file) // Status has just read the same ledger.
+	next.Rounds = len(rounds)
 	return pushChanged(s, &s.status, next)
+}
+
+// describeAsks returns the live asks. A guest gives no verdict, and is told of none.
+func (s *session) describeAsks(asks runs.Asks) []askJSON {
+	described := []askJSON{}
+	for _, ask := range asks {
+		if ask.Live && !s.by.guest {
+			described = append(described, askJSON{ask.ID, ask.Files[0], slices.Contains(ask.Files, s.file), ask.Agent, ask.AsksAgain})
+		}
+	}
+	return described
 }

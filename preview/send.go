@@ -3,6 +3,7 @@ package preview
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
@@ -15,8 +16,8 @@ func (s *Server) unsent(c call, _ struct{}) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed := []listedThread{}
-	for _, key := range status.Unsent {
+	listed, unsent := []listedThread{}, status.UnsentFrom(s.from(c.file))
+	for _, key := range unsent {
 		if v, t, err := s.workspace.Thread(key); err == nil && (t.OnApp() && s.app != nil || s.mayList(c.by, key.File)) {
 			listed = append(listed, s.listThread(v, &t))
 		}
@@ -24,11 +25,12 @@ func (s *Server) unsent(c call, _ struct{}) (any, error) {
 	slices.SortStableFunc(listed, func(a, b listedThread) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Place.Line-b.Place.Line, a.Thread.Created.Compare(b.Thread.Created))
 	})
-	return map[string]any{"threads": listed, "others": len(status.Unsent) - len(listed)}, nil
+	return map[string]any{"threads": listed, "others": len(unsent) - len(listed)}, nil
 }
 
 type sendRequest struct {
-	Except []store.Key
+	Except  []store.Key
+	Message string
 	// Save has the editor save the files whose unsaved text is in the way.
 	Save bool
 }
@@ -38,7 +40,7 @@ func (s *Server) send(c call, r sendRequest) (any, error) {
 	var unsaved []string
 	editor, canSave := s.editorOf(c.by).(review.SavingEditor)
 	if canSave {
-		unsaved = s.unsavedInEditor(r.Except)
+		unsaved = s.unsavedInEditor(c.file, r.Except)
 	}
 	if len(unsaved) > 0 && !r.Save {
 		return map[string]any{"unsaved": unsaved}, nil
@@ -48,14 +50,16 @@ func (s *Server) send(c call, r sendRequest) (any, error) {
 			return nil, err
 		}
 	}
-	sent, err := s.workspace.Runs.Send(c.ctx, runs.Scope{Except: r.Except})
-	return map[string]int{"marks": sent.Marks}, err
+	if c.by.guest && strings.TrimSpace(r.Message) != "" { // The agent takes a message for the owner's.
+		r.Message = "From the guest " + c.by.Name + ": " + r.Message
+	}
+	return s.workspace.Runs.Decide(c.ctx, runs.Scope{Except: r.Except, From: s.from(c.file)}, runs.Decision{Message: r.Message})
 }
 
 // unsavedInEditor returns the files that have comments to send, and unsaved text in this process's editor.
-func (s *Server) unsavedInEditor(except []store.Key) (files []string) {
+func (s *Server) unsavedInEditor(page string, except []store.Key) (files []string) {
 	status, _ := s.workspace.Runs.Status() // Send says what is wrong.
-	for _, key := range status.Unsent {
+	for _, key := range status.UnsentFrom(s.from(page)) {
 		if slices.Contains(except, key) || slices.Contains(files, key.File) || !s.workspace.Text.IsOpen(key.File) {
 			continue
 		}

@@ -34,6 +34,7 @@ type threadJSON struct {
 	Created    time.Time       `json:"created"`
 	Comment    string          `json:"comment"`
 	HTML       string          `json:"html"`
+	Whole      bool            `json:"whole,omitempty"`
 	Quote      string          `json:"quote"`
 	Before     string          `json:"before"`
 	After      string          `json:"after"`
@@ -134,7 +135,7 @@ const maxQuote = 400
 func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 	quote := t.Anchor.Quote
 	described := threadJSON{
-		ID: t.ID, Type: t.Type, Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
+		ID: t.ID, Type: t.Type, Whole: t.IsWhole(), Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
 		Before: t.Before, After: t.After, HasEdit: t.HasEdit(), Applied: t.Applied, For: t.For,
 		Resolved: t.Resolved, ResolvedAt: t.ResolvedAt, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
 	}
@@ -184,6 +185,9 @@ func placeOf(v *view.View, t *view.Thread) place {
 		if err := v.Hindrance(*t); err != nil {
 			p.Refusal = err.Error()
 		}
+	}
+	if t.Placed() && t.IsWhole() {
+		return p
 	}
 	if t.Placed() {
 		p.Spot = spotOf(doc, t.Place.Range)

@@ -22,7 +22,9 @@ import { state, update, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 import { startThreadList } from './threads/list.js';
 import { showThread, startMarking } from './threads/marking.js';
+import { startWholeComments } from './threads/whole.js';
 import { unsaved as typed } from './unsaved.js';
+import { startVerdict } from './verdict.js';
 
 /** Shows the thread that the address names, or the "first" or "last" open one, as soon as both it and the content are there. */
 function startAtThread() {
@@ -82,6 +84,8 @@ startMarking();
 startThreadList();
 startComposer();
 startRunBar();
+startVerdict();
+startWholeComments();
 startBatchPreview();
 startFileTree();
 startEditorLink();

@@ -46,5 +46,8 @@ export const drafts = memory(() => sessionStorage, `sidenote-drafts:${location.p
 /** Lasts as this tab goes from one document to another. */
 export const visit = memory(() => sessionStorage, `sidenote-visit:${location.pathname}:`);
 
+/** Lasts through reloads of this tab: the round's message, and the revisions that were shown. See verdict.js. */
+export const rounds = memory(() => sessionStorage, `sidenote-round:${location.pathname}:`);
+
 /** Lasts on this device: the reviewer's name and settings. */
 export const device = memory(() => localStorage, 'sidenote:');

@@ -53,7 +53,10 @@ export function attempt(name, body) {
   return request(name, body).catch((error) => toast(messageOf(error)));
 }
 
-pushes.on('welcome', () => notice('connection', ''));
+pushes.on('welcome', () => {
+  notice('connection', '');
+  notice('handed', '');
+});
 
 /** @param {() => string[]} have The keys of the chunks that the page holds. */
 export function connect(have, delay = RETRY_MS.first) {
@@ -71,7 +74,11 @@ export function connect(have, delay = RETRY_MS.first) {
   });
   socket.addEventListener('close', ({ code, reason }) => {
     if (code === REFUSED) return notice('connection', sentence(reason));
-    if (!state.status.ended) notice('connection', 'Disconnected from Sidenote. Your drafts are kept. Reconnecting…');
+    const { ended, open, last, asks } = state.status;
+    // An ask's own server stops once it has the verdict, and the next ask starts another at the same address.
+    if ((open[0] ?? last)?.asked && !asks.length)
+      notice('handed', 'The agent has your answer. If it asks again, this tab will show it.');
+    else if (!ended) notice('connection', 'Disconnected from Sidenote. Your drafts are kept. Reconnecting…');
     setTimeout(() => connect(have, Math.min(wait * 2, RETRY_MS.longest)), wait);
   });
 }

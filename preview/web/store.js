@@ -7,7 +7,9 @@
 
 export const state = {
   welcome: /** @type {Welcome | undefined} */ (undefined),
-  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0, progress: [] }),
+  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0, progress: [], asks: [] }),
+  /** How many blocks the agent changed for the version that it now asks about. */
+  revised: /** @type {number | undefined} */ (undefined),
   /** The documents under review, in order, and the counts of those that have threads. */
   documents: /** @type {string[] | undefined} */ (undefined),
   counts: /** @type {Map<string, { open: number, resolved: number }>} */ (new Map()),

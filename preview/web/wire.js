@@ -16,6 +16,7 @@
  * @property {string} comment
  * @property {string} html
  * @property {string} quote
+ * @property {boolean} [whole] It is on the file as a whole, so it has no spot.
  * @property {string} before
  * @property {string} after
  * @property {{ replaces: string, source: string, author: Author }} [proposal]
@@ -117,8 +118,13 @@
  * @property {Run} [failed] A run that failed, while what it left undone has not been sent again.
  * @property {{ file: string, thread: string, state: 'sent' | 'seen' | 'deferred' }[]} progress
  * @property {number} rounds How many closed runs touched this document.
+ * @property {Ask[]} asks The agents that wait for a verdict.
  */
-/** @typedef {{ state: string, reason: string, line: string, counts: Record<string, number | undefined> }} Run */
+/** @typedef {{ id: string, file: string, here: boolean, agent: string, asksAgain: boolean }} Ask */
+/**
+ * @typedef {{ id: string, state: string, reason: string, line: string, approved: boolean, asked: boolean, answer: string,
+ *   counts: Record<string, number | undefined> }} Run
+ */
 
 /** @typedef {{ file: string, opens: boolean, thread: Thread, place: Place }} Listed surface_index.go: a thread away from its document. */
 

@@ -25,6 +25,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     'selection.comment': () => drafts.begin(),
     'selection.suggest': () => suggest(sidenote),
     'review.send': () => sidenote.run('send', active()),
+    'review.approve': () => sidenote.run('approve', active()),
     'review.share': () => sidenote.run('share', active()),
     'review.applyAll': () => sidenote.run('applyAll', active()),
     'review.menu': showMenu,

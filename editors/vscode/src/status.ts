@@ -22,6 +22,7 @@ export async function showMenu(): Promise<void> {
   const chosen = await vscode.window.showQuickPick(
     [
       { label: '$(send) Send comments to the agent', command: 'sidenote.review.send' },
+      { label: '$(check) Approve', command: 'sidenote.review.approve' },
       { label: '$(list-unordered) List comments', command: 'workbench.action.focusCommentsPanel' },
       { label: '$(replace-all) Apply all suggestions in this file', command: 'sidenote.review.applyAll' },
       { label: "$(organization) Share this file's comments through git", command: 'sidenote.review.share' },

@@ -11,6 +11,7 @@ import { enrich } from './enrich.js';
 import { followAddress, goToStart } from './landing.js';
 import { startMargin } from './margin.js';
 import { startOutline } from './outline.js';
+import { markRevised } from './revised.js';
 
 /** Returns a function that lists the chunks on show. */
 export function startArticle() {
@@ -23,6 +24,7 @@ export function startArticle() {
   surface.revision = chunks.revision;
   const checkLinks = markDeadLinks(main, chunks);
   followAddress(main);
+  markRevised(main, chunks);
 
   function redraw() {
     picker.redraw();

@@ -71,7 +71,9 @@ export class ThreadCard {
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
     const gone = state.missing.has(thread.id) && !isElsewhere(thread);
-    const lost = !thread.accepted && (gone || !isPlaced(thread, place) || /detached|ambiguous/.test(place.state));
+    const lost =
+      !thread.accepted &&
+      (gone || !(thread.whole || isPlaced(thread, place)) || /detached|ambiguous/.test(place.state));
     if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);

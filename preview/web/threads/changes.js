@@ -1,9 +1,10 @@
 // "What changed": the blocks that a round touched, as a word-level diff, each beside the comments that asked for it.
 
 import { counted, element, find, onAction, say } from '../dom.js';
+import { messageOf, toast } from '../notices.js';
 import { contentsOf, piecesOf, positionIn } from '../picker/text.js';
 import { diffWords } from '../picker/word-diff.js';
-import { attempt } from '../server.js';
+import { attempt, request } from '../server.js';
 import { state } from '../store.js';
 import { commentView, replyViews } from './view.js';
 
@@ -91,6 +92,7 @@ export async function showChanges(wanted = state.status.rounds) {
   find('h2', dialog).textContent = `What changed in round ${answer.round}`;
   const places = answer.changes.filter(({ continues, moves }) => !continues || moves.length);
   say(find('.summary', dialog), counted(places.length, 'place'));
+  showSteps(true);
   find('[data-action=earlier]', dialog, HTMLButtonElement).disabled = round <= 1;
   find('[data-action=later]', dialog, HTMLButtonElement).disabled = round >= state.status.rounds;
   const rows = answer.changes.map(row);
@@ -100,6 +102,33 @@ export async function showChanges(wanted = state.status.rounds) {
   }
   find('.rows', dialog).replaceChildren(...rows);
   if (!dialog.open) dialog.showModal();
+}
+
+/** @param {boolean} shown */
+function showSteps(shown) {
+  for (const button of dialog.querySelectorAll('button[data-action]')) button.toggleAttribute('hidden', !shown);
+}
+
+/**
+ * Shows why an approval was refused: how a document differs from the revision that was seen.
+ * @param {string} changed The document.
+ * @param {string} seen
+ * @returns {Promise<string | undefined>} Its revision now.
+ */
+export async function showChangesSince(changed, seen) {
+  /** @type {{ revision: string, changes?: Change[] } | undefined} */
+  const answer = await request('since', { revision: seen }, changed).catch((error) => toast(messageOf(error)));
+  if (!answer) return undefined;
+  find('h2', dialog).textContent = `Not approved: ${changed} has changed`;
+  say(find('.summary', dialog), 'Read the change, and approve again');
+  showSteps(false);
+  const why = answer.changes
+    ? 'It reads the same: only its source has changed.'
+    : 'The text that you saw is no longer kept.';
+  const rows = answer.changes?.map(row) ?? [];
+  find('.rows', dialog).replaceChildren(...(rows.length ? rows : [element('p', 'unchanged', why)]));
+  if (!dialog.open) dialog.showModal();
+  return answer.revision;
 }
 
 onAction(dialog, { earlier: () => showChanges(round - 1), later: () => showChanges(round + 1) });

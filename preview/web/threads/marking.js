@@ -58,6 +58,7 @@ export function showThread(id) {
   const place = state.places.find((other) => other.id === id);
   if (place && isPlaced(thread, place)) surface.tell({ type: 'reveal', key: keyOf(id) });
   else if (place?.near !== undefined) surface.tell({ type: 'scroll-to', element: place.near });
+  else if (thread.whole) surface.tell({ type: 'scroll-to', element: 0 });
 }
 
 export function startMarking() {

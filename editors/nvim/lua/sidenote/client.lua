@@ -11,6 +11,35 @@ function M.notify(message, level)
   vim.notify('Sidenote: ' .. message, level)
 end
 
+--- How many of the person's commands await their answer.
+local running = 0
+
+--- The last message that was cut short, whole.
+---@type string?
+M.cut = nil
+
+--- Shows a message of the server's. One that comes unasked must not stop the person at "Press ENTER", so it is cut to
+--- the command line, unless a plugin has taken over `vim.notify`.
+---@param message string
+---@param level? integer
+function M.announce(message, level)
+  local room = vim.v.echospace - #'Sidenote: '
+  local is_builtin = debug.getinfo(vim.notify, 'S').source:match('vim/_') ~= nil
+  if running == 0 and is_builtin then
+    local line, more = message:gsub('%s+', ' '), '… (:Sidenote more)'
+    if vim.fn.strdisplaywidth(line) > room then
+      M.cut, line = message, vim.fn.strcharpart(line, 0, room)
+      while line ~= '' and vim.fn.strdisplaywidth(line .. more) > room do
+        line = vim.fn.strcharpart(line, 0, vim.fn.strchars(line) - 1)
+      end
+      line = line .. more
+    end
+    message = line
+    vim.cmd.redraw()
+  end
+  M.notify(message, level)
+end
+
 --- The workspace that a buffer lies in, if anything marks one.
 ---@param bufnr integer
 ---@return string?
@@ -83,7 +112,9 @@ function M.execute(bufnr, command, arguments, on_result)
     return
   end
   local params = { command = 'sidenote.' .. command, arguments = { vim.uri_from_bufnr(bufnr), arguments } }
+  running = running + 1
   client:request('workspace/executeCommand', params, function(err, result)
+    running = running - 1
     if err then
       -- What was typed must not go with the error.
       local typed = arguments and (arguments.comment or arguments.suggest)

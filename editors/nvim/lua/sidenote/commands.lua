@@ -48,6 +48,7 @@ local WORDS = {
   apply = { 'all' },
   cancel = {},
   list = {},
+  more = {},
   preview = {},
   resolve = {},
   send = { 'comment', 'file' },
@@ -105,6 +106,14 @@ function subcommands.send(call)
     return on_comment(call, 'send')
   end
   client.execute(call.bufnr, call.text == 'file' and 'sendFile' or 'send')
+end
+
+function subcommands.approve(call)
+  client.execute(call.bufnr, 'approve', call.text ~= '' and { comment = call.text } or nil)
+end
+
+function subcommands.more()
+  client.notify(client.cut or 'no message was cut short')
 end
 
 function subcommands.share(call)

@@ -62,7 +62,7 @@ local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 
 ---@param params lsp.ShowMessageParams
 M['window/showMessage'] = function(_, params)
-  require('sidenote.client').notify(params.message, LEVELS[params.type])
+  require('sidenote.client').announce(params.message, LEVELS[params.type])
 end
 
 return M

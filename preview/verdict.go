@@ -1,0 +1,88 @@
+package preview
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// from returns where a page's Send comes from: see [runs.Scope.From]. The index lists every thread, so it sends them all.
+func (s *Server) from(file string) string {
+	if file == "" && s.app != nil {
+		return "."
+	}
+	return file
+}
+
+type approveRequest struct {
+	Message string
+	Seen    map[string]string // by file, the revision that this tab last showed
+}
+
+// approve answers with the number of notes or, if a file is not as it was seen, with that file.
+func (s *Server) approve(c call, r approveRequest) (any, error) {
+	if c.by.guest {
+		return nil, errors.New("only the person who opened the review can approve")
+	}
+	if c.file != "" && r.Seen[c.file] == "" {
+		return nil, errors.New("the document has not been shown yet")
+	}
+	// Never the index's scope: it shows no text, so it cannot approve what an agent has asked about.
+	sent, err := s.workspace.Runs.Decide(c.ctx, runs.Scope{From: cmp.Or(c.file, ".")},
+		runs.Decision{Approve: true, By: queue.Human, Message: r.Message, Seen: r.Seen})
+	if changed, ok := errors.AsType[*runs.ChangedError](err); ok {
+		return map[string]string{"changed": changed.File}, nil
+	}
+	return map[string]int{"marks": sent.Marks}, err
+}
+
+// since compares a document with an earlier revision of it, in the form of a round's changes.
+func (s *Server) since(c call, r struct{ Revision string }) (any, error) {
+	v, err := s.workspace.View(c.file)
+	if err != nil {
+		return nil, err
+	}
+	answer := map[string]any{"revision": v.Doc.Revision()}
+	if before, kept := s.workspace.Text.Revision(c.file, r.Revision); kept {
+		answer["changes"] = changeRows(before, v.Doc, s.documentSurfaceFor(c.file))
+	}
+	return answer, nil
+}
+
+// revised returns the blocks that differ from the text that the agent was last sent.
+func (s *Server) revised(c call, _ struct{}) (any, error) {
+	closed, err := s.workspace.Runs.Rounds(c.file)
+	if err != nil || len(closed) == 0 {
+		return nil, err
+	}
+	v, err := s.workspace.View(c.file)
+	if err != nil {
+		return nil, err
+	}
+	rounds := closed[len(closed)-1].Rounds
+	round := rounds[slices.IndexFunc(rounds, func(round runs.Round) bool { return round.File == c.file })]
+	before, kept := s.workspace.Text.Revision(c.file, round.Before)
+	if !kept {
+		return nil, nil
+	}
+	elements, removed := []int{}, 0
+	for _, touched := range touches(before, v.Doc) {
+		if _, stands := v.Doc.Element(touched.New); stands {
+			elements = append(elements, touched.New)
+		} else {
+			removed++
+		}
+	}
+	return map[string]any{"revision": v.Doc.Revision(), "elements": elements, "removed": removed}, nil
+}
+
+// addWhole comments on the page's document as a whole.
+func (s *Server) addWhole(c call, r struct{ Comment string }) (any, error) {
+	_, err := s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, Target: view.Target{File: c.file, Whole: true}})
+	return nil, err
+}
