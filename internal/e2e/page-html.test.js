@@ -20,7 +20,7 @@ const SITE = {
 <ul id="list"></ul>
 <a href="../notes.md">Notes</a>
 <script>
-  fetch('menu.json').then((reply) => reply.json()).then((menu) => {
+  fetch('menu.json').then((reply) => (reply.ok ? reply.json() : [])).then((menu) => {
     for (const name of menu) list.append(Object.assign(document.createElement('li'), { textContent: name }));
   });
 </script>

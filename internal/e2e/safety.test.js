@@ -119,7 +119,14 @@ test('a new picture waits for a click, a committed one does not, and a diagram f
   await eventually(async () => assert.equal(await r.main.locator('pre.drawn, pre[data-problem]').count(), 2));
   assert.deepEqual([...new Set(asked)], ['/badge']);
 
-  await press(r.page, `Load from 127.0.0.1:${host.port}`);
+  const question = r.page.getByText(`new pictures from 127.0.0.1:${host.port}`);
+  await question.getByRole('button', { name: 'Not now' }).click();
+  r.ws.write('README.md', `${readme}\n![chart](${at}/chart?secret=1)\n\nLater.\n`);
+  await r.main.getByText('Later.').waitFor();
+  assert.equal(await question.count(), 0);
+
+  await r.page.reload();
+  await question.getByRole('button', { name: 'Load them' }).click();
   await eventually(() => assert.deepEqual([...new Set(asked)], ['/badge', '/chart?secret=1']));
 });
 

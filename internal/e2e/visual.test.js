@@ -96,7 +96,7 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
 
   await agent.call('progress', { refs: ['01', '04'] });
   assert.ok(existsSync(batch.images[1].path), 'the crop still serves the other mark');
-  assert.match((await agent.call('crop', { id: first.id })).message, /no picture.*resolved.*x 0\.2/);
+  assert.equal(images(await agent.raw('crop', { id: first.id })).length, 1, 'a resolved mark can be reopened');
   await r.ws.sidenote('delete', second.id);
   await agent.call('done');
   assert.deepEqual(readdirSync(r.ws.path('.sidenote/crops')), []);

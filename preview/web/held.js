@@ -7,13 +7,20 @@ import { state } from './store.js';
 // More would cover the document. The next are asked about once these are allowed.
 const MOST_HOSTS = 3;
 
+/** @type {Set<string>} Questions that are not asked again until the page reloads. */
+const declined = new Set();
+
 /**
- * @param {string} label
+ * @param {string} topic
+ * @param {string} question Empty to withdraw it.
+ * @param {string} label Of the button that allows.
  * @param {object} what
  */
-function allowing(label, what) {
-  if (state.welcome?.guest) return undefined;
-  return { label, run: async () => (await attempt('allow', what)) && location.reload() };
+function ask(topic, question, label, what) {
+  const allow = { label, run: async () => (await attempt('allow', what)) && location.reload() };
+  const decline = { label: 'Not now', run: () => declined.add(question) };
+  const actions = state.welcome?.guest ? [decline] : [allow, decline];
+  notice(topic, declined.has(question) ? '' : question, ...actions);
 }
 
 /** @param {HTMLElement} main */
@@ -22,12 +29,11 @@ export function askAboutPictures(main) {
   const hosts = [...new Set(held.filter(Boolean))];
   for (let i = 0; i < MOST_HOSTS; i++) {
     const host = hosts[i];
-    const text = host ? `Pictures from ${host} are not loaded, since no commit has their addresses.` : '';
-    notice(`host-${i}`, text, allowing(`Load from ${host}`, { host }));
+    ask(`host-${i}`, host ? `This file has new pictures from ${host}.` : '', 'Load them', { host });
   }
 }
 
 pushes.on('wanted', ({ files }) => {
   const text = `This page asks to read ${files.join(', ')}. Its scripts could send that anywhere.`;
-  notice('wanted', files.length > 0 ? text : '', allowing('Allow', { files }));
+  ask('wanted', files.length > 0 ? text : '', 'Allow', { files });
 });

@@ -33,9 +33,9 @@ export function toast(text, action) {
  * Shows a notice until it is called again for the same topic with no text.
  * @param {string} topic
  * @param {string} text
- * @param {Action} [action]
+ * @param {Action[]} actions
  */
-export function notice(topic, text, action) {
+export function notice(topic, text, ...actions) {
   const notices = find('#notices');
   const old = notices.querySelector(`[data-topic="${topic}"]`);
   if ((old?.firstChild?.textContent ?? '') === text) return;
@@ -43,7 +43,7 @@ export function notice(topic, text, action) {
   if (!text) return;
   const node = element('p', '', text);
   node.dataset.topic = topic;
-  if (action) addButton(node, action);
+  for (const action of actions) addButton(node, action);
   notices.append(node);
 }
 
