@@ -48,10 +48,10 @@ type Journal struct {
 
 // Of returns the journal of a checkout. It creates nothing.
 func Of(c *git.Checkout) Journal {
-	switch {
-	case c.Dir == "":
+	switch c.Dir {
+	case "":
 		return Journal{}
-	case c.Dir == c.Common:
+	case c.Common:
 		return Journal{dir: filepath.Join(c.Common, folder, main)}
 	}
 	if name := nameIn(c.Dir); name != "" {

@@ -48,11 +48,12 @@ func (p *pass) file(file string) (*filed, error) {
 	p.mu.Lock()
 	last := p.files[file]
 	p.mu.Unlock()
-	if len(f.gathered) == 0 {
+	switch {
+	case len(f.gathered) == 0:
 		f = noThreads
-	} else if last != nil && p.isCurrent(last, f) {
+	case last != nil && p.isCurrent(last, f):
 		return last, nil
-	} else {
+	default:
 		p.fold(file, f)
 	}
 	p.mu.Lock()

@@ -84,16 +84,17 @@ func (r repo) move(from, to string) {
 }
 
 func describe(t store.Thread) string {
-	text := t.File() + " " + t.Comment + strings.Repeat(" +", len(t.Replies))
+	var text strings.Builder
+	text.WriteString(t.File() + " " + t.Comment + strings.Repeat(" +", len(t.Replies)))
 	for _, flag := range []struct {
 		is   bool
 		word string
 	}{{t.Resolved, " resolved"}, {t.Shared, " shared"}, {t.Aside, " aside"}} {
 		if flag.is {
-			text += flag.word
+			text.WriteString(flag.word)
 		}
 	}
-	return text
+	return text.String()
 }
 
 // has checks the threads that are not deleted: in the open store, in a new one, and in a new one asked for each file.

@@ -177,11 +177,11 @@ func TestNoMixOfWorkLosesAThread(t *testing.T) {
 			m := &model{repo: newRepo(t), random: rand.New(rand.NewPCG(seed, 12)), threads: map[string]*told{}}
 			m.Put(".gitattributes", "feedback-*.jsonl merge=union\n")
 			for _, file := range []string{"plan.md", "docs/a.md", "docs/b.md"} {
-				text := "# " + m.next("doc") + "\n"
+				blocks := []string{"# " + m.next("doc") + "\n"}
 				for range 12 {
-					text += m.paragraph()
+					blocks = append(blocks, m.paragraph())
 				}
-				m.Put(file, text)
+				m.Put(file, strings.Join(blocks, ""))
 			}
 			m.CommitAll()
 			for i := range 40 {
