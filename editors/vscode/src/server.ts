@@ -76,7 +76,7 @@ export class Server implements vscode.Disposable {
       },
     );
     client.onNotification('sidenote/changedOnDisk', () => {}); // VS Code reloads by itself
-    client.onRequest('sidenote/save', async ({ uri }: { uri: string }) => {
+    client.onRequest<boolean, never>('sidenote/save', async ({ uri }: { uri: string }) => {
       return Boolean(await vscode.workspace.save(vscode.Uri.parse(uri)));
     });
     await client.start();

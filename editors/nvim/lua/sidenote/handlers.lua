@@ -34,9 +34,12 @@ end
 -- The reviewer chose "Save and send" in the page.
 M['sidenote/save'] = function(_, params)
   local bufnr = loaded(params.uri)
-  return bufnr ~= nil and pcall(vim.api.nvim_buf_call, bufnr, function()
-    vim.cmd('silent update')
-  end) and not vim.bo[bufnr].modified
+  if bufnr then
+    vim.api.nvim_buf_call(bufnr, function()
+      vim.cmd('silent! update')
+    end)
+  end
+  return bufnr ~= nil and not vim.bo[bufnr].modified
 end
 
 -- A file of any type joins the review when its first comment arrives.
