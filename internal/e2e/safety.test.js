@@ -1,9 +1,10 @@
 // Nothing is lost to git or published by accident, under a running page and editor.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { startMock } from './support/dev-server.js';
-import { eventually } from './support/index.js';
+import { createWorkspace, eventually } from './support/index.js';
+import { connectAgent } from './support/mcp.js';
 import { NEOVIMS, Neovim } from './support/neovim.js';
 import { PLAN, press, shareBrowser } from './support/review-page.js';
 
@@ -141,4 +142,29 @@ test('a downloaded HTML file reads the data beside it only after a click', async
   await press(r.page, 'Allow');
   await r.frame.getByText('hunter2').waitFor();
   assert.equal(await r.page.getByText('asks to read').count(), 0);
+});
+
+test('through MCP, an ignored file is out of reach until a person comments on it', async (t) => {
+  const ws = createWorkspace(t, { '.gitignore': 'keys.txt\n', 'keys.txt': 'hunter2\n', '.env': 'KEY=hunter2\n' });
+  const agent = await connectAgent(ws);
+  for (const file of ['.env', 'keys.txt']) {
+    const refusal = await agent.refusal('add', { file, line: 1, comment: 'Look' });
+    assert.match(refusal, /hidden|ignored/);
+    assert.doesNotMatch(refusal, /hunter2/);
+  }
+  await ws.sidenote('add', 'keys.txt', '--line', '1', '-m', 'Rotate this');
+  await agent.call('add', { file: 'keys.txt', line: 1, comment: 'Done' });
+  assert.equal((await agent.call('list')).threads.length, 2);
+});
+
+test("Accept on a copied folder's card edits the copy alone", async (t) => {
+  const r = await review(t, { 'docs/a.md': GUIDE }, { args: ['.'], comments: [{ quote: 'twice', suggest: 'once' }] });
+  await r.ws.sidenote('share', 'docs/a.md');
+  cpSync(r.ws.path('docs'), r.ws.path('v2'), { recursive: true });
+  await r.page.goto(r.server.url.replace('/#', '/?file=v2/a.md#'));
+  await r.card('once').click();
+  await press(r.card('once'), 'Accept');
+  await eventually(() => assert.equal(r.ws.read('v2/a.md'), GUIDE.replace('twice', 'once')));
+  assert.equal(r.ws.read('docs/a.md'), GUIDE);
+  assert.equal((await r.ws.list('docs/a.md')).length, 1);
 });

@@ -199,4 +199,12 @@ test('VS Code', async (t) => {
     const places = (await workspace.list()).map(({ file, anchor }) => `${file} ${anchor.state}`);
     assert.deepEqual(places, ['page.html exact', ...Array(3).fill('roadmap.md exact')]);
   });
+
+  await t.test("shares the open file's comments, and says who can read them", async () => {
+    await code.open('roadmap.md');
+    await code.command("Sidenote: Share This File's Comments Through Git");
+    await code.notification(/Shared \d+ threads on roadmap.md. Whoever can read/).waitFor();
+    const shared = (await workspace.list()).map((thread) => thread.shared);
+    assert.deepEqual(shared, [false, true, true, true]);
+  });
 });
