@@ -24,6 +24,7 @@ require (
 	github.com/skip2/go-qrcode v0.0.0-20200617195104-da1b6568686e
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.10
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/yuin/goldmark-emoji/v2 v2.0.3
 	github.com/yuin/goldmark/v2 v2.1.16
 	go.lsp.dev/jsonrpc2 v1.0.1

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,15 +15,17 @@ import (
 
 func newInitCommand(a *app) *cobra.Command {
 	var dryRun bool
+	var options setup.Options
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Teach this repository's coding agents to work a review",
 		Long: `Write the agent's instructions into AGENTS.md or CLAUDE.md, register the MCP server in .mcp.json,
-and let git merge shared queues. Everything else in those files is kept. It can be run again.`,
-		Example: "  sidenote init --dry-run\n  sidenote init",
+and let git merge shared queues. Also set up the named agents, or else those whose files the repository has.
+Everything else in those files is kept. It can be run again.`,
+		Example: "  sidenote init --dry-run\n  sidenote init\n  sidenote init --agent claude --agent codex --hooks",
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
-			changes, err := setup.Plan(ws)
+			changes, err := setup.Plan(ws, options)
 			if err == nil && len(changes) == 0 {
 				fmt.Fprintln(cmd.OutOrStdout(), "Already set up.")
 			}
@@ -42,6 +45,8 @@ and let git merge shared queues. Everything else in those files is kept. It can 
 			return err
 		}),
 	}
+	cmd.Flags().StringSliceVar(&options.Agents, "agent", nil, "set up the agent `NAME`: "+strings.Join(setup.Agents(), ", "))
+	cmd.Flags().BoolVar(&options.Hooks, "hooks", false, "have each agent open its plans for review, and wait")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print a unified diff and change nothing")
 	return cmd
 }

@@ -9,11 +9,15 @@ const file = 'my docs/plan.md';
 test('the tools are those of the contract, typed and hinted', async (t) => {
   const { tools, client } = await connectAgent(createWorkspace(t, FILES));
   const verbs = (chosen) => chosen.map(({ name }) => name.replace('sidenote_', '')).sort();
-  const all = 'add apply crop defer done fail list open progress propose pull reply send show status summary wait';
+  const all = 'add apply crop defer done fail images list open progress propose pull reply send show status summary wait';
   assert.deepEqual(verbs(tools), all.split(' '));
   const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
-  assert.deepEqual(verbs(readers), ['crop', 'list', 'show', 'status', 'summary', 'wait']);
-  for (const tool of tools) assert.equal(tool.outputSchema.type, 'object', tool.name);
+  assert.deepEqual(verbs(readers), ['crop', 'images', 'list', 'show', 'status', 'summary', 'wait']);
+  for (const { name, outputSchema } of tools) {
+    assert.equal(outputSchema?.type, name === 'sidenote_images' ? undefined : 'object', name);
+  }
+  assert.doesNotMatch(JSON.stringify(tools), /"type":\[|additionalProperties|anyOf/);
+  assert.ok(client.getInstructions().length <= 2048, 'Claude Code cuts the instructions');
   assert.match(client.getInstructions(), /Never poll/);
 });
 
@@ -109,4 +113,36 @@ test('a wait that times out is a normal result, and one that is cancelled or kil
   assert.deepEqual([long.state, long.timedOut, long.timeout], ['ready', false, 55]);
   assert.equal((await ws.list())[0].consumedAt, null);
   assert.equal((await agent.call('pull')).marks.length, 1);
+});
+
+test("it works in the client's project, and takes the client's own arguments but no misspelt one", async (t) => {
+  const [ws, elsewhere] = [createWorkspace(t, FILES), createWorkspace(t)];
+  const agent = await connectAgent(elsewhere, { CLAUDE_PROJECT_DIR: ws.root });
+  await agent.call('add', { file, whole: true, line: null, comment: 'Long', wait_for_previous: true });
+  assert.equal((await ws.list())[0].scope, 'file');
+  assert.match(await agent.refusal('apply', { all: true, dry_run: true }), /no argument "dry_run".*dryRun/);
+});
+
+test('500 marks come in pages that no client cuts, and an agent that was superseded closes nothing', async (t) => {
+  const lines = Array.from({ length: 400 }, (_, i) => `Paragraph ${i} says «${'more '.repeat(20)}» & so on.`);
+  const ws = createWorkspace(t, { 'long.md': lines.join('\n\n') });
+  const comments = Array.from({ length: 500 }, (_, i) => ({ file: 'long.md', line: i < 400 ? 2 * i + 1 : 1 }));
+  const input = comments.map((at, i) => JSON.stringify({ ...at, comment: `Note ${i}` })).join('\n');
+  await ws.run(['add', '--stdin'], { input });
+  await ws.sidenote('send');
+  const agent = await connectAgent(ws);
+  const read = new Set();
+  for (let page, more = true; more; ) {
+    const { content, structuredContent: batch } = await agent.raw('pull', { page });
+    assert.ok(Buffer.byteLength(content[0].text) < 20_000);
+    const threads = batch.targets.flatMap((target) => target.threads);
+    assert.deepEqual(batch.marks.map(({ ref }) => ref), threads.map(({ ref }) => ref));
+    assert.ok(threads.every(({ anchor }) => anchor.quote));
+    for (const { comment } of batch.marks) read.add(comment);
+    [page, more] = [batch.page + 1, batch.page < batch.pages];
+    assert.match(batch.next ?? '', more ? new RegExp(`${500 - read.size} more marks?.*page ${page}`) : /^$/);
+  }
+  assert.equal(read.size, 500);
+  assert.equal(JSON.parse(await ws.sidenote('pull', '--resume')).marks.length, 500);
+  assert.match(await agent.refusal('fail', { reason: 'Late' }), /superseded/);
 });

@@ -2,22 +2,17 @@ package mcp
 
 import (
 	"context"
-	"errors"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
 type leased struct {
-	Lease string `json:"lease,omitempty" jsonschema:"the lease from pull; the call then fails if the batch is no longer yours"`
+	Lease string `json:"lease,omitempty" jsonschema:"default: that of your pull. The call fails if the batch is no longer yours"`
 }
 
 type pathsInput struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"files or folders; default: the whole workspace"`
-}
-
-type pullInput struct {
-	Resume bool `json:"resume,omitempty" jsonschema:"take over the batch in progress, under a new lease"`
 }
 
 type markInput struct {
@@ -40,6 +35,11 @@ type deferInput struct {
 	Reason string `json:"reason" jsonschema:"your question, or why it was not done; the reviewer sees it as a reply"`
 }
 
+type doneInput struct {
+	Message string `json:"message,omitempty" jsonschema:"a few words for the reviewer about the whole round"`
+	leased
+}
+
 type failInput struct {
 	Reason string `json:"reason"`
 	leased
@@ -53,18 +53,8 @@ func (s *server) addRunTools() {
 			status, err := s.ws.Runs.Status()
 			return handoff.StatusOf(status), err
 		})
-	addImageTool(s, "pull", records, "Take the next batch: its marks, each with its source and thread, the reviewer's own edits, and screenshots.",
-		imagesOfBatch, func(ctx context.Context, in pullInput) (handoff.Batch, error) {
-			var batch handoff.Batch
-			err := handoff.Pull(ctx, s.ws, in.Resume, func(pulled *handoff.Batch) error {
-				batch = *pulled
-				return ctx.Err() // A client that has given up gets nothing.
-			})
-			if none, ok := errors.AsType[*runs.NoBatchError](err); ok && none.Status.Gate != runs.GateLeased {
-				err = errors.New(handoff.StatusOf(none.Status).Message)
-			}
-			return batch, err
-		})
+	addImageTool(s, "pull", records, "Take the next batch: its marks, each with its source and thread, the reviewer's own edits, and screenshots. A long batch comes in pages.",
+		imagesOfBatch, s.pull)
 	addTool(s, "show", reads, "Read one mark as it is now, just before you edit. It fails if the reviewer withdrew the mark.",
 		func(ctx context.Context, in showInput) (handoff.Shown, error) {
 			file, err := s.chosen(in.inFile)
@@ -79,19 +69,19 @@ func (s *server) addRunTools() {
 		})
 	addTool(s, "progress", records, "Report marks as done, each as it lands. That resolves their threads. It refuses a mark with a new reply until you show it.",
 		func(ctx context.Context, in progressInput) (handoff.Report, error) {
-			return reported(s.ws.Runs.Progress(ctx, in.Lease, in.Refs...))
+			return reported(s.ws.Runs.Progress(ctx, s.lease(in.Lease), in.Refs...))
 		})
 	addTool(s, "defer", records, "Answer a mark that you will not do now, and leave it open. Do this rather than guess.",
 		func(ctx context.Context, in deferInput) (handoff.Report, error) {
-			return reported(s.ws.Runs.Defer(ctx, in.Lease, in.Ref, in.Reason))
+			return reported(s.ws.Runs.Defer(ctx, s.lease(in.Lease), in.Ref, in.Reason))
 		})
 	addTool(s, "done", records, "Close the run. Then call sidenote_wait again.",
-		func(ctx context.Context, in leased) (handoff.Report, error) {
-			return reported(s.ws.Finish(ctx, in.Lease, runs.Done, ""))
+		func(ctx context.Context, in doneInput) (handoff.Report, error) {
+			return s.finish(ctx, in.Lease, runs.Done, in.Message)
 		})
 	addTool(s, "fail", records, "Close the run as failed, and tell the reviewer why.",
 		func(ctx context.Context, in failInput) (handoff.Report, error) {
-			return reported(s.ws.Finish(ctx, in.Lease, runs.Failed, in.Reason))
+			return s.finish(ctx, in.Lease, runs.Failed, in.Reason)
 		})
 	addTool(s, "send", records, "Freeze the open, unsent comments into a batch, as the reviewer's Send button does. With none, marks is 0.",
 		func(ctx context.Context, in pathsInput) (runs.Sent, error) {

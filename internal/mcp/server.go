@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"sync"
+	"sync/atomic"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -34,8 +35,10 @@ type Options struct {
 
 type server struct {
 	Options
-	sdk *sdk.Server
-	ws  *review.Workspace
+	sdk       *sdk.Server
+	ws        *review.Workspace
+	arguments map[string]*jsonschema.Schema   // by tool; fixed once it serves
+	pulled    atomic.Pointer[[]handoff.Batch] // the pages of the batch in hand
 
 	mu       sync.Mutex
 	previews map[string]Preview // by target
@@ -43,16 +46,17 @@ type server struct {
 
 // Serve answers one client until it hangs up or ctx ends.
 func Serve(ctx context.Context, ws *review.Workspace, in io.ReadCloser, out io.WriteCloser, o Options) error {
-	s := &server{Options: o, ws: ws, previews: map[string]Preview{}}
+	s := &server{Options: o, ws: ws, previews: map[string]Preview{}, arguments: map[string]*jsonschema.Schema{}}
 	s.sdk = sdk.NewServer(
 		&sdk.Implementation{Name: "sidenote", Title: "Sidenote", Version: o.Version},
 		&sdk.ServerOptions{Instructions: handoff.Guide},
 	)
+	s.sdk.AddReceivingMiddleware(s.checkArguments)
 	s.addRunTools()
 	s.addWaitTool()
 	s.addThreadTools()
 	s.addOpenTool()
-	s.addCropTool()
+	s.addImageTools()
 	err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
 		err = nil
@@ -74,42 +78,24 @@ const (
 	editsFiles
 )
 
-func describe[Out any](verb string, does effect, description string) *sdk.Tool {
-	return &sdk.Tool{
-		Name: "sidenote_" + verb, Description: description, OutputSchema: outputSchema[Out](),
+// describe returns a tool, and notes which arguments it takes. An Out of any gives it no structured result.
+func describe[In, Out any](s *server, verb string, does effect, description string) *sdk.Tool {
+	input := schemaOf[In](false)
+	tool := &sdk.Tool{
+		Name: "sidenote_" + verb, Description: description, InputSchema: input,
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint: does == reads, DestructiveHint: new(does == editsFiles), OpenWorldHint: new(false),
 		},
 	}
-}
-
-// outputSchema describes a result so that a later release may add fields to it.
-func outputSchema[Out any]() *jsonschema.Schema {
-	schema, err := jsonschema.ForType(reflect.TypeFor[Out](), nil)
-	if err != nil {
-		panic(err) // The types are ours and fixed.
+	if s.arguments[tool.Name] = input; reflect.TypeFor[Out]() != reflect.TypeFor[any]() {
+		tool.OutputSchema = schemaOf[Out](true)
 	}
-	var loosen func(*jsonschema.Schema)
-	loosen = func(s *jsonschema.Schema) {
-		if s == nil {
-			return
-		}
-		s.AdditionalProperties = nil
-		if s.Properties["state"] != nil && s.Properties["endColumn"] != nil {
-			s.Required = []string{"state", "quote"} // An anchor that is not placed has no position.
-		}
-		loosen(s.Items)
-		for _, property := range s.Properties {
-			loosen(property)
-		}
-	}
-	loosen(schema)
-	return schema
+	return tool
 }
 
 // addTool registers a tool that needs nothing but its arguments.
 func addTool[In, Out any](s *server, verb string, does effect, description string, call func(context.Context, In) (Out, error)) {
-	sdk.AddTool(s.sdk, describe[Out](verb, does, description),
+	sdk.AddTool(s.sdk, describe[In, Out](s, verb, does, description),
 		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
 			out, err := call(ctx, in)
 			return nil, out, err

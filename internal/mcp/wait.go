@@ -38,7 +38,7 @@ type waitResult struct {
 }
 
 func (s *server) addWaitTool() {
-	tool := describe[waitResult]("wait", reads,
+	tool := describe[waitInput, waitResult](s, "wait", reads,
 		"Block until the reviewer sends a batch or ends the review. It takes nothing. A time-out is normal: call it again.")
 	sdk.AddTool(s.sdk, tool, func(call context.Context, req *sdk.CallToolRequest, in waitInput) (*sdk.CallToolResult, waitResult, error) {
 		ctx, stop := context.WithTimeout(call, in.length())

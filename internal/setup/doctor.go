@@ -35,7 +35,7 @@ type Finding struct {
 // the browser libraries this build has.
 func Examine(ws *review.Workspace, libraries map[string]bool) []Finding {
 	return slices.Concat(
-		checkRoot(ws), checkQueues(ws), []Finding{checkBrowser(), checkLibraries(libraries), checkPath(), checkEditors()}, checkAgent(ws),
+		checkRoot(ws), checkQueues(ws), []Finding{checkBrowser(), checkLibraries(libraries), checkPath(), checkEditors()}, checkAgents(ws),
 	)
 }
 
@@ -152,17 +152,36 @@ func mentionsSidenote(pattern string) bool {
 	})
 }
 
-func checkAgent(ws *review.Workspace) []Finding {
-	changes, err := Plan(ws)
-	if err != nil {
-		return []Finding{{Note, "agent", err.Error(), "Mend that file, then run `sidenote init`."}}
+// checkAgents checks what serves any agent, and then each that the repository uses or the machine has.
+func checkAgents(ws *review.Workspace) []Finding {
+	r := repo{ws}
+	check := func(topic, says, mend string, steps []step) Finding {
+		changes, err := r.changes(steps)
+		if err != nil {
+			return Finding{Note, topic, err.Error(), "Mend that file, then run `" + mend + "`."}
+		}
+		var files []string
+		for _, change := range changes {
+			files = append(files, change.File)
+		}
+		if len(files) > 0 {
+			return Finding{Note, topic, "not set up, or out of date, in " + strings.Join(files, ", "), "Run `" + mend + "`."}
+		}
+		return Finding{OK, topic, says, ""}
 	}
-	var files []string
-	for _, change := range changes {
-		files = append(files, change.File)
+	findings := []Finding{check("agent", "instructions, MCP server and merge rule are in place", "sidenote init", append(r.basics(), mergeRule))}
+	for _, a := range agents {
+		if _, missing := exec.LookPath(a.program); missing != nil && !r.uses(a) {
+			continue
+		}
+		mend := "sidenote init --agent " + a.name
+		found := check(a.name, a.title+" has the instructions and the MCP server", mend, append(r.basics(), a.steps(r)...))
+		if hook := check(a.name, "", "", a.hook); found.Verdict == OK && hook.Verdict != OK {
+			found.Mend = "To review its plans too, run `" + mend + " --hooks`."
+		} else if found.Verdict == OK && a.hook != nil {
+			found.Says = a.title + " has the instructions, the MCP server and the plan hook"
+		}
+		findings = append(findings, found)
 	}
-	if len(files) > 0 {
-		return []Finding{{Note, "agent", "not set up, or out of date, in " + strings.Join(files, ", "), "Run `sidenote init`."}}
-	}
-	return []Finding{{OK, "agent", "instructions, MCP server and merge rule are in place", ""}}
+	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,6 +34,9 @@ func (c Change) Note() string {
 	if block, err := findBlock(c.Before); err == nil && len(block.own) > 0 {
 		return fmt.Sprintf("kept %s that you added to Sidenote's block, just below it", handoff.Count(len(block.own), "line"))
 	}
+	if c.File == ".codex/hooks.json" {
+		return "Codex runs it once you have trusted it in /hooks"
+	}
 	return ""
 }
 
@@ -47,45 +51,62 @@ func (c Change) Write(ws *review.Workspace) error {
 	if info, err := root.Stat(c.File); err == nil {
 		mode = info.Mode().Perm()
 	}
+	if err := root.MkdirAll(path.Dir(c.File), 0o777); err != nil {
+		return disk.Named(c.File, err)
+	}
 	return disk.Replace(root, c.File, c.After, mode, nil)
 }
 
+// Options say what init sets up besides AGENTS.md or CLAUDE.md, .mcp.json and .gitattributes.
+type Options struct {
+	// Agents are names from [Agents]. With none, they are those whose files the repository has.
+	Agents []string
+	// Hooks has each of them show its plans for review.
+	Hooks bool
+}
+
 // Plan returns what init would change: nothing when it has been run, or when any file is refused.
-func Plan(ws *review.Workspace) ([]Change, error) {
-	edits := map[string]func(string) (string, error){
-		"AGENTS.md": withBlock, "CLAUDE.md": withBlock, ".mcp.json": withServer,
-		".gitattributes": func(text string) (string, error) { return sharing.WithAttributes(text), nil },
+func Plan(ws *review.Workspace, o Options) ([]Change, error) {
+	r := repo{ws}
+	chosen, err := r.chosen(o)
+	if err != nil {
+		return nil, err
 	}
-	var changes []Change
-	for _, name := range append(instructionFiles(ws), ".mcp.json", ".gitattributes") {
-		file, before, err := read(ws, name)
+	steps := r.basics()
+	for _, a := range chosen {
+		if steps = append(steps, a.steps(r)...); o.Hooks {
+			steps = append(steps, a.hook...)
+		}
+	}
+	return r.changes(append(steps, mergeRule))
+}
+
+var mergeRule = step{".gitattributes", func(text string) (string, error) { return sharing.WithAttributes(text), nil }}
+
+// basics returns the steps that serve any agent.
+func (r repo) basics() (steps []step) {
+	for _, name := range r.instructions() {
+		steps = append(steps, step{name, withBlock})
+	}
+	return append(steps, step{".mcp.json", withServer})
+}
+
+// changes works out some steps. Several may edit one file, also through a link.
+func (r repo) changes(steps []step) (all []Change, err error) {
+	for _, s := range steps {
+		file, before, err := read(r.Workspace, s.file)
 		if err != nil {
 			return nil, err
 		}
-		after, err := edits[name](before)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w; nothing was changed", name, err)
+		i := slices.IndexFunc(all, func(c Change) bool { return c.File == file })
+		if i < 0 {
+			i, all = len(all), append(all, Change{file, before, before})
 		}
-		linked := slices.ContainsFunc(changes, func(c Change) bool { return c.File == file })
-		if after != before && !linked {
-			changes = append(changes, Change{file, before, after})
+		if all[i].After, err = s.edit(all[i].After); err != nil {
+			return nil, fmt.Errorf("%s: %w; nothing was changed", s.file, err)
 		}
 	}
-	return changes, nil
-}
-
-// instructionFiles returns those that the repository uses. CLAUDE.md may only import the other.
-func instructionFiles(ws *review.Workspace) []string {
-	_, noAgents := os.Lstat(ws.Abs("AGENTS.md"))
-	_, noClaude := os.Lstat(ws.Abs("CLAUDE.md"))
-	_, claude, _ := read(ws, "CLAUDE.md") // Plan reads it again, and reports.
-	switch {
-	case noClaude != nil || strings.Contains(claude, "@AGENTS.md") && !strings.Contains(claude, blockStart):
-		return []string{"AGENTS.md"}
-	case noAgents != nil:
-		return []string{"CLAUDE.md"}
-	}
-	return []string{"AGENTS.md", "CLAUDE.md"}
+	return slices.DeleteFunc(all, func(c Change) bool { return c.After == c.Before }), nil
 }
 
 // read returns the file that a name leads to, and its text; none if it is missing.

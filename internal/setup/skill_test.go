@@ -24,9 +24,14 @@ func TestThePluginIsMadeFromTheEmbeddedSources(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	hooks, err := withClaudeHook("")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for path, want := range map[string]string{
 		"../../plugin/skills/sidenote/SKILL.md": skillHead + handoff.Guide,
 		"../../plugin/.mcp.json":                config,
+		"../../plugin/hooks/hooks.json":         hooks,
 	} {
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

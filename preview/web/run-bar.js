@@ -101,7 +101,7 @@ function render() {
       ? text
       : [...new Set([status.failed?.line, status.last?.line])].join('\n').trim();
   say(find('.text', bar), text);
-  find('[data-action=cancel]').hidden = !status.open.length;
+  find('[data-action=cancel]').hidden = !status.open.length || look === 'done';
   find('[data-action=changes]').hidden = !status.rounds || status.open.length > 0;
   bar.hidden = !text && !status.rounds;
 

@@ -12,6 +12,8 @@ import { showChangesSince } from './threads/changes.js';
 
 /** @import { Ask } from './wire.js' */
 
+const PLANS = '.sidenote/plans/';
+
 const field = find('#message', document, HTMLTextAreaElement);
 
 /** The message for the whole round. It outlasts a reload, and a visit to another document. */
@@ -64,7 +66,7 @@ function showAsks() {
   document.title = `${here ? '● ' : ''}${document.title.replace(/^● /, '')}`;
   notice(
     'ask',
-    elsewhere ? `${nameOf(elsewhere)} waits for your verdict on ${elsewhere.file}` : '',
+    elsewhere ? `${nameOf(elsewhere)} waits for your verdict on ${elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.file}` : '',
     elsewhere && { label: 'Open', run: () => location.assign(addressOf(elsewhere.file)) },
   );
 }
@@ -85,6 +87,12 @@ export function startVerdict() {
   field.value = rounds.recall('message') ?? '';
   field.addEventListener('input', () => rounds.keep('message', field.value || undefined));
   field.addEventListener('keydown', ({ key }) => key === 'Escape' && field.blur());
+  // The menu closes first, and takes the focus back to its button.
+  find('#write-message').addEventListener('click', () => setTimeout(() => field.focus()));
+  if (file.startsWith(PLANS)) {
+    document.documentElement.classList.add('plan');
+    Object.assign(find('#file'), { textContent: 'Plan', title: file });
+  }
   const noteRevision = () => file && surface.revision() && see(file, surface.revision());
   fromPicker.on('ready', noteRevision);
   noteRevision();

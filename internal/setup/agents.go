@@ -1,0 +1,171 @@
+package setup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/review"
+)
+
+// A step is one edit of one file.
+type step struct {
+	file string
+	edit edit
+}
+
+// An agent is a coding agent that init can set up.
+type agent struct {
+	name, title, program string
+	// signs are the files and folders that show that a repository is used with it.
+	signs []string
+	// steps puts the instructions and the MCP server where it reads them.
+	steps func(repo) []step
+	// hook has it show its plans. It is empty for an agent that has no plan hook.
+	hook []step
+}
+
+const server = `{ "command": "sidenote", "args": ["mcp"] }`
+
+var withServer = withMember("sidenote", server, "mcpServers")
+
+// A hook may wait four days. Gemini CLI counts in milliseconds, and cannot count much further. It and Copilot CLI take a
+// missing program for a refusal, so their commands end in `exit 0`.
+var (
+	withClaudeHook = withElement("hook claude",
+		`{ "matcher": "ExitPlanMode", "hooks": [{ "type": "command", "command": "sidenote hook claude", "timeout": 345600 }] }`,
+		"hooks", "PermissionRequest")
+	withGeminiHook = withElement("hook gemini",
+		`{ "matcher": "exit_plan_mode", "hooks": [{ "type": "command", "command": "sidenote hook gemini; exit 0", "timeout": 345600000 }] }`,
+		"hooks", "BeforeTool")
+	withCodexHook = withElement("hook codex",
+		`{ "hooks": [{ "type": "command", "command": "sidenote hook codex", "timeout": 345600 }] }`,
+		"hooks", "Stop")
+	withCopilotHook = withElement("hook copilot",
+		`{ "type": "command", "matcher": "exit_plan_mode", "bash": "sidenote hook copilot; exit 0", "powershell": "sidenote hook copilot; exit 0", "timeoutSec": 345600 }`,
+		"hooks", "preToolUse")
+)
+
+var agents = []agent{{
+	name: "claude", title: "Claude Code", program: "claude", signs: []string{"CLAUDE.md", ".claude"},
+	steps: func(r repo) []step {
+		if !r.has("CLAUDE.md") { // A new one would hide AGENTS.md from it.
+			return []step{{"CLAUDE.md", func(string) (string, error) { return "@AGENTS.md\n", nil }}}
+		}
+		return nil
+	},
+	hook: []step{{".claude/settings.json", withClaudeHook}},
+}, {
+	name: "codex", title: "Codex", program: "codex", signs: []string{".codex"},
+	steps: func(repo) []step { return []step{{"AGENTS.md", withBlock}, {".codex/config.toml", withCodexServer}} },
+	hook:  []step{{".codex/hooks.json", withCodexHook}},
+}, {
+	name: "gemini", title: "Gemini CLI", program: "gemini", signs: []string{"GEMINI.md", ".gemini"},
+	steps: func(r repo) []step { return append(r.geminiInstructions(), step{".gemini/settings.json", withServer}) },
+	hook:  []step{{".gemini/settings.json", withGeminiHook}},
+}, {
+	name: "cursor", title: "Cursor", program: "cursor", signs: []string{".cursor", ".cursorrules"},
+	steps: func(repo) []step {
+		rooted := `{ "command": "sidenote", "args": ["mcp", "--root", "${workspaceFolder}"] }`
+		return []step{{"AGENTS.md", withBlock}, {".cursor/mcp.json", withMember("sidenote", rooted, "mcpServers")}}
+	},
+}, {
+	// It reads AGENTS.md, else CLAUDE.md, as every init has seen to.
+	name: "opencode", title: "OpenCode", program: "opencode", signs: []string{"opencode.json", "opencode.jsonc", ".opencode"},
+	steps: func(r repo) []step { return []step{{r.first("opencode.jsonc", "opencode.json"), withOpenCodeServer}} },
+}, {
+	// The CLI reads .mcp.json, and VS Code its own file.
+	name: "copilot", title: "Copilot", program: "copilot",
+	signs: []string{".github/copilot-instructions.md", ".github/hooks", ".github/mcp.json", ".vscode/mcp.json"},
+	steps: func(r repo) []step {
+		return []step{{r.first(".github/copilot-instructions.md", "AGENTS.md"), withBlock}, {".vscode/mcp.json", withMember("sidenote", server, "servers")}}
+	},
+	hook: []step{{".github/hooks/sidenote.json", withCopilotHook}, {".github/hooks/sidenote.json", withMember("version", "1")}},
+}}
+
+// Agents returns the names that [Options] takes.
+func Agents() (names []string) {
+	for _, a := range agents {
+		names = append(names, a.name)
+	}
+	return names
+}
+
+func withOpenCodeServer(text string) (string, error) {
+	if settings, err := parseSettings(text); err == nil && settings.Find("/mcp/servers/sidenote") != nil { // Version 2's place.
+		return text, nil
+	}
+	return withMember("sidenote", `{ "type": "local", "command": ["sidenote", "mcp"] }`, "mcp")(text)
+}
+
+// A repo is a workspace as the agents see it.
+type repo struct{ *review.Workspace }
+
+func (r repo) has(name string) bool {
+	_, err := os.Lstat(r.Abs(name))
+	return err == nil
+}
+
+// first returns the first of some files that is there, or else the last.
+func (r repo) first(names ...string) string {
+	if i := slices.IndexFunc(names, r.has); i >= 0 {
+		return names[i]
+	}
+	return names[len(names)-1]
+}
+
+func (r repo) uses(a agent) bool { return slices.ContainsFunc(a.signs, r.has) }
+
+// chosen returns the agents that are named, or else those that the repository uses.
+func (r repo) chosen(o Options) ([]agent, error) {
+	for _, name := range o.Agents {
+		if !slices.Contains(Agents(), name) {
+			return nil, fmt.Errorf("%q is not an agent that init knows; give one of %s", name, strings.Join(Agents(), ", "))
+		}
+	}
+	chosen := slices.DeleteFunc(slices.Clone(agents), func(a agent) bool {
+		return !slices.Contains(o.Agents, a.name) && (len(o.Agents) > 0 || !r.uses(a))
+	})
+	if o.Hooks && !slices.ContainsFunc(chosen, func(a agent) bool { return a.hook != nil }) {
+		return nil, errors.New("no agent here has a plan hook; name one with --agent: claude, codex, gemini or copilot")
+	}
+	return chosen, nil
+}
+
+// instructions returns the files that every init writes to: those that the repository has. CLAUDE.md may only import the other.
+func (r repo) instructions() []string {
+	switch {
+	case !r.has("CLAUDE.md") || r.onlyImports("CLAUDE.md"):
+		return []string{"AGENTS.md"}
+	case !r.has("AGENTS.md"):
+		return []string{"CLAUDE.md"}
+	}
+	return []string{"AGENTS.md", "CLAUDE.md"}
+}
+
+func (r repo) onlyImports(name string) bool {
+	_, text, _ := read(r.Workspace, name) // Plan reads it again, and reports.
+	return (strings.Contains(text, "@AGENTS.md") || strings.Contains(text, "@./AGENTS.md")) && !strings.Contains(text, blockStart)
+}
+
+// geminiInstructions writes to GEMINI.md, or to a file that the setting context.fileName names in its place.
+func (r repo) geminiInstructions() []step {
+	names := []string{"GEMINI.md"}
+	_, text, _ := read(r.Workspace, ".gemini/settings.json") // The server's step reports it.
+	if settings, err := parseSettings(text); err == nil && settings.Find("/context/fileName") != nil {
+		setting := settings.Find("/context/fileName").Clone()
+		if setting.Minimize(); json.Unmarshal(setting.Pack(), &names[0]) != nil {
+			_ = json.Unmarshal(setting.Pack(), &names) // Gemini CLI ignores what is neither a name nor a list.
+		}
+	}
+	if len(names) == 0 || slices.ContainsFunc(r.instructions(), func(name string) bool { return slices.Contains(names, name) }) {
+		return nil
+	}
+	if name := r.first(names...); !r.onlyImports(name) {
+		return []step{{name, withBlock}}
+	}
+	return []step{{"AGENTS.md", withBlock}}
+}
