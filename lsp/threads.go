@@ -97,11 +97,12 @@ func (c *call) send(scope runs.Scope) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sent.Batch == "" {
+	switch {
+	case sent.Batch == "":
 		c.server.tell(protocol.MessageTypeInfo, "Nothing to send: no new comment is meant for the agent.")
-	} else if sent.Marks == 0 {
+	case sent.Marks == 0:
 		c.server.tell(protocol.MessageTypeInfo, "Sent your message to the agent.")
-	} else {
+	default:
 		c.server.tell(protocol.MessageTypeInfo, fmt.Sprintf("Sent %s to the agent.", count(sent.Marks, "comment", "comments")))
 	}
 	return map[string]any{"batch": sent.Batch, "marks": sent.Marks}, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -31,10 +32,9 @@ func (c *call) approve() (any, error) {
 	if sent.Marks > 0 {
 		text += ", with " + count(sent.Marks, "note", "notes")
 	}
-	for _, ask := range c.workspace.Runs.Asks() {
-		if own, _ := c.workspace.Runs.Asks().Of(c.file); ask.Live && ask.ID != own.ID {
-			text += ". An agent still waits for the verdict on " + ask.Files[0]
-		}
+	asks := c.workspace.Runs.Asks()
+	if i := slices.IndexFunc(asks, func(ask runs.Ask) bool { return ask.Live && !slices.Contains(ask.Files, c.file) }); i >= 0 {
+		text += ". An agent still waits for the verdict on " + asks[i].Files[0]
 	}
 	c.server.tell(protocol.MessageTypeInfo, text+".")
 	return map[string]any{"batch": sent.Batch, "marks": sent.Marks}, nil

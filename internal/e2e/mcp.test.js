@@ -9,7 +9,8 @@ const file = 'my docs/plan.md';
 test('the tools are those of the contract, typed and hinted', async (t) => {
   const { tools, client } = await connectAgent(createWorkspace(t, FILES));
   const verbs = (chosen) => chosen.map(({ name }) => name.replace('sidenote_', '')).sort();
-  const all = 'add apply crop defer done fail images list open progress propose pull reply send show status summary wait';
+  const all =
+    'add apply crop defer done fail images list open progress propose pull reply send show status summary undo wait';
   assert.deepEqual(verbs(tools), all.split(' '));
   const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
   assert.deepEqual(verbs(readers), ['crop', 'images', 'list', 'show', 'status', 'summary', 'wait']);
@@ -136,7 +137,10 @@ test('500 marks come in pages that no client cuts, and an agent that was superse
     const { content, structuredContent: batch } = await agent.raw('pull', { page });
     assert.ok(Buffer.byteLength(content[0].text) < 20_000);
     const threads = batch.targets.flatMap((target) => target.threads);
-    assert.deepEqual(batch.marks.map(({ ref }) => ref), threads.map(({ ref }) => ref));
+    assert.deepEqual(
+      batch.marks.map(({ ref }) => ref),
+      threads.map(({ ref }) => ref),
+    );
     assert.ok(threads.every(({ anchor }) => anchor.quote));
     for (const { comment } of batch.marks) read.add(comment);
     [page, more] = [batch.page + 1, batch.page < batch.pages];

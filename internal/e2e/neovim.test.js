@@ -24,6 +24,22 @@ for (const program of NEOVIMS) {
       return { workspace, nvim, underlines };
     }
 
+    test('approves, and the end of a run fits the command line', async (t) => {
+      const { workspace, nvim } = await edit(t);
+      await nvim.attached();
+      await nvim.keys(':Sidenote approve Go on<CR>');
+      await nvim.message(/Approved plan.md/);
+      const { verdict, message } = JSON.parse(await workspace.sidenote('pull'));
+      assert.deepEqual([verdict, message], ['approved', 'Go on']);
+      await nvim.lua('vim.notify = builtin_notify');
+      await workspace.sidenote('done', '-m', `Done.\n${'日本語 and more. '.repeat(20)}`);
+      const shown = await waitFor('the message', () =>
+        nvim.lua("return vim.fn.execute('messages'):match('Sidenote: The agent says[^\\n]*')"),
+      );
+      assert.match(shown, /Done\. 日本語.*:Sidenote more/);
+      assert.ok(await nvim.lua('return vim.fn.strdisplaywidth(arg) <= vim.v.echospace', shown));
+    });
+
     test('comments, suggests, replies, resolves and sends, with ranges', async (t) => {
       const { workspace, nvim, underlines } = await edit(t);
       await nvim.keys('3G0fMvf,h:Sidenote comment Too | "soon"<CR>');

@@ -90,6 +90,10 @@ test('pictures and diagrams in Markdown reach the agent marked, and prose does n
     batch.images.map((image) => readFileSync(image.path, 'base64')),
   );
   await r.ws.sidenote('crop', second.id, '-o', 'second.png');
+  // Several clients show nothing else of a result that has a structured part.
+  const plain = await agent.raw('images');
+  assert.deepEqual([images(plain), plain.structuredContent], [images(pulled), undefined]);
+  assert.match(pulled.structuredContent.next, /sidenote_images/);
   assert.deepEqual(images(await agent.raw('crop', { id: second.id })), [
     readFileSync(r.ws.path('second.png'), 'base64'),
   ]);

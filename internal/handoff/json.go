@@ -161,16 +161,17 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 		ContextBefore: t.Anchor.ContextBefore, ContextAfter: t.Anchor.ContextAfter,
 	}
 	headings := t.Anchor.Headings
-	if t.Placed() && t.IsWhole() {
+	switch {
+	case t.Placed() && t.IsWhole():
 		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
-	} else if t.Placed() {
+	case t.Placed():
 		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
 		headings = v.Doc.Headings(t.Place.Range.Start)
 		if out.BlockType == "" {
 			block, _ := v.Doc.BlockAt(t.Place.Range)
 			out.BlockType = block.Kind
 		}
-	} else if t.File != "" {
+	case t.File != "":
 		out.NearLine = v.Doc.Position(t.Place.Near).Line
 	}
 	if t.Place.State == anchor.Changed {

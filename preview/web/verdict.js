@@ -31,7 +31,10 @@ const seen = () => rounds.recall('seen') ?? {};
 /** @type {(shown: string, revision: string) => void} */
 const see = (shown, revision) => rounds.keep('seen', { ...seen(), [shown]: revision });
 
-/** @param {boolean} [anyway] Even with a draft. */
+/**
+ * @param {boolean} [anyway] Even with a draft.
+ * @returns {Promise<void>}
+ */
 async function approve(anyway = false) {
   if (state.drafts && !anyway) {
     const text = `${counted(state.drafts, 'draft')} would not go with the approval`;
@@ -64,11 +67,10 @@ function showAsks() {
   const notes = state.status.unsent ? `, with ${counted(state.status.unsent, 'note')}` : '';
   button.title = `Tell the agent to go ahead${notes}`;
   document.title = `${here ? '● ' : ''}${document.title.replace(/^● /, '')}`;
-  notice(
-    'ask',
-    elsewhere ? `${nameOf(elsewhere)} waits for your verdict on ${elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.file}` : '',
-    elsewhere && { label: 'Open', run: () => location.assign(addressOf(elsewhere.file)) },
-  );
+  if (!elsewhere) return notice('ask', '');
+  const what = elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.file;
+  const open = { label: 'Open', run: () => location.assign(addressOf(elsewhere.file)) };
+  notice('ask', `${nameOf(elsewhere)} waits for your verdict on ${what}`, open);
 }
 
 /** A tab that is in view, and is not in use for something else, goes to each new ask. So no other need be opened. */

@@ -13,6 +13,7 @@ vim.opt.runtimepath:prepend(${JSON.stringify(path.join(REPO, 'editors/nvim'))})
 vim.o.swapfile = false
 _G.opened, _G.messages = {}, {}
 vim.ui.open = function(url) table.insert(opened, url); return {} end
+_G.builtin_notify = vim.notify
 vim.notify = function(message) table.insert(messages, message) end
 vim.ui.input = function(prompt, answer) _G.prompt, _G.answer = prompt, answer end
 vim.ui.select = function(items, how, choose)
