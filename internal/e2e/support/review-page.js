@@ -90,7 +90,15 @@ export class ReviewPage {
   async ends(within, text, nth = 0) {
     await this.ready();
     // Playwright's own scrolling misses a target in a part that is not laid out yet.
-    await within.evaluate((element) => element.scrollIntoView({ block: 'nearest' }));
+    // The parts around it are laid out over the next frames, which can move it again.
+    await within.evaluate(async (element) => {
+      for (let still = 0, last; still < 3; ) {
+        element.scrollIntoView({ block: 'nearest' });
+        await new Promise(requestAnimationFrame);
+        const { top } = element.getBoundingClientRect();
+        [still, last] = [top === last ? still + 1 : 0, top];
+      }
+    });
     const origin = await within.boundingBox();
     return (await within.evaluate(boxOfText, [text, nth])).map(({ x, y }) => ({ x: x + origin.x, y: y + origin.y }));
   }
