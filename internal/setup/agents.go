@@ -36,7 +36,10 @@ var withServer = withMember("sidenote", server, "mcpServers")
 // missing program for a refusal, so their commands end in `exit 0`.
 var (
 	withClaudeHook = withElement("hook claude",
-		`{ "matcher": "ExitPlanMode", "hooks": [{ "type": "command", "command": "sidenote hook claude", "timeout": 345600 }] }`,
+		`{
+        "matcher": "ExitPlanMode",
+        "hooks": [{ "type": "command", "command": "sidenote hook claude", "timeout": 345600 }]
+      }`,
 		"hooks", "PermissionRequest")
 	withGeminiHook = withElement("hook gemini",
 		`{ "matcher": "exit_plan_mode", "hooks": [{ "type": "command", "command": "sidenote hook gemini; exit 0", "timeout": 345600000 }] }`,
