@@ -146,7 +146,7 @@ test('the page follows a checkout, a stash and the merge of two clones', async (
     await reviewer.counts(comments.length);
     for (const comment of comments) await reviewer.card(comment).waitFor();
   };
-  await ws.sidenote('init');
+  await ws.sidenote('share', 'docs/plan.md');
   commit();
   await shows('Shared');
 
@@ -161,7 +161,9 @@ test('the page follows a checkout, a stash and the merge of two clones', async (
   await ws.sidenote('add', 'docs/plan.md', '--line', '5', '-m', 'Ours');
   await shows('Shared', 'Ours');
   ws.git('stash', '--quiet');
-  await shows('Shared');
+  assert.doesNotMatch(ws.read('docs/feedback-plan.jsonl'), /Ours/);
+  await reviewer.page.reload();
+  await shows('Shared', 'Ours');
   ws.git('stash', 'pop', '--quiet');
   await shows('Shared', 'Ours');
 
