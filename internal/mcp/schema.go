@@ -27,6 +27,8 @@ func schemaOf[T any](isResult bool) *jsonschema.Schema {
 		}
 		if len(s.Types) > 0 && !isResult {
 			s.Type = s.Types[len(s.Types)-1] // The other is null.
+		} else if len(s.Types) > 0 { // It must say something: an empty schema is written as true, which clients refuse too.
+			s.Description = strings.TrimSpace(s.Description + " (" + strings.Join(s.Types, " or ") + ")")
 		}
 		s.Types, s.AdditionalProperties = nil, nil
 		if s.Properties["state"] != nil && s.Properties["endColumn"] != nil {

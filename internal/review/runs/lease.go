@@ -55,7 +55,7 @@ func (r *Runs) Pull(ctx context.Context, resume bool, prepare func(run Run, at t
 			return nil, &NoBatchError{r.withNeighbours(status)}
 		}
 		run := l.waiting(r.deps.Now())[0]
-		run.Contested = run.Contested || l.leased() != nil
+		run.Contested = run.Contested || l.leased() != nil && !l.leased().Signed
 		return run, nil
 	}, prepare, deliver)
 }
@@ -93,6 +93,7 @@ func (r *Runs) take(ctx context.Context, askID string, next func(*ledger) (*Run,
 				run.Marks[i].give(t.Thread)
 			}
 		}
+		run.Signed = false
 		leased = *run
 		return prepare(leased, at)
 	})
@@ -225,6 +226,7 @@ func (r *Runs) inRun(ctx context.Context, lease, ref string, update func(*state.
 		if run == nil {
 			return l.refuse(lease)
 		}
+		run.Signed = run.Signed || lease != ""
 		return update(tx, l, run)
 	})
 }

@@ -49,7 +49,9 @@ type Run struct {
 	// Ask is the id of the ask that the run was made for or that took it, and Files are that ask's.
 	Ask   string   `json:"ask,omitempty"`
 	Files []string `json:"files,omitempty"`
-	// Contested says that it was pulled when an agent had let its lease run out, so that agent may still be at work.
+	// Signed says that the agent gives its lease with its calls. Contested says that the run was pulled when one that does not
+	// had let its lease run out. That agent may still be at work, and its calls would pass for its successor's.
+	Signed    bool `json:"signed,omitempty"`
 	Contested bool `json:"contested,omitempty"`
 }
 
