@@ -95,7 +95,7 @@ func (m *menu) addThread(t *view.Thread) {
 		at := m.Doc.Position(candidate.Start)
 		m.add(t, m.title(t, fmt.Sprintf("Attach to line %d, column %d", at.Line, at.Column)), commandMove, m.target(candidate))
 	}
-	if len(m.server.settings.AgentCommand) > 0 && t.Comment != "" && !t.HasEdit() && t.Placed() {
+	if len(m.server.settings.AgentCommand) > 0 && t.Comment != "" && !t.HasEdit() && t.Placed() && !t.IsWhole() {
 		m.add(t, m.title(t, "Ask the agent to apply this comment"), commandAskAgent, arguments{})
 	}
 	if t.HasEdit() {

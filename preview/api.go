@@ -104,7 +104,7 @@ func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any
 		}
 		c := call{ctx: r.Context(), by: by, file: r.URL.Query().Get("file")}
 		if err == nil && c.file != "" {
-			c.file, err = s.files.Document(c.file)
+			c.file, err = s.files.DocumentFor(by, c.file)
 		}
 		var result any
 		if err == nil {

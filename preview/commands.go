@@ -70,7 +70,7 @@ type moveRequest struct {
 func (s *Server) move(c call, r moveRequest) (_ any, err error) {
 	key := c.key(r.ID)
 	if r.From != "" {
-		if key.File, err = s.files.Document(r.From); err != nil {
+		if key.File, err = s.files.DocumentFor(c.by, r.From); err != nil {
 			return nil, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -100,6 +101,15 @@ func (f *FileSet) Document(name string) (string, error) {
 	file, err := f.Resolve(name)
 	if err == nil && (document.FormatOf(file) == document.Plain || document.FormatOf(file) != document.FormatOf(name)) {
 		return "", fmt.Errorf("%s is not a Markdown or HTML file", name)
+	}
+	return file, err
+}
+
+// DocumentFor is Document for one visitor. A guest reads a plan only if the review was opened on it.
+func (f *FileSet) DocumentFor(by visitor, name string) (string, error) {
+	file, err := f.Document(name)
+	if err == nil && by.guest && tree.IsPlan(file) && !slices.Contains(f.paths, file) {
+		return "", fmt.Errorf("%s is hidden, or outside the workspace", name)
 	}
 	return file, err
 }

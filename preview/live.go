@@ -49,7 +49,7 @@ func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) {
 	}
 	by, err := s.identify(r, credentials{Token: first.Token})
 	if err == nil && first.File != "" {
-		first.File, err = s.files.Document(first.File)
+		first.File, err = s.files.DocumentFor(by, first.File)
 	}
 	if err != nil {
 		reason := []byte(err.Error())

@@ -42,9 +42,6 @@ func (s *session) run(ctx context.Context) error {
 	changes := s.workspace.Events.Subscribe()
 	defer changes.Close()
 	defer s.workspace.Text.Hold(s.file)()
-	if !s.by.guest {
-		defer s.workspace.Show(s.file)()
-	}
 	s.versions = s.assets.versions()
 	welcome := welcomePush{
 		Type: "welcome", User: s.by.Author, Address: s.by.Address(), Guest: s.by.guest, Editor: s.editorOf(s.by) != nil,
@@ -60,6 +57,9 @@ func (s *session) run(ctx context.Context) error {
 	}
 	if err := s.update(first); err != nil {
 		return err
+	}
+	if !s.by.guest {
+		defer s.workspace.Show(s.file)()
 	}
 	if s.file != "" {
 		s.workspace.Runs.Look(s.file)

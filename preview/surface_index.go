@@ -85,6 +85,6 @@ func (s *Server) listThread(v *view.View, t *view.Thread) listedThread {
 
 // mayList reports whether a visitor may read a file's threads, which quote it. A guest reads only what has a page.
 func (s *Server) mayList(by visitor, file string) bool {
-	_, err := s.files.Document(file)
+	_, err := s.files.DocumentFor(by, file)
 	return !by.guest || err == nil
 }

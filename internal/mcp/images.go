@@ -14,10 +14,10 @@ func addImageTool[In, Out any](s *server, verb string, does effect, description 
 	sdk.AddTool(s.sdk, describe[In, Out](s, verb, does, description),
 		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
 			out, err := call(ctx, in)
-			if err != nil || len(images(out)) == 0 {
+			if err != nil {
 				return nil, out, err
 			}
-			// The SDK repeats the result as text only when there is no other content.
+			// The SDK repeats the result as text only when there is no other content, and then with its keys sorted.
 			text, err := json.Marshal(out)
 			content := append([]sdk.Content{&sdk.TextContent{Text: string(text)}}, contentOf(images(out))...)
 			return &sdk.CallToolResult{Content: content}, out, err

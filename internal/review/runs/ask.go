@@ -77,6 +77,9 @@ func (r *Runs) Ask(ctx context.Context, ask Ask) (_ Ask, leave func(), err error
 				run.State, run.Lease = Waiting, ""
 			}
 		}
+		if err := r.withdraw(tx, l, func(run *Run) bool { return ask.overlaps(run.Files) && len(r.Outdated(*run)) > 0 }); err != nil {
+			return err
+		}
 		l.Asks = append(slices.DeleteFunc(l.Asks, func(old Ask) bool {
 			return ask.overlaps(old.Files) && (!old.Live || tree.IsPlan(old.Files[0]))
 		}), ask)

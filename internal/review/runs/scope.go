@@ -67,8 +67,8 @@ func (asks Asks) parcels(scope Scope, d Decision, threads []store.Thread) (all [
 		}
 		return &all[i]
 	}
+	heard := asks.addressed(scope)
 	if d.speaks() {
-		heard := asks.addressed(scope)
 		for _, ask := range heard {
 			at(ask)
 		}
@@ -82,6 +82,9 @@ func (asks Asks) parcels(scope Scope, d Decision, threads []store.Thread) (all [
 	}
 	for _, t := range threads {
 		ask, _ := asks.Of(t.File())
+		if _, isHeard := heard.withID(ask.ID); d.Approve && ask.ID != "" && !isHeard {
+			continue // To send its comments would be to approve it too.
+		}
 		p := at(ask)
 		p.threads = append(p.threads, t)
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -27,17 +28,26 @@ func (r *Runs) Send(ctx context.Context, scope Scope) (Sent, error) {
 
 // Decide is Send with a message or an approval, either of which makes a batch even with no comments.
 func (r *Runs) Decide(ctx context.Context, scope Scope, d Decision) (Sent, error) {
-	d = trimmed(d)
+	d.Message = strings.TrimSpace(d.Message)
 	l, err := r.current()
 	if err = cmp.Or(d.check(), err); err != nil {
 		return Sent{}, err
 	}
-	if threads, err := r.unsent(l, scope); err != nil || len(threads) == 0 && !l.Ended && !d.speaks() {
+	fresh, err := r.unsent(l, scope)
+	if err != nil || len(fresh) == 0 && !l.Ended && !d.speaks() {
 		return Sent{}, err
 	}
 	var sent Sent
 	err = r.update(ctx, func(tx *state.Tx, l *ledger) error {
 		l.Ended = false
+		// The reviewer's latest word takes the place of an approval that no ask has heard.
+		err := r.withdraw(tx, l, func(run *Run) bool {
+			return slices.ContainsFunc(l.Asks.parcels(scope, d, fresh), func(p parcel) bool { return p.ask.overlaps(run.Files) }) ||
+				slices.Contains(run.Files, scope.From)
+		})
+		if err != nil {
+			return err
+		}
 		threads, err := r.unsent(l, scope)
 		if err != nil {
 			return err
@@ -78,15 +88,6 @@ func (r *Runs) freeze(tx *state.Tx, l *ledger, p parcel, scope Scope, d Decision
 		files = append(files, p.ask.Files[0])
 	} else if tree.IsPlan(scope.From) {
 		run.Files = []string{scope.From}
-	}
-	for _, earlier := range l.Runs { // The reviewer's latest word takes the place of an approval that nobody has heard.
-		if earlier.State == Waiting && earlier.IsApproved() && earlier.Ask == run.Ask && run.Ask != "" && len(earlier.Marks) == 0 {
-			if err := r.closeRun(tx, l, earlier, Cancelled, ""); err != nil {
-				return nil, err
-			}
-		} else if earlier.State == Waiting && earlier.Ask == run.Ask && run.Ask != "" && !d.Approve {
-			earlier.Approved = nil
-		}
 	}
 	if run.Rounds, err = r.closeRounds(tx, l, belongs, files); err != nil {
 		return nil, err

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -23,7 +23,7 @@ const (
 type Decision struct {
 	Message string
 	Approve bool
-	// By is who approves. Seen has, by file, the revisions that they had before them.
+	// By is who decides, which an approval must say. Seen has, by file, the revisions that they had before them.
 	By   queue.Party
 	Seen map[string]string
 }
@@ -34,6 +34,9 @@ func (d Decision) speaks() bool { return d.Approve || d.Message != "" }
 func (d Decision) check() error {
 	if d.Approve && d.By != queue.Human {
 		return errors.New("only a person can approve")
+	}
+	if d.Message != "" && d.By == queue.Agent {
+		return errors.New("the message of a round is the reviewer's; the agent answers with done -m")
 	}
 	return store.CheckText("message", d.Message)
 }
@@ -95,7 +98,14 @@ func (r *Runs) Outdated(run Run) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(run.Approved)), func(file string) bool { return r.revision(file) == run.Approved[file] })
 }
 
-func trimmed(d Decision) Decision {
-	d.Message = strings.TrimSpace(d.Message)
-	return d
+// withdraw calls off some of the approvals that wait for an ask. Their notes go with the next Send.
+func (r *Runs) withdraw(tx *state.Tx, l *ledger, isVoid func(*Run) bool) error {
+	for _, run := range l.Runs {
+		if run.State == Waiting && run.IsApproved() && len(run.Files) > 0 && isVoid(run) {
+			if err := r.closeRun(tx, l, run, Cancelled, ""); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
