@@ -89,8 +89,6 @@ export function startVerdict() {
   field.value = rounds.recall('message') ?? '';
   field.addEventListener('input', () => rounds.keep('message', field.value || undefined));
   field.addEventListener('keydown', ({ key }) => key === 'Escape' && field.blur());
-  // The menu closes first, and takes the focus back to its button.
-  find('#write-message').addEventListener('click', () => setTimeout(() => field.focus()));
   if (file.startsWith(PLANS)) {
     document.documentElement.classList.add('plan');
     Object.assign(find('#file'), { textContent: 'Plan', title: file });

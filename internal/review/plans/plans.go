@@ -56,7 +56,7 @@ func FileFor(title string) string {
 
 // Title returns a text's first heading, or "".
 func Title(text string) string {
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
 			return strings.TrimSpace(rest)
 		}
