@@ -96,6 +96,14 @@ test('VS Code', async (t) => {
     assert.deepEqual(await workspace.list(), []);
   });
 
+  await t.test("approves, and shows the agent's answer", async () => {
+    await code.command('Sidenote: Approve');
+    await code.notification('Approved plan.md').waitFor();
+    assert.equal(JSON.parse(await workspace.sidenote('pull')).verdict, 'approved');
+    await workspace.sidenote('done', '-m', 'On my way.');
+    await code.notification('The agent says: On my way.').waitFor();
+  });
+
   await t.test('reopens a resolved thread with a reply', async () => {
     await code.command('Comments: Expand All Comments');
     const resolved = widget.filter({ hasText: 'I will.' });

@@ -62,11 +62,14 @@ func (p *Presence) Show(file string) (stop func()) { return p.add(&p.now.Pages, 
 func (p *Presence) add(list *[]string, item string) (remove func()) {
 	p.update(func() { *list = append(*list, item) })
 	return func() {
-		p.update(func() {
-			if i := slices.Index(*list, item); i >= 0 {
-				*list = slices.Delete(*list, i, i+1)
-			}
-		})
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if i := slices.Index(*list, item); i >= 0 {
+			*list = slices.Delete(*list, i, i+1)
+		}
+		if p.lock != nil && p.dir.holds(p.lock, p.id+".lock") { // Else it is being deleted, and saying less is no reason to make it again.
+			p.announce()
+		}
 	}
 }
 
