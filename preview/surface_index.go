@@ -3,6 +3,7 @@ package preview
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -36,13 +37,12 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	for file := range s.views {
 		next.Files[file] = nil
 	}
-	for _, file := range files {
-		if !s.mayList(page.by, file) {
+	files = slices.DeleteFunc(files, func(file string) bool { return !s.mayList(page.by, file) })
+	read, _ := s.workspace.As(queue.Human).Views(files) // Opening a file says why it cannot be read.
+	for i, file := range files {
+		v := read[i]
+		if v == nil {
 			continue
-		}
-		v, err := s.workspace.View(file)
-		if err != nil {
-			continue // Opening it says why.
 		}
 		if views[file] = v; v == s.views[file] {
 			delete(next.Files, file)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
@@ -42,12 +43,13 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	if f.For != "" && f.For != queue.Agent && f.For != queue.Human {
 		return listing, errors.New(`a thread is for "agent" or "human"`)
 	}
-	files, err := FilesIn(w, f.Paths)
+	ever := sync.OnceValues(w.Store.Ever)
+	files, err := filesIn(w, f.Paths, ever)
 	if err != nil {
 		return listing, err
 	}
 	everything := len(f.Paths) == 0 || slices.Contains(f.Paths, ".")
-	aside, err := f.setAside(w, files, everything)
+	aside, err := f.setAside(w, files, everything, ever)
 	if err != nil {
 		return listing, err
 	}
@@ -102,7 +104,7 @@ func explain(problem error) string {
 }
 
 // setAside returns, by file, the threads that pass the filter but are set aside. files are those that it has named.
-func (f Filter) setAside(w *review.Workspace, files []string, everything bool) (map[string][]*queue.Thread, error) {
+func (f Filter) setAside(w *review.Workspace, files []string, everything bool, ever allThreads) (map[string][]*queue.Thread, error) {
 	aside, scope := map[string][]*queue.Thread{}, runs.Scope{Files: f.Paths}
 	add := func(t store.Thread) {
 		if t.Aside && !t.Deleted && f.passes(t.Thread) && scope.HasFile(t.File()) {
@@ -110,14 +112,15 @@ func (f Filter) setAside(w *review.Workspace, files []string, everything bool) (
 		}
 	}
 	if everything || slices.ContainsFunc(f.Paths, func(path string) bool { return !slices.Contains(files, path) }) {
-		all, err := w.Store.Ever()
+		all, err := ever()
 		for _, t := range all {
 			add(t)
 		}
 		return aside, err
 	}
+	lookup := w.Store.OnMany(files...)
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		on, _ := w.Store.On(file) // Its view says what is wrong.
+		on, _ := lookup(file) // Its view says what is wrong.
 		on.Each(add)
 	}
 	return aside, nil
@@ -140,6 +143,13 @@ func (f Filter) passes(t *queue.Thread) bool {
 
 // FilesIn expands folders into their files that have threads.
 func FilesIn(w *review.Workspace, paths []string) ([]string, error) {
+	return filesIn(w, paths, w.Store.Ever)
+}
+
+// allThreads is [store.Store.Ever], which walks the workspace.
+type allThreads func() ([]store.Thread, error)
+
+func filesIn(w *review.Workspace, paths []string, ever allThreads) ([]string, error) {
 	var files, folders []string
 	for _, path := range paths {
 		if info, err := os.Stat(w.Abs(path)); err == nil && info.IsDir() {
@@ -153,9 +163,10 @@ func FilesIn(w *review.Workspace, paths []string) ([]string, error) {
 	if len(paths) > 0 && len(folders) == 0 {
 		return files, nil
 	}
-	all, err := w.Store.Files()
+	all, err := ever()
 	scope := runs.Scope{Files: folders}
-	return append(files, slices.DeleteFunc(all, func(file string) bool { return !scope.HasFile(file) })...), err
+	all = slices.DeleteFunc(slices.Clone(all), func(t store.Thread) bool { return !t.IsListed() })
+	return append(files, slices.DeleteFunc(store.FilesOf(all), func(file string) bool { return !scope.HasFile(file) })...), err
 }
 
 // Send closes the round of some paths, or of all. A path that is neither there nor has threads is

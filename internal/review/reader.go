@@ -7,6 +7,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -22,23 +23,26 @@ type Reader struct {
 func (w *Workspace) As(party queue.Party) Reader { return Reader{w, party} }
 
 // View is [Workspace.View].
-func (r Reader) View(file string) (*view.View, error) {
+func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.w.Store.On) }
+
+func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
 	refusal := r.w.Reach.Check(r.party, file)
 	if refusal == nil {
-		return r.w.View(file)
+		return r.w.viewWith(file, text.UnlessUnsaved, on)
 	}
-	stored, err := r.w.Store.On(file)
+	stored, err := on(file)
 	empty, _ := document.Parse(document.FormatOf(file), "") // Nothing always parses.
 	return view.New(view.View{File: file, Doc: empty, Problem: refusal, Resolver: anchor.NewResolver(nil)}, stored.Threads()), err
 }
 
-// Views returns the view of each of some files, in their order.
+// Views returns the view of each of some files, in their order. One that cannot be read has nil.
 func (r Reader) Views(files []string) ([]*view.View, error) {
 	if r.party == queue.Agent {
 		r.w.Git.Now().Ignored(files...) // One call, whose answers git's checkout remembers.
 	}
 	views, errs := make([]*view.View, len(files)), make([]error, len(files))
-	parallel.Each(len(files), func(i int) { views[i], errs[i] = r.View(files[i]) })
+	on := r.w.Store.OnMany(files...)
+	parallel.Each(len(files), func(i int) { views[i], errs[i] = r.view(files[i], on) })
 	return views, cmp.Or(errs...)
 }
 

@@ -20,11 +20,15 @@ func (w *Workspace) View(file string) (*view.View, error) { return w.view(file, 
 func (w *Workspace) BufferView(file string) (*view.View, error) { return w.view(file, text.InBuffer) }
 
 func (w *Workspace) view(file string, which text.Choice) (*view.View, error) {
+	return w.viewWith(file, which, w.Store.On)
+}
+
+func (w *Workspace) viewWith(file string, which text.Choice, on store.Lookup) (*view.View, error) {
 	w.timers.Within("evict", idle, w.evict)
 	if tree.IsPlan(file) {
 		w.Plans.Restore()
 	}
-	return w.views.get(file, which)
+	return w.views.get(file, which, on)
 }
 
 // Previewable says why a file cannot be shown as a page, or returns nil.

@@ -52,7 +52,7 @@ func (vs *views) forget(files ...string) {
 	}
 }
 
-func (vs *views) get(file string, which text.Choice) (*view.View, error) {
+func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.View, error) {
 	f := vs.of(file)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -61,7 +61,7 @@ func (vs *views) get(file string, which text.Choice) (*view.View, error) {
 		vs.forget(file)
 		return nil, err
 	}
-	stored, err := vs.store.On(file)
+	stored, err := on(file)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (vs *views) applied(file string) view.Applications {
 
 // order returns the ids of a file's threads, from the top of its text on disk.
 func (vs *views) order(file string) (ids []string) {
-	if v, err := vs.get(file, text.OnDisk); err == nil {
+	if v, err := vs.get(file, text.OnDisk, vs.store.On); err == nil {
 		for i := range v.Threads {
 			ids = append(ids, v.Threads[i].ID)
 		}

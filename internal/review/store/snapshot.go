@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -18,12 +19,19 @@ type Snapshot struct {
 }
 
 // On reads the queues of one file.
-func (s *Store) On(file string) (Snapshot, error) {
+func (s *Store) On(file string) (Snapshot, error) { return s.OnMany(file)(file) }
+
+// A Lookup returns the snapshot of a file.
+type Lookup func(file string) (Snapshot, error)
+
+// OnMany is [Store.On] for some files together. It looks at git and at each folder once.
+func (s *Store) OnMany(files ...string) Lookup {
 	p := s.pass()
-	if len(p.shelf(path.Dir(file)).lines[file]) == 0 {
+	parallel.Each(len(files), func(i int) { p.shelf(path.Dir(files[i])) })
+	if slices.ContainsFunc(files, func(file string) bool { return len(p.linesOf(file)) == 0 }) {
 		p.searchOnce() // It may have been renamed, away from a queue that nobody has seen yet.
 	}
-	return p.snapshot(file)
+	return p.snapshot
 }
 
 func (p *pass) snapshot(file string) (Snapshot, error) {

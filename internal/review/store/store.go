@@ -129,8 +129,8 @@ func (s *Store) Files() ([]string, error) {
 // Problems names the bad lines in all of the workspace's queues, and the queues that were refused.
 func (s *Store) Problems() []string {
 	p := s.pass()
-	dirs, _ := p.queueFolders() // Files reports a root that cannot be read.
-	_, problems := p.filesIn(dirs)
+	p.searchOnce()
+	_, problems := p.filesIn(p.knownFolders())
 	return problems
 }
 
