@@ -20,13 +20,6 @@ type locator struct {
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
 
-func (l *locator) page() *queue.Page {
-	if l == nil {
-		return nil
-	}
-	return &queue.Page{Selector: l.Selector, Element: l.Element, Text: l.Text, Context: shorten(l.Context), Evidence: l.Evidence}
-}
-
 // A fraction is a place on an element, 0..1 from its top left corner.
 type fraction struct {
 	X float64 `json:"x"`
@@ -40,6 +33,19 @@ type addRequest struct {
 	Where   where
 	Locator *locator
 	Visual  *look
+	// Viewport is the width of a frame, in CSS pixels.
+	Viewport uint16
+}
+
+// page describes the element of a request that has a locator.
+func (r addRequest) page() *queue.Page {
+	l := r.Locator
+	if l == nil {
+		return nil
+	}
+	return &queue.Page{
+		Selector: l.Selector, Element: l.Element, Text: l.Text, Context: shorten(l.Context), Evidence: l.Evidence, Viewport: int(r.Viewport),
+	}
 }
 
 func (s *Server) add(c call, r addRequest) (any, error) {
@@ -52,7 +58,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 		return nil, err
 	}
 	draft.ID, draft.Comment, draft.For = r.ID, r.Comment, r.For
-	if draft.Visual, err = s.visualOf(r.Visual, target); err != nil {
+	if draft.Visual, err = s.visualOf(r, target); err != nil {
 		return nil, err
 	}
 	ids, err := s.workspace.Add(c.ctx, c.by.Author, draft)

@@ -80,7 +80,7 @@ func (s *shownFile) elementAt(offset int) *int {
 
 func (s *shownFile) place(r addRequest) (view.Target, *queue.Page, error) {
 	target, err := s.targetOf(s.file, r.Where)
-	return target, r.Locator.page(), err
+	return target, r.page(), err
 }
 
 func (s *shownFile) locate(_ context.Context, at where) (where, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/address"
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -50,10 +51,11 @@ const appRevision = "app"
 
 // An appWhere is a draft's target in an app. The picker gives Seen, and locate adds the addresses.
 type appWhere struct {
-	Seen    address.Element `json:"seen"`
-	Located bool            `json:"located,omitempty"`
-	Element *sourcePlace    `json:"element,omitempty"`
-	Text    *sourcePlace    `json:"text,omitempty"`
+	Seen       address.Element `json:"seen"`
+	Located    bool            `json:"located,omitempty"`
+	Element    *sourcePlace    `json:"element,omitempty"`
+	Text       *sourcePlace    `json:"text,omitempty"`
+	Components []string        `json:"components,omitempty"`
 }
 
 type sourcePlace struct {
@@ -85,8 +87,9 @@ func (s *appSurface) locate(ctx context.Context, at where) (where, error) {
 	if !at.App.Located {
 		ctx, cancel := context.WithTimeout(ctx, mapTimeout)
 		defer cancel()
-		element, text := address.Find(ctx, s.workspace, s.app.Fetch, at.App.Seen)
-		at.App.Located, at.App.Element, at.App.Text = true, describePlace(element), describePlace(text)
+		found := address.Find(ctx, s.workspace, s.app.Fetch, at.App.Seen)
+		at.App.Located, at.App.Element, at.App.Text = true, describePlace(found.Element), describePlace(found.Text)
+		at.App.Components = found.Components
 	}
 	return at, nil
 }
@@ -96,9 +99,9 @@ func (s *appSurface) place(r addRequest) (view.Target, *queue.Page, error) {
 	if at == nil || r.Locator == nil {
 		return view.Target{}, nil, errStale
 	}
-	page := r.Locator.page()
+	page := r.page()
 	page.Target, page.Route = s.app.origin(), r.Locator.Route
-	page.Text = cmp.Or(at.Seen.Phrase, at.Seen.Text)
+	page.Text, page.Components = cmp.Or(at.Seen.Phrase, at.Seen.Text), at.Components
 	source := at.Element
 	if r.Type == queue.Text || at.Seen.Phrase != "" {
 		source, page.Untraced = cmp.Or(at.Text, at.Element), at.Text == nil
@@ -150,11 +153,11 @@ func (s *appSurface) update(page *session, change event.Change) error {
 	return pushChanged(page, &s.threads, next)
 }
 
-// sighted takes a page's word on which threads' elements are gone from the route that it shows.
-func (s *Server) sighted(c call, r struct{ Orphaned map[string]bool }) (any, error) {
-	for id, orphaned := range r.Orphaned {
+// sighted takes a page's word on what has become of the threads' elements on the route that it shows.
+func (s *Server) sighted(c call, r struct{ Sightings map[string]capture.Sighting }) (any, error) {
+	for id, sighting := range r.Sightings {
 		if t, ok := s.workspace.Store.Get(c.key(id)); ok {
-			if err := s.workspace.Captures.SetOrphaned(c.ctx, t.Thread, orphaned); err != nil {
+			if err := s.workspace.Captures.SetSighting(c.ctx, t.Thread, sighting); err != nil {
 				return nil, err
 			}
 		}

@@ -32,7 +32,8 @@ type look struct {
 }
 
 // visualOf returns what is stored of the picker's description, which is nil for a comment on prose.
-func (s *Server) visualOf(picked *look, target view.Target) (*queue.Visual, error) {
+func (s *Server) visualOf(r addRequest, target view.Target) (*queue.Visual, error) {
+	picked := r.Visual
 	if picked == nil {
 		return nil, nil
 	}
@@ -43,7 +44,7 @@ func (s *Server) visualOf(picked *look, target view.Target) (*queue.Visual, erro
 	share := func(f float64) float64 { return math.Round(min(max(f, 0), 1)*1e4) / 1e4 }
 	visual := &queue.Visual{
 		TargetKind: picked.TargetKind, Label: shorten(picked.Label), Alt: shorten(picked.Alt), Src: shorten(s.publicSource(picked.Src)),
-		X: share(picked.X), Y: share(picked.Y),
+		X: share(picked.X), Y: share(picked.Y), Viewport: int(r.Viewport),
 	}
 	switch {
 	case visual.TargetKind == "diagram":

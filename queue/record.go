@@ -116,6 +116,10 @@ type Page struct {
 	AddressKind string `json:"addressKind,omitempty"` // how the address was found
 	// Context is the text of the element's row, or the name of the control that it is part of.
 	Context string `json:"context,omitempty"`
+	// Components are the tags that made the element, innermost first, each with its address: "<Button> src/App.jsx:9:7".
+	Components []string `json:"components,omitempty"`
+	// Viewport is the width of the page, in CSS pixels.
+	Viewport int `json:"viewport,omitempty"`
 	// Untraced says that Text was not traced to a literal that is displayed, whatever the source at Address reads.
 	Untraced bool `json:"untraced,omitempty"`
 	// Evidence is what the picker needs in order to tell the element from its look-alikes.
@@ -132,6 +136,8 @@ type Visual struct {
 	Y          float64 `json:"y"`
 	MarkerSeq  int     `json:"markerSeq,omitempty"`
 	FenceLine  int     `json:"fenceLine,omitempty"` // a diagram node's line in its fence
+	// Viewport is the width of an HTML file's or an app's page, in CSS pixels.
+	Viewport int `json:"viewport,omitempty"`
 	// FenceText is what that line read, and Revision that of the source that drew the picture.
 	FenceText string `json:"fenceText,omitempty"`
 	Revision  string `json:"revision,omitempty"`

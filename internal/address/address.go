@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -69,37 +70,55 @@ func (p *Place) String() string {
 type Fetcher func(context.Context, *url.URL) ([]byte, error)
 
 // maxClues bounds the work that one pick can ask for.
-const maxClues = 12
+const maxClues = 32
 
-// Find returns where an element was written, and where its text or phrase stands. Either can be nil, and they can be in
-// different files: a button is written in its component, and its label where the component is used.
-func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (element, text *Place) {
+// Found is the source of an element. Its places can be nil, and can be in different files.
+type Found struct {
+	// Element is where it was written. For a wrapper such as the project's own <Button>, that is where this one is used.
+	Element *Place
+	// Text is where its text or phrase stands.
+	Text *Place
+	// Components are the tags that made it, innermost first, each with its address.
+	Components []string
+}
+
+// Find returns the source of an element.
+func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (found Found) {
 	files := listFiles(w)
 	maps := sourceMaps{fetch: fetch}
 	trail := newTrail()
+	wrapped := false // whether found.Element only hands on what its component is given
 	for _, clue := range e.Clues[:min(len(e.Clues), maxClues)] {
 		if clue.Script != "" {
 			clue = maps.original(ctx, clue)
 		}
-		found, ok := files.follow(clue)
+		at, ok := files.follow(clue)
 		if !ok {
 			continue
 		}
-		if element == nil {
-			kind := clue.Kind
-			if found.tag == nil && found.wholeFile {
-				kind += "-file"
+		holdsText := false
+		if found.Text == nil {
+			var r document.Range
+			if r, holdsText = trail.literal(at, e, clue.Component); holdsText {
+				found.Text = at.place(r, clue.Kind)
 			}
-			element = found.place(found.extent(), kind)
 		}
-		if r, ok := trail.literal(found, e, clue.Component); ok {
-			return element, found.place(r, clue.Kind)
+		here := at.address(clue.Kind)
+		isUse := clue.Component && at.tag != nil
+		if found.Element == nil || isUse && (wrapped || holdsText) {
+			found.Element, wrapped = here, at.tag != nil && at.tag.isWrapper(at.doc.Source())
+		} else if clue.Component {
+			wrapped = false
+		}
+		if at.tag != nil && here != nil {
+			found.Components = append(found.Components, fmt.Sprintf("<%s> %s", at.tag.name, here))
 		}
 	}
-	if element == nil {
-		return files.search(e)
+	if found.Element == nil {
+		found.Element, found.Text = files.search(e)
 	}
-	return element, nil
+	found.Components = slices.Compact(found.Components)
+	return found
 }
 
 // A site is what a clue leads to: an element in a file, or failing that some stretch of the file.
@@ -118,6 +137,14 @@ func (s site) place(r document.Range, kind string) *Place {
 		return nil
 	}
 	return &Place{view.Target{File: s.file, Doc: s.doc, Range: r}, kind}
+}
+
+// address returns the place that stands for the site's element.
+func (s site) address(kind string) *Place {
+	if s.tag == nil && s.wholeFile {
+		kind += "-file"
+	}
+	return s.place(s.extent(), kind)
 }
 
 // shortElement is the most lines of an element that are underlined. Of a longer one, the start tag is enough.

@@ -30,6 +30,7 @@ var sources = map[string]string{
 	"web/src/Card.jsx":   "export const Card = ({ title }) => <h2>{title}</h2>;\n",
 	"web/src/List.vue":   "<script></script>\n<template>\n<li>{{ a }}</li>\n<li>{{ b }}</li>\n<li class=\"last\">Rye bread</li>\n</template>\n",
 	"web/src/Page.astro": "\ufeff---\r\n---\r\n<p>One</p><p\r\n  id=\"x\">Two</p>\r\n",
+	"Shell.jsx":          "<button {...props} />\n<main><Nav />{children}</main>\n<input {...register('a')} />\n<Use>{name}</Use>\n<p>Salt &amp;\n rye</p>\n",
 	"Nested.astro":       "<div><div><br></div></div>\n",
 	"a/Twin.svelte":      "<h1>First twin</h1>\n",
 	"b/Twin.svelte":      "<h1>Second twin</h1>\n",
@@ -49,6 +50,9 @@ var served = map[string]string{
 	"/src/App.jsx":     "h()\n//# sourceMappingURL=App.jsx.map\n",
 	"/src/App.jsx.map": `{"version":3,"sources":["App.jsx"],"names":[],"mappings":"AAEI"}`,
 	"/src/Card.jsx":    "h()",
+	"/__nextjs_source-map": `{"version":3,"sections":[
+		{"offset":{"line":4},"map":{"version":3,"sources":["turbopack:///[project]/src/App.jsx"],"mappings":"AAEI"}},
+		{"offset":{"line":9},"map":{"version":3,"sources":[],"mappings":""}}]}`,
 }
 
 func fetch(_ context.Context, address *url.URL) ([]byte, error) {
@@ -95,6 +99,7 @@ func TestFind(t *testing.T) {
 	at := func(kind, file string, line, column int, tag string) Clue {
 		return Clue{Kind: kind, File: file, Line: line, Column: column, Tag: tag}
 	}
+	use := Clue{Kind: "react", File: "Shell.jsx", Line: 4, Column: 1, Tag: "Use", Component: true}
 	const heading = `web/src/App.jsx:3:5 <h1 title="Bread" onClick={() => a > b}>Bread</h1>`
 	for _, c := range []struct {
 		name, text, phrase string
@@ -105,6 +110,12 @@ func TestFind(t *testing.T) {
 		{"a bare name, and a column from 0", "Bread", "", []Clue{at("attribute", "App.jsx", 3, 4, "h1")}, heading, "web/src/App.jsx:3:45 Bread"},
 		{"a stale position", "Bread", "", []Clue{at("react", "src/App.jsx", 4, 5, "h1")}, heading, "web/src/App.jsx:3:45 Bread"},
 		{"a line past the end", "Bread", "", []Clue{at("attribute", "src/App.jsx", 99, 5, "h1")}, heading, "web/src/App.jsx:3:45 Bread"},
+		{"a server component", "Bread", "", []Clue{{Kind: "react", Script: "about://React/Server/file:///a/%5Broot%5D.js?5", Line: 5, Column: 1, Tag: "h1"}}, heading, "web/src/App.jsx:3:45 Bread"},
+		{"a base path", "Bread", "", []Clue{{Kind: "react", Script: "http://x/my/shop/src/App.jsx", Line: 1, Column: 1, Tag: "h1"}}, heading, "web/src/App.jsx:3:45 Bread"},
+		{"entities", "Salt & rye", "& rye", []Clue{at("react", "Shell.jsx", 5, 1, "p")}, "Shell.jsx:5:1 <p>Salt &amp;\n rye</p>", "Shell.jsx:5:9 &amp;\n rye"},
+		{"a wrapper", "", "", []Clue{at("react", "Shell.jsx", 1, 1, "button"), use}, "Shell.jsx:4:1 <Use>{name}</Use>", ""},
+		{"a layout is no wrapper", "", "", []Clue{at("react", "Shell.jsx", 2, 1, "main"), use}, "Shell.jsx:2:1 <main><Nav />{children}</main>", ""},
+		{"nor is a form's field", "", "", []Clue{at("react", "Shell.jsx", 3, 1, "input"), use}, "Shell.jsx:3:1 <input {...register('a')} />", ""},
 		{"a source map", "Bread", "", []Clue{{Kind: "react", Script: "http://x/src/App.jsx?t=1", Line: 1, Column: 1, Tag: "h1"}}, heading, "web/src/App.jsx:3:45 Bread"},
 		{
 			"a string that a variable could equal", "Wait", "", []Clue{at("attribute", "src/App.jsx", 4, 5, "p")},
@@ -121,7 +132,7 @@ func TestFind(t *testing.T) {
 		{
 			"text given to a component, without a map", "Rye", "",
 			[]Clue{{Kind: "react", Script: "http://x/src/Card.jsx", Line: 1, Column: 1, Tag: "h2"}, {Kind: "react", File: "App.jsx", Line: 9, Column: 5, Tag: "Other", Component: true}},
-			"web/src/Card.jsx:1:36 <h2>{title}</h2>", "web/src/App.jsx:9:18 Rye",
+			`web/src/App.jsx:9:5 <Card title="Rye" />`, "web/src/App.jsx:9:18 Rye",
 		},
 		{"a repeated phrase, after an emoji", "Echo and Echo", "Echo", []Clue{at("react", "App.jsx", 10, 14, "i")}, "web/src/App.jsx:10:13 <i>Echo and Echo</i>", ""},
 		{
@@ -145,7 +156,8 @@ func TestFind(t *testing.T) {
 			for i := range c.clues {
 				c.clues[i].Text = c.text
 			}
-			element, literal := Find(t.Context(), w, fetch, Element{c.text, c.phrase, c.clues})
+			found := Find(t.Context(), w, fetch, Element{c.text, c.phrase, c.clues})
+			element, literal := found.Element, found.Text
 			if show(element) != c.element || show(literal) != c.literal {
 				t.Errorf("got  %q, %q\nwant %q, %q", show(element), show(literal), c.element, c.literal)
 			}
@@ -164,8 +176,8 @@ func TestOnlySourceInTheWorkspace(t *testing.T) {
 		"out.js", "key.js", "hidden.js", "locales/en.json", "missing.js", "", ".", "a\x00.js",
 	} {
 		seen := Element{Text: "Private", Clues: []Clue{{Kind: "attribute", File: file, Line: 1, Column: 1}}}
-		if element, literal := Find(t.Context(), w, fetch, seen); element != nil || literal != nil {
-			t.Errorf("%q gave %q, %q", file, show(element), show(literal))
+		if found := Find(t.Context(), w, fetch, seen); found.Element != nil || found.Text != nil {
+			t.Errorf("%q gave %q, %q", file, show(found.Element), show(found.Text))
 		}
 	}
 }
@@ -174,6 +186,7 @@ func TestFileOf(t *testing.T) {
 	script := &url.URL{Path: "/src/a.js"}
 	for source, want := range map[string]string{
 		"a.jsx": "src/a.jsx", "../lib/b.jsx": "lib/b.jsx", "/home/p/a.jsx": "/home/p/a.jsx", "../@fs/home/p/a.jsx": "/home/p/a.jsx",
+		"../shop/@fs/p/a.jsx":    "/p/a.jsx",
 		"file:///C:/p/a%20b.jsx": "C:/p/a b.jsx", "webpack://app/./src/a.jsx": "./src/a.jsx", "turbopack:///[project]/a.jsx": "a.jsx",
 	} {
 		if got := fileOf(script, source); got != want {

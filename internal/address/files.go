@@ -73,6 +73,10 @@ func (f files) read(file string) (*document.Document, bool) {
 // follow returns the place that a clue leads to. Of several files with its name, only one may have the element.
 func (f files) follow(clue Clue) (site, bool) {
 	names := f.named(clue.File)
+	// A dev server can put folders of its own before its root, as Vite's base does: /shop/src/App.jsx.
+	for name := clue.File; clue.Script != "" && len(names) == 0 && isBelowRoot(name); names = f.named(name) {
+		_, name, _ = strings.Cut(name, "/")
+	}
 	var sites []site
 	for _, file := range names {
 		doc, ok := f.read(file)
@@ -91,6 +95,11 @@ func (f files) follow(clue Clue) (site, bool) {
 		return site{}, false
 	}
 	return sites[0], true
+}
+
+// isBelowRoot reports whether a served path has a first folder that may be the dev server's.
+func isBelowRoot(name string) bool {
+	return strings.Contains(name, "/") && !path.IsAbs(name) && !filepath.IsAbs(name) && !strings.Contains(name, "node_modules/")
 }
 
 // isSearched leaves out Markdown, which mostly quotes an app, and takes in JSON, where translations are kept.

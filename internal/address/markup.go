@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 )
 
 // A tag is an element as JSX, Vue, Svelte, Astro and most template languages write it: HTML with code in braces. That
@@ -170,30 +171,24 @@ func shows(rendered, markup string) bool {
 	return strings.Contains(squeeze(rendered), squeeze(html.UnescapeString(markup)))
 }
 
-// occurrences returns where text stands in a range. A space in it matches any white space, as source is wrapped.
+// occurrences returns where text stands in a range, however that is wrapped and whatever entities it uses.
 func occurrences(source string, within document.Range, text string) []document.Range {
-	words := strings.Fields(text)
+	written := source[within.Start:within.End]
+	text, _ = jstext.Shown(strings.ReplaceAll(strings.TrimSpace(text), "&", "&amp;"))
+	// Most files that are searched cannot have it, and need not be decoded.
+	if first, _, _ := strings.Cut(text, " "); text == "" || !strings.Contains(written, first) && !strings.Contains(written, "&") {
+		return nil
+	}
+	shown, offsets := jstext.Shown(written)
 	var found []document.Range
-	source = source[:within.End]
-	for at := within.Start; len(words) > 0; at++ {
-		i := strings.Index(source[at:], words[0])
+	for at := 0; ; at++ {
+		i := strings.Index(shown[at:], text)
 		if i < 0 {
-			break
+			return found
 		}
 		at += i
-		rest, ok := source[at+len(words[0]):], true
-		for _, word := range words[1:] {
-			trimmed := strings.TrimLeftFunc(rest, unicode.IsSpace)
-			if ok = len(trimmed) < len(rest) && strings.HasPrefix(trimmed, word); !ok {
-				break
-			}
-			rest = trimmed[len(word):]
-		}
-		if ok {
-			found = append(found, document.Range{Start: at, End: len(source) - len(rest)})
-		}
+		found = append(found, document.Range{Start: within.Start + offsets[at], End: within.Start + offsets[at+len(text)]})
 	}
-	return found
 }
 
 // wholeTexts returns the occurrences that are all of a quoted string, or all that is between two tags.

@@ -31,6 +31,8 @@ func optional(outputs []output) []output {
 
 var (
 	spread = regexp.MustCompile(`\{\s*\.\.\.`)
+	// restSpread matches the handing on of a component's own properties, and not {...register('email')}.
+	restSpread = regexp.MustCompile(`\{\s*\.\.\.(this\.|\$\$)?(props|rest|other)\w*\s*\}`)
 	// conditional matches the start of an element that may leave its content out.
 	conditional = regexp.MustCompile(`^<(template|slot)\b|\s(v-if|v-else|v-else-if|v-for)\b`)
 	// attribute matches a name, and what precedes its value.
@@ -71,6 +73,19 @@ func (t *tag) content(source string) []output {
 		outputs = append(outputs, found...)
 	}
 	return outputs
+}
+
+// isWrapper reports whether a tag is only a shell for what its component is given, as <button {...props} /> and
+// <button>{children}</button> are. One with markup of its own around the children, as a layout has, is more than that.
+func (t *tag) isWrapper(source string) bool {
+	if restSpread.MatchString(source[t.open.Start:t.open.End]) {
+		return true
+	}
+	hasMarkup := slices.ContainsFunc(t.parts, func(r document.Range) bool {
+		return source[r.Start] == '<' && !strings.HasPrefix(source[r.Start:], "<slot")
+	})
+	return len(t.parts) > 0 && len(t.own) == 0 && !hasMarkup &&
+		slices.ContainsFunc(t.content(source), func(o output) bool { return o.property == children })
 }
 
 // given returns what a component's tag gives it as a property.

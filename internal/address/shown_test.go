@@ -91,7 +91,8 @@ func TestOnlyDisplayedTextIsALiteral(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer w.Close()
-			element, literal := Find(t.Context(), w, fetch, Element{Text: "Go", Clues: clues})
+			found := Find(t.Context(), w, fetch, Element{Text: "Go", Clues: clues})
+			element, literal := found.Element, found.Text
 			got := ""
 			if literal != nil {
 				got = literal.File + ": " + literal.Doc.Source()[:literal.Range.End]

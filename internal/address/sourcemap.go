@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"net/url"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-sourcemap/sourcemap"
@@ -14,7 +18,13 @@ import (
 // sourceMaps reads the dev server's source maps, each once.
 type sourceMaps struct {
 	fetch    Fetcher
-	byScript map[string]*sourcemap.Consumer // nil where there is none
+	byScript map[string][]section // empty where there is none
+}
+
+// A section maps a script from one of its lines on. A bundler may give each module its own.
+type section struct {
+	Offset struct{ Line int } // from 0
+	Map    json.RawMessage
 }
 
 // original turns a position in a served script into one in its source. Without a map, only the file is known.
@@ -25,43 +35,70 @@ func (m *sourceMaps) original(ctx context.Context, clue Clue) Clue {
 	if err != nil || strings.Contains(script.Path, "/node_modules/") {
 		return clue
 	}
-	consumer, known := m.byScript[clue.Script]
+	sections, known := m.byScript[clue.Script]
 	if !known {
 		if m.byScript == nil {
-			m.byScript = map[string]*sourcemap.Consumer{}
+			m.byScript = map[string][]section{}
 		}
-		consumer = m.load(ctx, script)
-		m.byScript[clue.Script] = consumer
+		sections = m.load(ctx, script)
+		m.byScript[clue.Script] = sections
 	}
 	clue.File = fileOf(script, path.Base(script.Path))
-	if consumer != nil {
-		if source, _, line, column, ok := consumer.Source(line, column-1); ok {
-			clue.File, clue.Line, clue.Column = fileOf(script, source), line, column+1
+	for _, s := range slices.Backward(sections) {
+		if s.Offset.Line >= line {
+			continue
 		}
+		// Only this section is parsed: the library refuses a whole map for one that is empty, as some of Turbopack's are.
+		if consumer, err := sourcemap.Parse("", s.Map); err == nil {
+			if source, _, line, column, ok := consumer.Source(line-s.Offset.Line, column-1); ok {
+				clue.File, clue.Line, clue.Column = fileOf(script, source), line, column+1
+			}
+		}
+		break
 	}
 	return clue
 }
 
-func (m *sourceMaps) load(ctx context.Context, script *url.URL) *sourcemap.Consumer {
+func (m *sourceMaps) load(ctx context.Context, script *url.URL) []section {
+	var index struct{ Sections []section }
+	data, err := m.read(ctx, script)
+	if err != nil || json.Unmarshal(data, &index) != nil {
+		return nil // A damaged map is no map.
+	}
+	if index.Sections == nil {
+		return []section{{Map: data}}
+	}
+	return index.Sections
+}
+
+// serverScript matches React's name for a script that ran on the server: about://React/Server/file:///app/page.js?12.
+var serverScript = regexp.MustCompile(`^(?:about|rsc)://React/[^/]+/(.+?)(?:\?\d+)?$`)
+
+// read returns a script's map.
+func (m *sourceMaps) read(ctx context.Context, script *url.URL) ([]byte, error) {
+	if match := serverScript.FindStringSubmatch(script.String()); match != nil {
+		name, err := url.PathUnescape(match[1]) // React escapes the whole name, which may be a URL.
+		if err != nil {
+			return nil, err
+		}
+		return m.fetch(ctx, &url.URL{Path: "/__nextjs_source-map", RawQuery: url.Values{"filename": {name}}.Encode()})
+	}
 	const marker = "//# sourceMappingURL="
 	code, err := m.fetch(ctx, script)
 	at := bytes.LastIndex(code, []byte(marker))
 	if err != nil || at < 0 {
-		return nil
+		return nil, errors.New("the script names no map")
 	}
 	link, _, _ := strings.Cut(string(code[at+len(marker):]), "\n")
 	link = strings.TrimSpace(link)
-	var data []byte
 	if _, encoded, inline := strings.Cut(link, ";base64,"); inline {
-		data, err = base64.StdEncoding.DecodeString(encoded)
-	} else if address, bad := script.Parse(link); bad == nil {
-		data, err = m.fetch(ctx, address)
+		return base64.StdEncoding.DecodeString(encoded)
 	}
+	address, err := script.Parse(link)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	consumer, _ := sourcemap.Parse("", data) // A damaged map is no map.
-	return consumer
+	return m.fetch(ctx, address)
 }
 
 // fileOf turns a map's name for a source into a path: an absolute one, or one from the dev server's root.
@@ -74,8 +111,8 @@ func fileOf(script *url.URL, source string) string {
 		return source
 	}
 	served := path.Join(path.Dir(script.Path), source)
-	if outside, ok := strings.CutPrefix(served, "/@fs"); ok { // Vite's way to a file outside its root.
-		return withoutDriveSlash(outside)
+	if _, outside, ok := strings.Cut(served, "/@fs/"); ok { // Vite's way to a file outside its root.
+		return withoutDriveSlash("/" + outside)
 	}
 	return strings.TrimPrefix(served, "/")
 }

@@ -79,6 +79,18 @@ test('a dead target says so and recovers', async (t) => {
   await r.save('Back again');
 });
 
+test('a frame that was reloaded while Sidenote was down comes back, and its notice goes', async (t) => {
+  const r = await reviewMock(t, serving('<h1>Alive</h1>'));
+  await r.ready();
+  await r.server.stop();
+  await r.page.getByRole('button', { name: 'Reload the app' }).click();
+  const notice = r.page.getByText('cannot be marked');
+  await notice.waitFor();
+  await r.ws.open('--target', String(r.mock.port), '--port', new URL(r.server.url).port);
+  await r.frame.getByText('Alive').waitFor();
+  await notice.waitFor({ state: 'detached' });
+});
+
 const SHOP = `<!doctype html><nav><a href="/about">About</a></nav><main></main><script>
   window.rows = ['Rye', 'Spelt', 'Wheat'];
   window.draw = () => {

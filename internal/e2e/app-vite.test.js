@@ -1,7 +1,7 @@
 // Real Vite dev servers: a mark in the browser, its diagnostic in the source file, the quick fix, and the hot reload.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { shareAppBrowser, startVite } from './support/dev-server.js';
+import { addressOf, shareAppBrowser, startVite } from './support/dev-server.js';
 import { createWorkspace, eventually } from './support/index.js';
 import { NEOVIMS, Neovim } from './support/neovim.js';
 import { sourceOf } from './support/review-page.js';
@@ -75,12 +75,6 @@ const count = ref(0);
   },
 };
 
-/** `path:line:column` of some text in a file as it is now. */
-function addressOf(ws, file, text) {
-  const lines = ws.read(file).split(text)[0].split('\n');
-  return `${file}:${lines.length}:${lines.at(-1).length + 1}`;
-}
-
 for (const [name, { plugin, dependencies, main, type, app, action }] of Object.entries(FRAMEWORKS)) {
   test(`${name}: from a mark to a hot reload`, async (t) => {
     const [APP, ACTION] = [`web/src/App.${type}`, `web/src/Action.${type}`];
@@ -107,7 +101,7 @@ for (const [name, { plugin, dependencies, main, type, app, action }] of Object.e
 
     const count = await commented(r.frame.locator('.count'), 'Show a basket');
     assert.deepEqual([count.page.address, count.page.addressKind], [addressOf(ws, APP, '<p '), name]);
-    assert.equal((await commented(button, 'Make it green')).page.address, addressOf(ws, ACTION, '<button'));
+    assert.equal((await commented(button, 'Make it green')).page.address, addressOf(ws, APP, '<Action>'));
     await r.suggest(r.frame.locator('h1'), 'daily', 'every morning');
     await r.pick(button);
     await r.page.getByRole('radio', { name: 'Suggest' }).check();
@@ -119,7 +113,7 @@ for (const [name, { plugin, dependencies, main, type, app, action }] of Object.e
       const found = await nvim.diagnostics();
       assert.deepEqual(
         found.map(({ text }) => text),
-        ['daily', sourceOf(ws, count), 'Order now'],
+        ['daily', sourceOf(ws, count), '<Action>Order now</Action>', 'Order now'],
       );
       return found;
     });
@@ -127,7 +121,7 @@ for (const [name, { plugin, dependencies, main, type, app, action }] of Object.e
     await eventually(async () => assert.match(await nvim.text(), /every morning/));
     await nvim.keys(':wq<CR>');
     await r.frame.getByText('Fresh bread every morning').waitFor();
-    await ws.sidenote('apply', diagnostics[2].id);
+    await ws.sidenote('apply', diagnostics[3].id);
     await r.frame.getByText('Order today').waitFor();
     assert.equal(ws.read(APP), app.replace('daily', 'every morning').replace('Order now', 'Order today'));
 

@@ -92,12 +92,12 @@ for (const [where, open] of [
   ['an app', (t) => reviewApp(t, BARS)],
   ['an HTML file', (t) => review(t, { 'chart.html': BARS })],
 ]) {
-  test(`in ${where}, a bar with no name is lost while the chart is another`, async (t) => {
+  test(`in ${where}, a bar with no name gives its mark to the chart while that has other data`, async (t) => {
     const r = await open(t);
     await comment(r, r.frame.locator('[height="80"]'), 'Too tall');
     await pinned(r.frame, 'rect', 'height', ['80']);
     await r.frame.locator('body').evaluate(() => draw([80, 50, 60]));
-    await says(r, 'Too tall', /does not show this element/);
+    await r.frame.locator('sidenote-overlay .box').waitFor();
     await pinned(r.frame, 'rect', 'height', []);
     await r.frame.locator('body').evaluate(() => draw([30, 80, 50]));
     await pinned(r.frame, 'rect', 'height', ['80']);

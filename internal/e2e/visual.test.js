@@ -295,7 +295,7 @@ test("an app's elements share a crop, under a strict Content-Security-Policy", a
   await r.save('A phrase');
   const { images, overflowVisual } = await pull(r);
   assert.deepEqual([images.length, overflowVisual], [1, []]);
-  assert.match(images[0].caption, /^\/: ring 1 .* element "Save"; ring 2 .* element "Undo"$/);
+  assert.match(images[0].caption, /^\/ at 1280 px: ring 1 .* element "Save"; ring 2 .* element "Undo"$/);
   assert.deepEqual((await ringsIn(r.page, images[0].path)).colours, [
     [0, 200, 100],
     [0, 100, 200],

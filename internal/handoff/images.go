@@ -42,9 +42,13 @@ func (v visual) pin(w *review.Workspace) (*crop.Pin, error) {
 		return image.Pt(int(math.Round((x-c.Region.Left)*c.Scale)), int(math.Round((y-c.Region.Top)*c.Scale)))
 	}
 	surface, seen := c.Surface, c.Visible
+	page := routeOf(v.Thread)
+	if width := v.Visual.Viewport; width > 0 {
+		page += fmt.Sprintf(" at %d px", width) // At another width it is another picture.
+	}
 	pin := &crop.Pin{
 		Seq: v.Visual.MarkerSeq, Open: true, ForAgent: v.For == queue.Agent, Created: v.Created, Replies: len(v.Replies),
-		Page: routeOf(v.Thread), Surface: routeOf(v.Thread), Scale: c.Scale, Load: load,
+		Page: page, Surface: page, Scale: c.Scale, Load: load,
 		Spot:    at(surface.Left+v.Visual.X*surface.Width, surface.Top+v.Visual.Y*surface.Height),
 		Subject: image.Rectangle{Min: at(seen.Left, seen.Top), Max: at(seen.Left+seen.Width, seen.Top+seen.Height)},
 		PageAt:  at(0, 0), ElementAt: at(surface.Left, surface.Top),

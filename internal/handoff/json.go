@@ -6,6 +6,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -63,15 +64,19 @@ type ReplyJSON struct {
 
 // PageJSON is a [queue.Page] without the picker's private evidence.
 type PageJSON struct {
-	Target      string `json:"target,omitempty"`
-	Route       string `json:"route,omitempty"`
-	Selector    string `json:"selector,omitempty"`
-	Element     string `json:"element,omitempty"`
-	Text        string `json:"text,omitempty"`
-	Context     string `json:"context,omitempty"`
-	Address     string `json:"address,omitempty"`
-	AddressKind string `json:"addressKind,omitempty"`
-	Orphaned    bool   `json:"orphaned,omitempty"` // the app no longer shows the element
+	Target      string   `json:"target,omitempty"`
+	Route       string   `json:"route,omitempty"`
+	Selector    string   `json:"selector,omitempty"`
+	Element     string   `json:"element,omitempty"`
+	Text        string   `json:"text,omitempty"`
+	Context     string   `json:"context,omitempty"`
+	Address     string   `json:"address,omitempty"`
+	AddressKind string   `json:"addressKind,omitempty"`
+	Orphaned    bool     `json:"orphaned,omitempty"` // the app no longer shows the element
+	Closed      bool     `json:"closed,omitempty"`   // it is in a dialog, menu or tab that was not open
+	Components  []string `json:"components,omitempty"`
+	Viewport    int      `json:"viewport,omitempty"`
+	rewritten   bool     // the app shows it, though its source was rewritten
 }
 
 // AnchorJSON is where a thread is. The quote and its context are those that were commented on.
@@ -127,8 +132,12 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	}
 	out.Applied, out.Rejected, out.Places = t.Accepted && (t.Resolved || t.Spent), t.Resolved && t.Rejected, placesJSON(w, v, t)
 	if p := t.Page; p != nil {
-		orphaned := w.Captures.Orphaned(new(t.Thread))
-		out.Page = &PageJSON{p.Target, p.Route, p.Selector, p.Element, p.Text, p.Context, p.Address, p.AddressKind, orphaned}
+		seen := w.Captures.Sighting(new(t.Thread))
+		out.Page = &PageJSON{
+			Target: p.Target, Route: p.Route, Selector: p.Selector, Element: p.Element, Text: p.Text, Context: p.Context,
+			Address: p.Address, AddressKind: p.AddressKind, Components: p.Components, Viewport: p.Viewport,
+			Orphaned: seen == capture.Gone, Closed: seen == capture.Closed, rewritten: seen == capture.Rewritten,
+		}
 	}
 	return out
 }

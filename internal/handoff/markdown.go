@@ -161,6 +161,7 @@ func (p *prose) thread(t Thread) {
 	if t.page == nil && mark.Address == nil && mark.Selector != "" {
 		p.line("When the comment was made, its selector was %s.", quoted(mark.Selector))
 	}
+	p.setting(mark)
 	if v := t.Visual; v != nil {
 		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
 		if v.Changed {
@@ -197,6 +198,19 @@ func (p *prose) thread(t Thread) {
 	if t.Proposal != nil {
 		p.line("Proposed source, not yet accepted:")
 		p.fence(*t.Proposal)
+	}
+}
+
+// setting says what made a mark's element, and how the page was shown.
+func (p *prose) setting(mark Mark) {
+	if len(mark.Components) > 1 {
+		p.line("Made by, innermost first: %s.", quoted(strings.Join(mark.Components, ", ")))
+	}
+	if mark.Viewport > 0 {
+		p.line("The page was %d px wide.", mark.Viewport)
+	}
+	if mark.Closed {
+		p.line("It is in a dialog, menu or tab that was closed when the app was last seen.")
 	}
 }
 

@@ -81,7 +81,7 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 	switch {
 	case public.isOrphaned() && (t.File == "" || t.Placed()):
 		lost.Route, lost.Orphaned = routeOf(t), true
-		lost.Note = "The app no longer showed this element. It may only be in a closed menu or dialog. Unless the request is clear, defer and ask."
+		lost.Note = "The app no longer showed this element. Unless the request is clear, defer and ask."
 		if t.Placed() {
 			lost.NearLine = public.Anchor.Line
 		}
@@ -96,6 +96,9 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 		target = ts.block(v, t.Place.Range)
 	case t.Place.State == anchor.Ambiguous:
 		lost.Note = "The text is in several places. Do not guess: defer, and ask which candidate is meant."
+		target = ts.at(t.ID, lost)
+	case public.isRewritten():
+		lost.Route, lost.Note = routeOf(t), "Its source has been rewritten, and the app still shows the element. Look near this line."
 		target = ts.at(t.ID, lost)
 	default:
 		lost.Orphaned, lost.Note = true, "The quoted text is gone. Unless the request is clear without it, defer and ask."
@@ -161,7 +164,7 @@ func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
 	mark := Mark{
 		Ref: ref, ID: t.ID, Type: t.Type, Scope: t.Scope, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
 		Before: public.Before, After: public.After,
-		Orphaned:  t.File != "" && t.Place.State == anchor.Detached || public.isOrphaned(),
+		Orphaned:  t.File != "" && t.Place.State == anchor.Detached && !public.isRewritten() || public.isOrphaned(),
 		Ambiguous: t.Place.State == anchor.Ambiguous,
 	}
 	if t.Placed() {
@@ -174,10 +177,12 @@ func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
 	}
 	if t.Page != nil {
 		mark.Selector, mark.Element, mark.Text = t.Page.Selector, t.Page.Element, cut(t.Page.Text, 0)
-		mark.Context = t.Page.Context
+		mark.Context, mark.Components, mark.Closed = t.Page.Context, t.Page.Components, public.Page.Closed
+		mark.Viewport = t.Page.Viewport
 	}
 	if t.Visual != nil {
 		mark.X, mark.Y = &t.Visual.X, &t.Visual.Y
+		mark.Viewport = cmp.Or(mark.Viewport, t.Visual.Viewport)
 	}
 	return mark
 }
@@ -210,3 +215,5 @@ func (ts *targets) ordered() []*Target {
 }
 
 func (t ThreadJSON) isOrphaned() bool { return t.Page != nil && t.Page.Orphaned }
+
+func (t ThreadJSON) isRewritten() bool { return t.Page != nil && t.Page.rewritten }

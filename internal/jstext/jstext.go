@@ -1,4 +1,4 @@
-// Package jstext measures text as JavaScript does, in UTF-16 code units.
+// Package jstext measures text as JavaScript does, in UTF-16 code units, and reads it as JSX does.
 package jstext
 
 import "unicode/utf16"

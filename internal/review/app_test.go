@@ -28,8 +28,8 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 		{"a.jsx", "f = () =>\n'«Buy»';", "Don't", "escaping"},
 		{"a.vue", `<Card title="«Buy»" />`, `"Buy"`, "escaping"},
 		{"a.vue", "<p>«Buy»</p>", "{{ secret }}", "escaping"},
-		{"a.svelte", "<p>«Buy»</p>", "a < b", "escaping"},
-		{"a.tsx", "<p>«Buy»</p>", "Q&A", "escaping"},
+		{"a.svelte", "<p>{a ? '«Buy»' : b}</p>", "a < b", "escaping"},
+		{"a.js", "label = '«Buy»';", "Q&A", "escaping"},
 		{"a.php", `echo "«Buy»";`, "Pay $total", "escaping"},
 		{"a.jsx", "«<p>{label}</p>»", "Order", "literally"},
 		{"a.js", "if (kind === '«Buy»') show(kind);", "Order", "data or code"},
@@ -63,6 +63,43 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 			}
 			if got, _ := os.ReadFile(name); string(got) != want {
 				t.Errorf("the file is %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestSuggestionOnAnAppKeepsWrappingAndEntities(t *testing.T) {
+	for _, c := range []struct{ old, before, after, want string }{
+		{"Baked at\n  dawn, daily", "Baked at dawn, daily", "Baked at dawn, weekly", "Baked at\n  dawn, weekly"},
+		{"Baked at\r\n  dawn", "Baked at dawn", "Made at dawn", "Made at\r\n  dawn"},
+		{"Baked at\n  dawn", "Baked at dawn", "Baked fresh", "Baked fresh"},
+		{"Salt &amp; rye&nbsp;é", "Salt & rye\u00a0é", "Salt & rye\u00a0è", "Salt &amp; rye&nbsp;è"},
+		{"We&apos;re open", "We're open", "We're open, aren't we", "We&apos;re open, aren&apos;t we"},
+		{"Ask", "Ask", "Q&A <b>", "Q&amp;A &lt;b&gt;"},
+	} {
+		t.Run(c.after, func(t *testing.T) {
+			name := filepath.Join(t.TempDir(), "a.jsx")
+			if err := os.WriteFile(name, []byte("<p>"+c.old+"</p>"), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			w, err := review.Open(filepath.Dir(name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer w.Close()
+			ids, err := w.Add(t.Context(), store.Agent, review.Draft{
+				Target: view.Target{File: "a.jsx", Range: document.Range{Start: len("<p>"), End: len("<p>" + c.old)}},
+				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: c.before},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			key := store.Key{File: "a.jsx", ID: ids[0]}
+			if outcome, err := w.Edits.Apply(t.Context(), store.Agent, key); err != nil || outcome.Err() != nil {
+				t.Fatal(err, outcome.Err())
+			}
+			if got, _ := os.ReadFile(name); string(got) != "<p>"+c.want+"</p>" {
+				t.Errorf("the file is %q, want %q", got, c.want)
 			}
 		})
 	}

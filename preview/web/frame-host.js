@@ -2,6 +2,8 @@
 
 import { addressOf, file, fromFragment } from './address.js';
 import { element, find } from './dom.js';
+import { keepWidth, watchPicker } from './frame-watch.js';
+import { decoded } from './links.js';
 import { tab } from './memory.js';
 import { pushes } from './server.js';
 import { state, watch } from './store.js';
@@ -9,6 +11,8 @@ import { fromPicker, surface } from './surface.js';
 
 // All that a page may do in a tab of its own, except steer the review page elsewhere.
 export const PERMISSIONS = 'allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock';
+
+const NO_PICKER = 'This cannot be marked: it is missing, or is not a document of this workspace.';
 
 /**
  * Where the frame's origin is, seen from this browser.
@@ -28,7 +32,10 @@ export function startFrame() {
   const frame = Object.assign(element('iframe', ''), { title: file, referrerPolicy: 'no-referrer' });
   /** The revision that the frame shows, and the one it was last asked to load. */
   let [shown, asked] = ['', ''];
-  let scroll = tab.recall('scroll');
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  /** The name that a link has led to. It counts for the first load, and not after a reload. */
+  const start = visit?.type === 'reload' ? '' : fromFragment('at');
+  let scroll = start ? undefined : tab.recall('scroll');
 
   function load() {
     const paths = state.welcome?.frame;
@@ -43,7 +50,7 @@ export function startFrame() {
       shared ? PERMISSIONS : `${PERMISSIONS} allow-same-origin allow-popups-to-escape-sandbox`,
     );
     if (frame.contentWindow) return frame.contentWindow.location.replace(url);
-    frame.src = url;
+    frame.src = start ? `${url}#${encodeURIComponent(start)}` : url;
     find('main').append(frame);
   }
 
@@ -56,8 +63,10 @@ export function startFrame() {
 
   fromPicker.on('ready', (ready) => {
     // A link in the frame has led to another document. Only a click can have done that rightly.
-    if (ready.file !== state.welcome?.frame?.file)
-      return void (navigator.userActivation.hasBeenActive && location.replace(addressOf(ready.file)));
+    if (ready.file !== state.welcome?.frame?.file) {
+      const at = decoded(String(ready.hash ?? '').slice(1));
+      return void (navigator.userActivation.hasBeenActive && location.replace(addressOf(ready.file, { at })));
+    }
     shown = ready.revision;
     if (scroll) surface.tell({ type: 'restore', ...scroll });
   });
@@ -68,7 +77,6 @@ export function startFrame() {
   watch(['revision', 'welcome'], () => state.revision !== (shown || asked) && load());
   pushes.on('assets', load);
 
-  find('#widths').addEventListener('change', ({ target }) => {
-    if (target instanceof HTMLInputElement) frame.style.width = target.value;
-  });
+  watchPicker(frame, NO_PICKER, { label: `Back to ${file.split('/').at(-1)}`, run: load });
+  keepWidth(frame);
 }

@@ -8,7 +8,7 @@ import { surface } from './surface.js';
 import { showThread } from './threads/marking.js';
 
 /** @param {string} text */
-function decoded(text) {
+export function decoded(text) {
   try {
     return decodeURIComponent(text);
   } catch {

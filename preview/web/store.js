@@ -20,6 +20,8 @@ export const state = {
   revision: '',
   /** Threads on script-made elements that are not there now. */
   missing: /** @type {Set<string>} */ (new Set()),
+  /** Those of the missing that are in a closed dialog, menu or tab. */
+  closed: /** @type {Set<string>} */ (new Set()),
   /** The route that a running app shows. */
   route: '',
   filter: /** @type {Filter} */ ('all'),

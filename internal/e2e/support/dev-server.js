@@ -1,16 +1,17 @@
 // Running apps for the tests: a real Vite dev server, and a mock that answers as a test tells it to.
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { after, before } from 'node:test';
 import { launchBrowser, openPage } from './browser.js';
 import { ReviewPage } from './review-page.js';
-import { REPO } from './workspace.js';
+import { createWorkspace, REPO } from './workspace.js';
 
 /** Starts Vite in a folder of a workspace, with one framework's plugin. Gives its address. */
-export async function startVite(ws, folder, importPlugin, dependencies) {
+export async function startVite(ws, folder, importPlugin, dependencies, base = '/') {
   symlinkSync(path.join(REPO, 'node_modules'), path.join(ws.scratch, 'node_modules'));
   const config = {
+    base,
     cacheDir: 'node_modules/.vite',
     optimizeDeps: { include: dependencies },
     server: { host: '127.0.0.1', port: 0 },
@@ -23,6 +24,27 @@ export async function startVite(ws, folder, importPlugin, dependencies) {
   const args = [path.join(REPO, 'node_modules/vite/bin/vite.js'), '--configLoader', 'native'];
   const vite = ws.spawn(process.execPath, args, { cwd: ws.path(folder), env: { NO_COLOR: '1' } });
   return (await vite.printed(/http:\/\/127\.0\.0\.1:\d+/, { timeout: 60_000 }))[0];
+}
+
+/**
+ * Starts Next.js, with its default bundler, in a new workspace. Gives that and the app's address. Turbopack reads
+ * nothing outside its root, so the workspace is made beside the packages, in an ignored folder of this repository.
+ */
+export async function startNext(t, files) {
+  mkdirSync(path.join(REPO, 'build'), { recursive: true });
+  const ws = createWorkspace(t, files, path.join(REPO, 'build'));
+  ws.write('package.json', '{"type": "module"}');
+  const config = {
+    turbopack: { root: REPO },
+    devIndicators: false,
+    agentRules: false,
+    experimental: { agentUpgrade: false },
+  };
+  ws.write('next.config.js', `export default ${JSON.stringify(config)};`);
+  const args = [path.join(REPO, 'node_modules/next/dist/bin/next'), 'dev', '--hostname', '127.0.0.1', '--port', '0'];
+  const next = ws.spawn(process.execPath, args, { env: { NO_COLOR: '1', NEXT_TELEMETRY_DISABLED: '1' } });
+  const [target] = await next.printed(/http:\/\/127\.0\.0\.1:\d+/, { timeout: 60_000 });
+  return { ws, target };
 }
 
 /** Serves `handler` on loopback until test `t` ends. Gives the server, with `port` set. */
@@ -47,4 +69,10 @@ export function shareAppBrowser() {
     const review = new ReviewPage(t, await openPage(t, browser, server.url));
     return Object.assign(review, { server, address: review.page.getByRole('textbox', { name: 'Address' }) });
   };
+}
+
+/** `path:line:column` of some text in a file as it is now. */
+export function addressOf(ws, file, text) {
+  const lines = ws.read(file).split(text)[0].split('\n');
+  return `${file}:${lines.length}:${lines.at(-1).length + 1}`;
 }

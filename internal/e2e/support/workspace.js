@@ -16,9 +16,9 @@ export class Workspace {
   #cleanups = [];
 
   /** `files` maps relative paths to contents. Call `close` at the end, or use `createWorkspace`. */
-  constructor(files = {}) {
+  constructor(files = {}, parent = tmpdir()) {
     /** Holds the repository and, beside it, anything else that a test needs on disk. */
-    this.scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'sidenote-')));
+    this.scratch = realpathSync(mkdtempSync(path.join(parent, 'sidenote-')));
     this.root = path.join(this.scratch, 'project');
     /** The environment for every program that a test starts. The binary is on its PATH. */
     this.env = {
@@ -104,8 +104,8 @@ export class Workspace {
 }
 
 /** A workspace that is closed when test `t` ends. */
-export function createWorkspace(t, files) {
-  const workspace = new Workspace(files);
+export function createWorkspace(t, files, parent) {
+  const workspace = new Workspace(files, parent);
   t.after(() => workspace.close());
   return workspace;
 }

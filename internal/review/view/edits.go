@@ -61,7 +61,7 @@ func (v *View) stands(t Thread) bool {
 	if t.Type == queue.Text && t.Place.State == anchor.Exact && t.Before != t.After && sameWords(t.Before, t.After) && t.Anchor.Revision == v.Doc.Revision() {
 		return false
 	}
-	return v.Resolver.Applied(v.Doc, t.Anchor, t.After, false)
+	return v.Resolver.Applied(v.Doc, t.Anchor, v.textAt(t), false)
 }
 
 // sameWords leaves out wrapping. A no-break space counts.
@@ -85,21 +85,24 @@ func (v *View) checkPlace(t Thread) error {
 	}
 	suggestions := func(yield func(anchor.Anchor, string) bool) {
 		for _, other := range v.Threads {
-			if other.asksForEdit() && !yield(other.Anchor, textAt(other)) {
+			if other.asksForEdit() && !yield(other.Anchor, v.textAt(other)) {
 				return
 			}
 		}
 	}
-	if !v.Resolver.CanEdit(v.Doc, t.Anchor, textAt(t), t.Proposal != nil, suggestions) {
+	if !v.Resolver.CanEdit(v.Doc, t.Anchor, v.textAt(t), t.Proposal != nil, suggestions) {
 		return errLookAlike
 	}
 	return nil
 }
 
 // textAt returns what a thread puts at its anchor: a proposal's source, or else rendered text.
-func textAt(t Thread) string {
-	if t.Proposal != nil {
+func (v *View) textAt(t Thread) string {
+	switch {
+	case t.Proposal != nil:
 		return t.Proposal.Source
+	case t.OnApp() && t.Type == queue.Text && v.Doc.Format() == document.Plain:
+		return reworded(t.Anchor.Quote, t.After) // A program's source is its own rendering.
 	}
 	return t.After
 }
@@ -178,7 +181,7 @@ func editsIn(doc *document.Document, t Thread, r document.Range) (edits []docume
 	case t.Markup != nil:
 		return doc.Replace(r, t.Markup.Source)
 	case t.OnApp():
-		return doc.Replace(r, t.After)
+		return doc.Replace(r, reworded(SourceOf(doc, r), t.After))
 	case t.Type == queue.Remove || t.After == "":
 		return doc.Remove(r)
 	}

@@ -2,6 +2,7 @@
 
 import { element, find, onAction } from '../dom.js';
 import { frameBase, PERMISSIONS } from '../frame-host.js';
+import { keepWidth, watchPicker } from '../frame-watch.js';
 import { tab } from '../memory.js';
 import { notice } from '../notices.js';
 import { state, update, watch } from '../store.js';
@@ -14,9 +15,6 @@ const SHARED_ORIGIN =
 const NO_PICKER =
   'This page cannot be marked: it is outside the app, or is not HTML. To sign in elsewhere, open the app in its own tab.';
 
-// How long after a page has loaded its picker may take to report.
-const PICKER_MS = 2500;
-
 export function startApp() {
   const frame = Object.assign(element('iframe', ''), { title: 'App', referrerPolicy: 'no-referrer' });
   frame.setAttribute('sandbox', `${PERMISSIONS} allow-same-origin allow-popups-to-escape-sandbox`);
@@ -25,7 +23,6 @@ export function startApp() {
   const input = find('input', bar, HTMLInputElement);
   const ownTab = find('a', bar, HTMLAnchorElement);
   let [origin, shown, current] = ['', '', '/'];
-  let [heard, silence] = [false, 0];
 
   /** @param {string} route */
   function urlOf(route) {
@@ -75,25 +72,10 @@ export function startApp() {
     if (typeof event.data?.sidenote?.type === 'string') fromPicker.emit(event.data.sidenote);
   });
 
-  function hear() {
-    heard = !silence;
-    clearTimeout(silence);
-    silence = 0;
-    notice('frame', '');
-  }
-  frame.addEventListener('load', () => {
-    clearTimeout(silence);
-    silence = heard ? 0 : setTimeout(() => notice('frame', NO_PICKER), PICKER_MS);
-    heard = false;
-  });
   fromPicker.on('ready', (ready) => {
     shown = ready.revision;
-    hear();
   });
-  fromPicker.on('down', () => {
-    update({ route: '' });
-    hear();
-  });
+  fromPicker.on('down', () => state.route && update({ route: '' }));
   fromPicker.on('route', ({ route, full }) => {
     if (typeof route !== 'string' || typeof full !== 'string' || !full.startsWith('/')) return;
     showAddress(full);
@@ -105,14 +87,12 @@ export function startApp() {
     go(input.value.trim());
     frame.focus();
   });
-  onAction(bar, {
-    reload() {
-      frame.remove(); // Going to the same address would only scroll to its fragment.
-      go(current);
-    },
-  });
-  find('#widths').addEventListener('change', ({ target }) => {
-    if (target instanceof HTMLInputElement) frame.style.width = target.value;
-  });
+  function reload() {
+    frame.remove(); // Going to the same address would only scroll to its fragment.
+    go(current);
+  }
+  onAction(bar, { reload });
+  watchPicker(frame, NO_PICKER, { label: 'Back to the app', run: reload });
+  keepWidth(frame);
   startSightings();
 }

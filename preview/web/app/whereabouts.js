@@ -2,14 +2,32 @@
 
 import { element } from '../dom.js';
 import { sentence } from '../notices.js';
+import { isSamePage, isSameRoute } from '../picker/app/route.js';
 import { state } from '../store.js';
 import { surface } from '../surface.js';
 
 /** @import { Locator, MarkType } from '../picker/protocol.js' */
 /** @import { AppThread, Place, Thread, Where } from '../wire.js' */
 
-/** @param {Thread} thread */
-export const isElsewhere = ({ app }) => Boolean(app && app.route !== state.route);
+/**
+ * Whether a thread belongs to another route. Under another query it does only if its element is not here.
+ * @param {Thread} thread
+ */
+export function isElsewhere({ id, app }) {
+  if (!app || isSameRoute(app.route, state.route)) return false;
+  return !isSamePage(app.route, state.route) || state.missing.has(id);
+}
+
+/**
+ * What has become of the element of a thread on this route. See internal/review/capture.
+ * @param {Thread} thread
+ * @param {Place} place
+ */
+export function sightingOf({ id }, place) {
+  const hasSource = place.state !== 'detached';
+  if (state.missing.has(id)) return state.closed.has(id) && hasSource ? 'closed' : 'gone';
+  return hasSource ? 'shown' : 'rewritten';
+}
 
 /**
  * @param {Thread} thread
@@ -18,7 +36,7 @@ export const isElsewhere = ({ app }) => Boolean(app && app.route !== state.route
  */
 export function locatorFor({ locator, app }, place) {
   if (!locator || !app) return locator;
-  return { ...locator, route: app.route, edited: place.state === 'changed' };
+  return { ...locator, route: app.route, edited: place.state === 'changed' || place.state === 'detached' };
 }
 
 /** @type {(address: string, kind?: string) => string} */
@@ -47,9 +65,10 @@ export function draftAddress({ seen, located, element: whole, text }, type) {
 export function explainInApp(thread, app, place) {
   if (state.missing.has(thread.id) && !isElsewhere(thread)) {
     if (app.target !== state.welcome?.app?.target) return `This was written on ${app.target}.`;
+    if (sightingOf(thread, place) === 'closed') return 'Not on screen: it is in a closed dialog, menu or tab.';
     return 'Orphaned: the page does not show this element now.';
   }
-  if (place.state === 'detached') return 'Detached: its source is no longer where it was.';
+  if (place.state === 'detached') return 'Its source has been rewritten since.';
   if (place.state === 'ambiguous') return `Ambiguous: its source could be at line ${place.candidates?.join(' or ')}.`;
   return place.refusal ? `${sentence(place.refusal)}, so it cannot be accepted here.` : '';
 }

@@ -87,14 +87,22 @@ export function suggestionOf(draft) {
  * @param {Draft} draft
  */
 export function adoptWording(draft) {
-  const { wording, markup, state } = draft.target;
-  if (wording === undefined || state !== 'exact' || locatorOf(draft) || draft.after !== draft.base) return;
+  const { wording, markup, state, altered } = draft.target;
+  if (wording === undefined || state !== 'exact' || altered || draft.pick.made || draft.after !== draft.base) return;
   if (!wording && markup && draft.type === 'text') draft.source = true;
   draft.after = draft.base = draft.source ? (markup ?? '') : wording;
 }
 
-/** @param {Draft} draft */
-export const locatorOf = (draft) => (draft.pick.made || whereOf(draft).altered ? draft.pick.locator : undefined);
+/**
+ * How to find a target that a script made or wrote. The file does not hold its text, so no edit is made there. A
+ * comment on a whole section needs none just because a figure in it has changed.
+ * @param {Draft} draft
+ */
+export function locatorOf(draft) {
+  const { pick, type } = draft;
+  const isOnSection = type === 'comment' && pick.spot?.whole && !pick.plain;
+  return pick.made || (whereOf(draft).altered && !isOnSection) ? pick.locator : undefined;
+}
 
 /**
  * What makes a comment visual. A wording, or a point between words, is about prose wherever it is.

@@ -56,6 +56,7 @@ export async function save(draft) {
     for: draft.for,
     where,
     locator: locatorOf(draft),
+    viewport: draft.pick.viewport,
     visual: look && { ...look, ...draft.pick.at },
   });
   if (look) keepCapture(id, draft.pick);
@@ -68,5 +69,13 @@ export async function save(draft) {
  * @param {Draft} draft
  */
 export async function attach({ id, from }, draft) {
-  await request('move', { id, from, type: draft.type, where: await anchored(draft), locator: locatorOf(draft) });
+  const where = await anchored(draft);
+  await request('move', {
+    id,
+    from,
+    type: draft.type,
+    where,
+    locator: locatorOf(draft),
+    viewport: draft.pick.viewport,
+  });
 }

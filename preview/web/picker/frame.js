@@ -2,8 +2,9 @@
 
 import { isTyping } from './gestures.js';
 import { Picker } from './picker.js';
+import { followScroll } from './scroll.js';
 
-/** @import { FromPicker, Source } from './protocol.js' */
+/** @import { FromPicker, Source, ToPicker } from './protocol.js' */
 
 /**
  * Maps elements by the number that the server wrote on each start tag. A number that a script has copied by cloning
@@ -49,13 +50,17 @@ async function start() {
     ? (await import('./app/source.js')).appSource(emit, () => picker.redraw())
     : numberedSource(options.get('revision') ?? '');
   const picker = new Picker(source, emit);
+  const restore = followScroll(emit);
 
   addEventListener(
     'message',
     (event) => {
       if (event.source !== parent || !event.data?.sidenote) return;
       event.stopImmediatePropagation();
-      picker.receive(event.data.sidenote);
+      const message = /** @type {ToPicker} */ (event.data.sidenote);
+      if (message.type === 'ping') emit({ type: 'pong' });
+      else if (message.type === 'restore') restore(message);
+      else picker.receive(message);
     },
     true,
   );
@@ -64,14 +69,13 @@ async function start() {
     if (picker.press(event.key)) event.preventDefault();
     else emit({ type: 'key', key: event.key });
   });
-  addEventListener('scroll', () => emit({ type: 'scrolled', x: scrollX, y: scrollY }), { passive: true });
   for (const type of ['transitionend', 'animationend']) addEventListener(type, () => picker.redraw());
   new MutationObserver((records) => {
     if (records.some((record) => record.type === 'childList')) source.forget();
     picker.redraw();
   }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
 
-  emit({ type: 'ready', file: options.get('file') ?? '', revision: source.revision() });
+  emit({ type: 'ready', file: options.get('file') ?? '', revision: source.revision(), hash: location.hash });
 }
 
 // Opened in a tab of its own, or in one of its own frames, the page is left alone.

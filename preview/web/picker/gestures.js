@@ -31,6 +31,21 @@ export function isTyping(event) {
 }
 
 /**
+ * The innermost inert element at a point. The browser passes over those, and reports the element around them.
+ * @param {Element} around
+ * @param {Click} point
+ */
+function inertAt(around, point) {
+  return [...around.querySelectorAll('[inert]')]
+    .flatMap((inert) => [inert, ...inert.querySelectorAll('*')])
+    .findLast(
+      (element) =>
+        element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+        [...element.getClientRects()].some((box) => contains(box, point)),
+    );
+}
+
+/**
  * Listens in the capture phase, so that content which stops its events can still be marked.
  * @param {Source} source
  * @param {Element} own The picker's own layer.
@@ -40,7 +55,8 @@ export function watchGestures(source, own, on) {
   /** @param {Event} event */
   const under = (event) => {
     const path = event.composedPath();
-    return path.includes(source.root) && !path.includes(own) && path[0] instanceof Element ? path[0] : null;
+    if (!path.includes(source.root) || path.includes(own) || !(path[0] instanceof Element)) return null;
+    return (source.scripted && event instanceof MouseEvent && inertAt(path[0], event)) || path[0];
   };
   /** @param {MouseEvent} event */
   const clickOf = (event) => ({ x: event.clientX, y: event.clientY });

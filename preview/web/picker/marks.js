@@ -1,5 +1,6 @@
 // Draws marks on their targets, and tells which one is under the pointer.
 
+import { behindModal } from './app/layers.js';
 import { contains, frameOf, isCrowded, isInline, padded, visiblePart } from './boxes.js';
 import { locate } from './locator.js';
 import { DRAFT } from './protocol.js';
@@ -20,7 +21,8 @@ import { diffWords } from './word-diff.js';
  * @returns {Target | undefined}
  */
 export function targetOf(source, { spot, locator }) {
-  if (locator) return (source.locate ?? locate)(locator);
+  if (locator)
+    return source.locate ? source.locate(locator) : locate(locator, spot && source.elementOf(spot.from.element));
   if (!spot) return undefined;
   return (spot.whole ? undefined : rangeOf(source, spot)) ?? source.elementOf(spot.from.element);
 }
@@ -89,20 +91,22 @@ export class Marks {
     return mark ? targetOf(this.#source, mark) : undefined;
   }
 
-  /** Draws the marks near the viewport, and returns the keys of those whose locator finds nothing. */
+  /** Draws the marks near the viewport, and returns those whose locator finds nothing. */
   draw() {
     /** @type {Record<string, Range[]>} */
     const highlights = { comment: [], text: [], remove: [], active: [], draft: [] };
     /** @type {Shape[]} */
     const shapes = [];
     const missing = [];
+    const isCovered = this.#source.scripted ? behindModal() : () => false;
     this.#drawn = [];
     for (const mark of this.draft ? [...this.marks, this.draft] : this.marks) {
       const { spot } = mark;
       if (spot && !this.#source.isNear(spot.from.element) && !this.#source.isNear(spot.to.element)) continue;
       const target = targetOf(this.#source, mark);
-      if (target) this.#drawn.push({ key: mark.key, boxes: this.#plan(mark, target, highlights, shapes) });
-      else if (mark.locator) missing.push(mark.key);
+      if (!target && mark.locator) missing.push({ key: mark.key, closed: this.#source.isClosed?.(mark.locator) });
+      if (!target || (mark.key !== DRAFT && isCovered(elementOf(target) ?? this.#source.root))) continue;
+      this.#drawn.push({ key: mark.key, boxes: this.#plan(mark, target, highlights, shapes) });
     }
 
     const place = this.#overlay.placer();

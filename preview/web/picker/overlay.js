@@ -1,6 +1,8 @@
 // The layer that the picker draws on. It lives in a shadow root outside <body>, and text is marked with CSS custom
 // highlights, so the content keeps its own elements, attributes and layout.
 
+import { contains } from './boxes.js';
+
 /** @import { Box } from './protocol.js' */
 
 const LAYER_STYLE = `
@@ -56,6 +58,8 @@ const HIGHLIGHT_STYLE = `
 ::highlight(sidenote-active) { background-color: rgb(250 175 20 / .4); }
 ::highlight(sidenote-draft) { background-color: rgb(90 125 250 / .28); }`;
 
+const PRESSES = /** @type {const} */ (['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']);
+
 /** @param {string} text */
 function sheet(text) {
   const result = new CSSStyleSheet();
@@ -90,6 +94,25 @@ export class Overlay {
     if (!top) return;
     this.host.popover = 'manual';
     this.host.showPopover();
+  }
+
+  /**
+   * Keeps presses on the layer's buttons from the content, where a dialog would close at a press outside it. A button
+   * is found by its place, since beside a modal <dialog> it is inert and the press goes to what is under it.
+   */
+  keepPresses() {
+    /** @param {MouseEvent} event */
+    const keep = (event) => {
+      const button = [...this.#root.querySelectorAll('button')].find(
+        (other) =>
+          other.checkVisibility({ visibilityProperty: true }) && contains(other.getBoundingClientRect(), event),
+      );
+      if (!button || !event.isTrusted || event.button !== 0) return;
+      event.stopImmediatePropagation();
+      if (event.type === 'mousedown' || event.type === 'click') event.preventDefault();
+      if (event.type === 'click') button.dispatchEvent(new MouseEvent('click'));
+    };
+    for (const type of PRESSES) addEventListener(type, keep, true);
   }
 
   /** @param {string} className */

@@ -79,6 +79,7 @@ export class Picker {
     this.#camera = new Camera(source, emit);
     this.#tools = this.#addSelectionTools();
 
+    if (source.scripted) this.#overlay.keepPresses();
     watchGestures(source, this.#overlay.host, {
       hover: (under) => this.#pointer.hover(this.#tools.hidden ? under : null),
       click: (click) => emit({ type: 'activate', key: this.#marks.at(click) }),
@@ -126,8 +127,6 @@ export class Picker {
         return this.#resizeDraft(message.wider);
       case 'key':
         return void this.press(message.key);
-      case 'restore':
-        return scrollTo({ left: message.x, top: message.y, behavior: 'instant' });
     }
     this.redraw();
   }
@@ -152,7 +151,9 @@ export class Picker {
       this.#frame = 0;
       this.#overlay.attach();
       if (this.#source.scripted) this.#overlay.stayOnTop();
-      this.#report({ type: 'missing', keys: this.#marks.draw() });
+      const missing = this.#marks.draw();
+      const closed = missing.filter((mark) => mark.closed).map(({ key }) => key);
+      this.#report({ type: 'missing', keys: missing.map(({ key }) => key), closed });
       this.#pointer.draw();
       this.#reportDraft();
     });

@@ -79,6 +79,7 @@
  * @property {Locator} [locator] How to find it again without source. Only in a frame.
  * @property {Seen} [seen] Only in a running app.
  * @property {boolean} made A script made it.
+ * @property {number} [viewport] The frame's width, in CSS pixels.
  * @property {Point} [caret] The gap between words nearest to the click, for "something goes here".
  * @property {Fraction} at Where its surface was clicked.
  * @property {Look} [look] Absent for prose.
@@ -109,29 +110,32 @@
  *   | { type: 'capture', shot: string, at: Fraction }
  *   | { type: 'resize', wider: boolean }
  *   | { type: 'key', key: string }
- *   | { type: 'restore', x: number, y: number }} ToPicker
+ *   | { type: 'restore', x: number, y: number }
+ *   | { type: 'ping' }} ToPicker
  * `marks` replaces all marks but the draft. `reveal` scrolls to a mark and pulses it. `label` answers `hover` with
  * "file:line". `resize` asks for a new pick around or inside the draft's target. `key` is a key pressed outside the
  * frame. `restore` puts a reloaded frame back where it was scrolled to. `capture` asks for a picture of the draft's
- * target, when its pick began none.
+ * target, when its pick began none. `ping` asks a frame for a `pong`.
  */
 
 /**
- * @typedef {{ type: 'ready', file: string, revision: string }
+ * @typedef {{ type: 'ready', file: string, revision: string, hash?: string }
  *   | { type: 'pick', pick: Pick, as: MarkType, how: 'pointer' | 'touch' | 'resize' }
  *   | { type: 'hover', element: number }
  *   | { type: 'activate', key: number | null }
  *   | { type: 'draft-box', box: Box | null, block: Box | null, font: string }
  *   | { type: 'captured', shot: string, capture: Capture }
- *   | { type: 'missing', keys: number[] }
+ *   | { type: 'missing', keys: number[], closed: number[] }
  *   | { type: 'key', key: string }
  *   | { type: 'route', route: string, full: string }
  *   | { type: 'down' }
+ *   | { type: 'pong' }
  *   | { type: 'scrolled', x: number, y: number }} FromPicker
  * `ready` comes from a frame after each load. `activate` is a click on a mark, or beside all marks. `draft-box` tells
- * where the draft's target and the block around it are. `missing` lists the marks whose locator finds nothing. `key` is
- * a key pressed in a frame that neither its content nor the picker used. `route` follows an app's address, and `down`
- * comes from the page that stands in for an app that does not answer.
+ * where the draft's target and the block around it are. `missing` lists the marks whose locator finds nothing, and as
+ * `closed` those of them that are in a closed dialog or menu. `key` is a key pressed in a frame that neither its
+ * content nor the picker used. `route` follows an app's address, and `down` comes from the page that stands in for an
+ * app that does not answer.
  */
 
 /**
@@ -145,6 +149,7 @@
  * @property {(id: number) => Element | undefined} elementOf
  * @property {(id: number) => boolean} isNear Whether the element is close enough to the viewport to be worth measuring.
  * @property {(locator: Locator) => Element | Range | undefined} [locate] An app's own way to find a target again.
+ * @property {(locator: Locator) => boolean} [isClosed] Whether an app's element is in a dialog or menu that is not open.
  * @property {(target: Element | Range) => Partial<Pick>} [describe] What an app adds to a pick.
  */
 

@@ -1,7 +1,17 @@
 // What can be picked, what it is called, and how a choice is reported.
 
-import { locatorOf } from './locator.js';
-import { caretAt, contentsOf, elementAround, nearestGap, parentOf, pointAt, sourceAround, trimmed } from './text.js';
+import { describeAgain } from './app/finder.js';
+import {
+  caretAt,
+  checksum,
+  contentsOf,
+  elementAround,
+  nearestGap,
+  parentOf,
+  pointAt,
+  sourceAround,
+  trimmed,
+} from './text.js';
 import { fractionOf, lookOf } from './visual/look.js';
 
 /** @import { Pick, Point, Source, Spot } from './protocol.js' */
@@ -137,7 +147,8 @@ function spotOf(source, target) {
     if (from && to) return { from, to };
   }
   const around = sourceAround(source, target instanceof Range ? target.commonAncestorContainer : target);
-  const point = around && { element: around.id, offset: 0 };
+  const check = around && source.scripted ? checksum(around.element.textContent) : undefined;
+  const point = around && { element: around.id, offset: 0, check };
   return point && { from: point, to: point, whole: true };
 }
 
@@ -158,8 +169,9 @@ export function describe(source, target, click) {
     text: (flows ? text.replace(/[ \t\n]+/g, ' ') : text).trim().slice(0, MAX_TEXT),
     plain: flows && text.length < MAX_TEXT && !element.querySelector(STRUCTURE) && !element.closest('[class^=math]'),
     spot: spotOf(source, made ? element : target),
-    locator: source.scripted ? locatorOf(element) : undefined,
+    locator: source.scripted && !source.app ? describeAgain(element) : undefined,
     made,
+    viewport: source.scripted ? innerWidth : undefined,
     caret: made ? undefined : caretIn(source, target, click),
     at: fractionOf(element, click),
     look: target instanceof Range ? undefined : lookOf(source, target, click),

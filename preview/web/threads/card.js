@@ -70,7 +70,7 @@ export class ThreadCard {
       find('.replies', node).replaceChildren(...replyViews(thread));
       node.ariaLabel = `Thread by ${nameOf(thread.author)}`;
     }
-    const gone = state.missing.has(thread.id) && !isElsewhere(thread);
+    const gone = state.missing.has(thread.id) && !state.closed.has(thread.id) && !isElsewhere(thread);
     const lost =
       !thread.accepted &&
       (gone || !(thread.whole || isPlaced(thread, place)) || /detached|ambiguous/.test(place.state));

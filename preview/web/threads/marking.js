@@ -72,8 +72,11 @@ export function startMarking() {
     else update({ active, drawerOpen: state.drawerOpen && kind !== 'markdown' });
   });
   fromPicker.on('missing', (message) => {
-    const missing = new Set(message.keys);
-    update({ missing: new Set([...keys].filter(([, key]) => missing.has(key)).map(([id]) => id)) });
+    const idsOf = (/** @type {number[]} */ given) => {
+      const listed = new Set(given);
+      return new Set([...keys].filter(([, key]) => listed.has(key)).map(([id]) => id));
+    };
+    update({ missing: idsOf(message.keys), closed: idsOf(message.closed) });
   });
 
   let timer = 0;

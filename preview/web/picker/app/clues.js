@@ -7,7 +7,10 @@ import { textOf } from './finder.js';
 /** @typedef {Pick<Clue, 'kind'> & Partial<Clue>} Lead */
 
 // How many components around an element are asked. Its text is often written where one of them is used.
-const OWNERS = 5;
+const OWNERS = 8;
+// How many are looked at to find those. One button of a library can be six components deep.
+const MAX_DEPTH = 30;
+const LIBRARY = /[/\\]node_modules[/\\_]/;
 // The flag that Vue's compiler sets on an element whose text has code in it.
 const VUE_DYNAMIC_TEXT = 1;
 
@@ -91,7 +94,8 @@ function stackOf(fiber, props) {
     const given = parent?.memoizedProps;
     return [Array.isArray(given) ? given : given?.children].flat(3);
   });
-  return (siblings.find((sibling) => sibling?.props === props) ?? fiber)._debugStack?.stack ?? '';
+  const current = props && siblings.find((sibling) => sibling?.props === props);
+  return ((current || fiber)._debugStack ?? fiber.debugStack)?.stack ?? '';
 }
 
 /**
@@ -104,8 +108,10 @@ function fromReact(element) {
   /** @type {Lead[]} */
   const leads = [];
   let fiber = own('__reactFiber$');
-  for (let depth = 0; fiber && depth <= OWNERS; fiber = fiber._debugOwner, depth++) {
-    const about = depth ? { tag: fiber.type?.displayName ?? fiber.type?.name ?? '', component: true } : {};
+  // A server component has no fiber, only a record with a name, an owner and a stack.
+  for (let depth = 0; fiber && depth < MAX_DEPTH; fiber = fiber._debugOwner ?? fiber.owner, depth++) {
+    const type = fiber.type?.render ?? fiber.type ?? fiber;
+    const about = depth ? { tag: type.displayName ?? type.name ?? '', component: true } : {};
     const { fileName: file, lineNumber: line, columnNumber: column } = fiber._debugSource ?? {};
     if (file) leads.push({ kind: 'react', file, line, column, ...about });
     // The first frame is React's own function for making elements, and the second its caller.
@@ -113,7 +119,7 @@ function fromReact(element) {
     const [, script, row, cell] = /^(.*):(\d+):(\d+)$/.exec(frames?.[1] ?? '') ?? [];
     if (script) leads.push({ kind: 'react', script, line: Number(row), column: Number(cell), ...about });
   }
-  return leads;
+  return leads.filter(({ file, script }) => !LIBRARY.test(file ?? script ?? '')).slice(0, OWNERS + 1);
 }
 
 /**

@@ -2,8 +2,12 @@
 // Apps are full of those: every row has the same button. When in doubt it finds nothing.
 
 import { checksum, contentsOf, parentOf, piecesOf, positionIn } from '../text.js';
+import { chartOf, findInChart } from './chart.js';
+import { isOpen, layerOf } from './layers.js';
+import { loosened, select, selectorOf, stretched } from './selectors.js';
 import { drawingOf, keyOf, ownerOf, shapeOf } from './traits.js';
 
+/** @import { Chart } from './chart.js' */
 /** @import { Locator } from '../protocol.js' */
 
 /**
@@ -18,6 +22,10 @@ import { drawingOf, keyOf, ownerOf, shapeOf } from './traits.js';
  * @property {{ text: string, nth: number }} [phrase]
  * @property {string} [owner] The name of what it is part of, where its text does not tell.
  * @property {Traits} [traits] For one without text.
+ * @property {string} [layer] The dialog, menu or tab that it is in, or "".
+ * @property {boolean} [alone] No other element that a new wrapper could bring into its place agrees with it.
+ * @property {{ key: string, others: number }} [row] Its row's key, and a checksum of the other rows' texts.
+ * @property {Chart} [chart]
  */
 
 /**
@@ -28,11 +36,9 @@ import { drawingOf, keyOf, ownerOf, shapeOf } from './traits.js';
  * @property {number} peers How all its peers are.
  */
 
-const INTO_SHADOW = ' >>> ';
+/** @typedef {{ peers: Element[], agreeing: Element[], there?: Element, edited?: boolean }} Candidates */
+
 const ROWS = 'li, tr, article, [role=listitem], [role=row], [role=option]';
-const NAMES = ['id', 'data-testid', 'data-test', 'data-cy'];
-// Ids that a library counts out, and gives to another element next time.
-const COUNTED_ID = /[:«]|^_r_|^(radix|headlessui|mui|react-aria|ember|v)-?\w*\d|\d{4}/;
 // More than this is no longer a wording that someone edits in a text field.
 const MAX_TEXT = 20_000;
 const KEPT_TEXT = 200;
@@ -66,51 +72,6 @@ const lookOf = (element) =>
 
 /**
  * @param {Element} element
- * @returns {string}
- */
-function selectorOf(element) {
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const steps = [];
-  for (let at = /** @type {Element | null} */ (element); at; at = at === document.body ? null : at.parentElement) {
-    const named = at;
-    const name = NAMES.map((attribute) => {
-      const value = named.getAttribute(attribute);
-      if (!value || (attribute === 'id' && COUNTED_ID.test(value))) return '';
-      return attribute === 'id' ? `#${CSS.escape(value)}` : `[${attribute}=${CSS.escape(value)}]`;
-    }).find((selector) => selector && root.querySelectorAll(selector).length === 1);
-    const alike = [...(at.parentNode?.children ?? [])].filter((sibling) => sibling.localName === named.localName);
-    steps.unshift(
-      name ?? CSS.escape(at.localName) + (alike.length > 1 ? `:nth-of-type(${alike.indexOf(at) + 1})` : ''),
-    );
-    if (name) break;
-  }
-  return (root instanceof ShadowRoot ? selectorOf(root.host) + INTO_SHADOW : '') + steps.join(' > ');
-}
-
-/**
- * @param {string} selector
- * @param {(root: ShadowRoot) => void} [entered]
- */
-function select(selector, entered) {
-  /** @type {Element[] | undefined} */
-  let found;
-  try {
-    for (const part of selector.split(INTO_SHADOW)) {
-      const shadows = found?.flatMap((element) => element.shadowRoot ?? []);
-      for (const root of shadows ?? []) entered?.(root);
-      found = (shadows ?? [document]).flatMap((root) => [...root.querySelectorAll(part)]);
-    }
-  } catch {
-    return []; // A queue can hold any string as a selector.
-  }
-  return found ?? [];
-}
-
-/** @param {string} selector */
-const loosened = (selector) => selector.replace(/:nth-of-type\(\d+\)/g, '');
-
-/**
- * @param {Element} element
  * @param {number} up
  */
 function ancestor(element, up) {
@@ -122,16 +83,55 @@ function ancestor(element, up) {
 /** @type {(element: Element, known: Pick<Evidence, 'context'>) => boolean} */
 const inContext = (element, { context }) => !context || keptText(ancestor(element, context.up)) === context.text;
 
-/** @type {(element: Element, known: Pick<Evidence, 'text' | 'look' | 'owner' | 'context'>) => boolean} */
+/** @type {(element: Element, known: Pick<Evidence, 'layer'>) => boolean} */
+const inLayer = (element, { layer }) => layer === undefined || layerOf(element) === layer;
+
+/** @type {(element: Element, known: Pick<Evidence, 'text' | 'look' | 'owner' | 'context' | 'layer'>) => boolean} */
 const agrees = (element, known) =>
   keptText(element) === known.text &&
   lookOf(element) === known.look &&
   (known.owner === undefined || ownerOf(element) === known.owner) &&
-  inContext(element, known);
+  inContext(element, known) &&
+  inLayer(element, known);
 
 /** @type {(peers: Element[], element: Element) => number} */
 const othersOf = (peers, element) =>
   checksum(peers.map((peer) => (peer === element ? '\0' : keptText(peer))).join('\n'));
+
+/**
+ * The entry of a list that an element is, or is in.
+ * @param {Element} element
+ */
+function entryOf(element) {
+  let at = /** @type {Element | null} */ (element);
+  while (at && !at.matches(ROWS) && !keyOf(at)) at = parentOf(at);
+  return at;
+}
+
+/**
+ * @param {Element} element
+ * @param {Element[]} peers
+ * @returns {Evidence['row']} Nothing unless it is in one of several rows.
+ */
+function rowOf(element, peers) {
+  const row = element instanceof HTMLElement ? entryOf(element) : null;
+  const rows = row ? [...new Set(peers.flatMap((peer) => entryOf(peer) ?? []))] : [];
+  if (!row || rows.length < 2) return undefined;
+  // A key that is the row's own label changes with it.
+  const key = keyOf(row);
+  return { key: /\D/.test(key) && row.textContent.includes(key) ? '' : key, others: othersOf(rows, row) };
+}
+
+/**
+ * Whether an element's row has been edited where it stands: the other rows are as they were, and it has no new key.
+ * @param {Element} element
+ * @param {Element[]} peers
+ * @param {Evidence} known
+ */
+function isRowEdited(element, peers, { row }) {
+  if (!row || rowOf(element, peers)?.others !== row.others) return false;
+  return !row.key || keyOf(entryOf(element)) === row.key;
+}
 
 /**
  * @param {Element} element
@@ -201,7 +201,7 @@ function phrasesIn(element, phrase) {
 export function describeAgain(element, range) {
   const selector = selectorOf(element);
   const peers = select(loosened(selector));
-  const seen = { text: keptText(element), look: lookOf(element) };
+  const seen = { text: keptText(element), look: lookOf(element), layer: layerOf(element) };
   const isPlain = seen.text && !peers.some((peer) => agrees(peer, seen) && ownerOf(peer) !== ownerOf(element));
   const own = { ...seen, owner: isPlain ? undefined : ownerOf(element) };
   const context = contextOf(
@@ -217,6 +217,9 @@ export function describeAgain(element, range) {
     twins: twins.length,
     traits: own.text ? undefined : traitsOf(element, twins, peers),
     others: othersOf(peers, element),
+    alone: select(stretched(selector)).filter((other) => agrees(other, { ...own, context })).length === 1,
+    row: rowOf(element, peers),
+    chart: chartOf(element, peers),
     distinct: own.text.length >= DISTINCT_TEXT && namesakes.length === 1 && namesakes[0] === element,
   };
   if (range) {
@@ -254,7 +257,7 @@ function isRespelled(field, known) {
  * Finds an element without text. It is followed only by a name, since a colour or a size can pass to its neighbour.
  * @param {Evidence} known
  * @param {Traits} traits
- * @param {{ peers: Element[], agreeing: Element[], there?: Element, edited?: boolean }} page
+ * @param {Candidates} page
  */
 function findTextless(known, traits, { peers, agreeing, there, edited }) {
   if (traits.key !== undefined || (known.twins === 1 && agreeing.length)) {
@@ -280,20 +283,34 @@ function findElement({ selector, element, edited }, known, entered) {
   const agreeing = peers.filter((peer) => agrees(peer, known));
   // It has a name of its own, whatever it says. In a row, the next row's may have taken that name.
   const named = !more.length && !known.context && /(^| >>> )[#[][^>]*$/.test(selector) ? there : undefined;
-  if (known.traits) return named ?? findTextless(known, known.traits, { peers, agreeing, there, edited });
+  const found = known.traits
+    ? (named ?? findTextless(known, known.traits, { peers, agreeing, there, edited }))
+    : findByText(known, { peers, agreeing, there: more.length ? undefined : there, edited }, named);
+  if (found) return found;
+  // A part that had a name is gone when its name is.
+  if (known.chart) return known.traits?.key === undefined ? findInChart(known.chart, peers, there) : undefined;
+  if (agreeing.length) return undefined;
+  if (there && !more.length && inLayer(there, known) && isRowEdited(there, peers, known)) return there;
+  const further = known.distinct ? CSS.escape(element) : known.alone && stretched(selector);
+  const moved = further ? select(further).filter((other) => agrees(other, known)) : [];
+  return moved.length === 1 ? moved[0] : undefined;
+}
+
+/**
+ * @param {Evidence} known
+ * @param {Candidates} page
+ * @param {Element} [named] The element that has its id.
+ */
+function findByText(known, { peers, agreeing, there, edited }, named) {
   // Among twins only the position tells, and only while none has come or gone.
-  if (known.twins > 1) return agreeing.length === known.twins && agreeing.includes(there) ? there : undefined;
+  if (known.twins > 1) return agreeing.length === known.twins && there && agreeing.includes(there) ? there : undefined;
   if (agreeing.length) return agreeing.length === 1 ? agreeing[0] : undefined;
 
-  if (named) return named;
-  if (there && !more.length) {
-    // Its text has changed where it stands. In a row, that is as likely to be another row's.
-    const reworded = lookOf(there) === known.look && isRewording(known.text, keptText(there));
-    const plausible = edited || (reworded && !known.context && !there.matches(ROWS));
-    if (plausible && othersOf(peers, there) === known.others) return there;
-  }
-  const moved = known.distinct ? select(CSS.escape(element)).filter((other) => agrees(other, known)) : [];
-  return moved.length === 1 ? moved[0] : undefined;
+  if (named || !there) return named;
+  // Its text has changed where it stands. In a row, that is as likely to be another row's.
+  const reworded = lookOf(there) === known.look && isRewording(known.text, keptText(there));
+  const plausible = edited || (reworded && inLayer(there, known) && !known.context && !there.matches(ROWS));
+  return plausible && othersOf(peers, there) === known.others ? there : undefined;
 }
 
 /**
@@ -321,6 +338,23 @@ export function findAgain(locator, entered) {
  * @param {Element} picture
  */
 export function isRedrawn(locator, picture) {
+  if (picture.localName !== locator.element) return true; // A chart stands in for its part.
   const traits = /** @type {Evidence | undefined} */ (locator.evidence)?.traits;
   return Boolean(traits && picture.matches('img, svg') && shapeOf(picture) !== traits.shape);
 }
+
+/**
+ * Whether an element was in a dialog, menu or tab that is not open now.
+ * @param {Locator} locator
+ */
+export function isClosed(locator) {
+  const layer = /** @type {Evidence | undefined} */ (locator.evidence)?.layer;
+  return Boolean(layer && !isOpen(layer));
+}
+
+/**
+ * Whether an element that was found again reads as it did, and so does its row.
+ * @param {Locator} locator
+ * @param {Element} element
+ */
+export const isUnchanged = (locator, element) => agrees(element, /** @type {Evidence} */ (locator.evidence));

@@ -2,7 +2,8 @@
 
 import { elementOf } from '../targets.js';
 import { cluesOf } from './clues.js';
-import { describeAgain, findAgain, textOf } from './finder.js';
+import { describeAgain, findAgain, isClosed, isUnchanged, textOf } from './finder.js';
+import { isSamePage, isSameRoute } from './route.js';
 
 /** @import { FromPicker, Source } from '../protocol.js' */
 
@@ -79,7 +80,16 @@ export function appSource(emit, redraw) {
     elementOf: () => undefined,
     isNear: () => true,
     forget() {},
-    locate: (locator) => (locator.route === route() ? findAgain(locator, observe) : undefined),
+    isClosed,
+    locate(locator) {
+      const written = locator.route ?? '';
+      const target = isSamePage(written, route()) ? findAgain(locator, observe) : undefined;
+      const element = target && elementOf(target);
+      if (!element || isSameRoute(written, route())) return target;
+      // Another query can bring other content to the same places: ?id=2.
+      const same = element.closest(CSS.escape(locator.element));
+      return same && isUnchanged(locator, same) ? target : undefined;
+    },
     describe(target) {
       drafting = true;
       const element = elementOf(target) ?? document.documentElement;

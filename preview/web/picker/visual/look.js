@@ -1,5 +1,7 @@
 // Tells what is seen from what is read, and describes it: its kind, its name, and the spot on its surface.
 
+import { labelsOf } from '../app/layers.js';
+import { isGenerated } from '../app/selectors.js';
 import { visiblePart } from '../boxes.js';
 import { parentOf } from '../text.js';
 import { nodeAt } from './diagram.js';
@@ -52,10 +54,16 @@ export function fractionOf(element, click) {
   return { x: share(x - box.left, box.width), y: share(y - box.top, box.height) };
 }
 
-/** @param {Element} element */
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
 function labelOf(element) {
+  const control = element.parentElement?.closest(`${CONTROLS}, a, label`);
   const names = [
     element.ariaLabel,
+    labelsOf(element)[0]?.textContent,
+    element instanceof HTMLInputElement && element.labels?.[0]?.textContent,
     element.getAttribute('alt'),
     element.getAttribute('title'),
     element.querySelector(':scope > title')?.textContent,
@@ -63,7 +71,8 @@ function labelOf(element) {
     // biome-ignore lint/performance/useDomNodeTextContent: a label is the words that can be seen, with their gaps.
     element instanceof HTMLElement ? element.innerText : element.localName !== 'svg' && element.textContent,
     element.getAttribute('placeholder'),
-    element.id,
+    control && labelOf(control),
+    !isGenerated(element.id) && element.id,
   ];
   return (names.find((name) => name && /\S/.test(name)) || '').replace(/\s+/g, ' ').trim().slice(0, MAX_LABEL);
 }
