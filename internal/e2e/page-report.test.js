@@ -8,7 +8,7 @@ import { ringsIn } from './support/rings.js';
 const review = shareBrowser();
 
 const many = (html, count = 60) => html.repeat(count);
-const LABEL = '<label style="display: inline-flex; width: 45%; padding: 9px"><input type="checkbox">Option</label> ';
+const LABEL = '<label style="display: inline-flex; width: 45%; margin: 20px 0"><input type="checkbox">Option</label> ';
 
 /** What stands above a button, out of view. */
 const ABOVE = {
@@ -93,6 +93,19 @@ test('a scripted report', async (t) => {
       ['Frozen', 'Modal'],
     );
     await run(() => document.querySelector('dialog').close());
+  });
+
+  await t.test('marks hide below a dialog with a backdrop, and not beside a banner', async () => {
+    const marks = r.frame.locator('sidenote-overlay .box').first();
+    await marks.waitFor();
+    await run((body) => {
+      const html =
+        '<div id="veil" style="position: fixed; inset: 0"><p role="dialog" aria-modal="true">Cookies</p></div>';
+      body.insertAdjacentHTML('beforeend', html);
+    });
+    await marks.waitFor({ state: 'detached' });
+    await run(() => veil.style.setProperty('top', '80%'));
+    await marks.waitFor();
   });
 
   await t.test('a reload keeps the width, and the position once the page has grown', async () => {

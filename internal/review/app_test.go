@@ -37,31 +37,16 @@ func TestSuggestionOnAnAppIsAppliedOnlyLiterally(t *testing.T) {
 		t.Run(c.source+" to "+c.after, func(t *testing.T) {
 			before, rest, _ := strings.Cut(c.source, "«")
 			old, behind, _ := strings.Cut(rest, "»")
-			name := filepath.Join(t.TempDir(), c.file)
-			if err := os.WriteFile(name, []byte(before+old+behind), 0o644); err != nil {
-				t.Fatal(err)
-			}
-			w, err := review.Open(filepath.Dir(name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer w.Close()
-			ids, err := w.Add(t.Context(), store.Agent, review.Draft{
-				Target: view.Target{File: c.file, Range: document.Range{Start: len(before), End: len(before + old)}},
-				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: "Buy", Untraced: c.refusal == "data or code"},
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
-			outcome, err := w.Edits.Apply(t.Context(), store.Agent, store.Key{File: c.file, ID: ids[0]})
-			if refusal := outcome.Err(); err != nil || (refusal == nil) != (c.refusal == "") || refusal != nil && !strings.Contains(refusal.Error(), c.refusal) {
-				t.Fatalf("got %v, %v; want the refusal %q", err, refusal, c.refusal)
+			page := queue.Page{Text: "Buy", Untraced: c.refusal == "data or code"}
+			got, refusal := applyOnApp(t, c.file, c.source, page, c.after)
+			if (refusal == nil) != (c.refusal == "") || refusal != nil && !strings.Contains(refusal.Error(), c.refusal) {
+				t.Fatalf("got %v; want the refusal %q", refusal, c.refusal)
 			}
 			want := before + old + behind
 			if c.refusal == "" {
 				want = before + c.after + behind
 			}
-			if got, _ := os.ReadFile(name); string(got) != want {
+			if got != want {
 				t.Errorf("the file is %q, want %q", got, want)
 			}
 		})
@@ -78,29 +63,40 @@ func TestSuggestionOnAnAppKeepsWrappingAndEntities(t *testing.T) {
 		{"Ask", "Ask", "Q&A <b>", "Q&amp;A &lt;b&gt;"},
 	} {
 		t.Run(c.after, func(t *testing.T) {
-			name := filepath.Join(t.TempDir(), "a.jsx")
-			if err := os.WriteFile(name, []byte("<p>"+c.old+"</p>"), 0o644); err != nil {
-				t.Fatal(err)
-			}
-			w, err := review.Open(filepath.Dir(name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer w.Close()
-			ids, err := w.Add(t.Context(), store.Agent, review.Draft{
-				Target: view.Target{File: "a.jsx", Range: document.Range{Start: len("<p>"), End: len("<p>" + c.old)}},
-				Type:   queue.Text, After: c.after, Page: &queue.Page{Target: "http://localhost:1", Text: c.before},
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
-			key := store.Key{File: "a.jsx", ID: ids[0]}
-			if outcome, err := w.Edits.Apply(t.Context(), store.Agent, key); err != nil || outcome.Err() != nil {
-				t.Fatal(err, outcome.Err())
-			}
-			if got, _ := os.ReadFile(name); string(got) != "<p>"+c.want+"</p>" {
-				t.Errorf("the file is %q, want %q", got, c.want)
+			got, refusal := applyOnApp(t, "a.jsx", "<p>«"+c.old+"»</p>", queue.Page{Text: c.before}, c.after)
+			if refusal != nil || got != "<p>"+c.want+"</p>" {
+				t.Errorf("got %q, %v; want %q", got, refusal, c.want)
 			}
 		})
 	}
+}
+
+// applyOnApp applies a wording to the source between « and », and returns what the file then holds.
+func applyOnApp(t *testing.T, file, source string, page queue.Page, after string) (result string, refusal error) {
+	t.Helper()
+	before, rest, _ := strings.Cut(source, "«")
+	old, behind, _ := strings.Cut(rest, "»")
+	name := filepath.Join(t.TempDir(), file)
+	if err := os.WriteFile(name, []byte(before+old+behind), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	w, err := review.Open(filepath.Dir(name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	page.Target = "http://localhost:1"
+	ids, err := w.Add(t.Context(), store.Agent, review.Draft{
+		Target: view.Target{File: file, Range: document.Range{Start: len(before), End: len(before + old)}},
+		Type:   queue.Text, After: after, Page: &page,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := w.Edits.Apply(t.Context(), store.Agent, store.Key{File: file, ID: ids[0]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, _ := os.ReadFile(name)
+	return string(got), outcome.Err()
 }

@@ -35,16 +35,32 @@ export function layerOf(element) {
 export const isOpen = (name) =>
   [...document.querySelectorAll(LAYERS)].some((layer) => layer.checkVisibility() && nameOf(layer) === name);
 
+/** @param {Element} element */
+function isBackdrop(element) {
+  const { width, height } = element.getBoundingClientRect();
+  const { clientWidth } = document.documentElement;
+  return width >= clientWidth - 1 && height >= innerHeight - 1 && getComputedStyle(element).position === 'fixed';
+}
+
+/**
+ * Whether a dialog keeps the page below it out of reach. `aria-modal` does not tell: some libraries leave it out, and
+ * cookie banners have it.
+ * @param {Element} dialog
+ */
+function isModal(dialog) {
+  if (dialog.matches(':modal')) return true;
+  if (!dialog.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return false;
+  if (getComputedStyle(document.body).pointerEvents === 'none') return true;
+  const beside = document.elementFromPoint(1, 1);
+  return dialog.ariaModal === 'true' && [beside, beside?.parentElement].some((over) => over && isBackdrop(over));
+}
+
 /**
  * Returns a test of whether a modal dialog now lies over an element.
  * @returns {(element: Element) => boolean}
  */
 export function behindModal() {
-  // Some libraries do not say that a dialog is modal, and only take the pointer from the rest of the page.
-  const blocked = document.body && getComputedStyle(document.body).pointerEvents === 'none';
-  const modal = [...document.querySelectorAll(blocked ? DIALOGS : ':modal, [aria-modal=true]')].findLast((dialog) =>
-    dialog.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
-  );
+  const modal = [...document.querySelectorAll(DIALOGS)].findLast(isModal);
   return (element) => {
     if (!modal) return false;
     for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at)) {
