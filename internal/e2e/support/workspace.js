@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Process } from './process.js';
+import { eventually } from './wait.js';
 
 export const REPO = fileURLToPath(new URL('../../..', import.meta.url));
 /** Where `make build` puts the binary. */
@@ -99,7 +100,8 @@ export class Workspace {
 
   async close() {
     while (this.#cleanups.length > 0) await this.#cleanups.pop()();
-    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    // A language server outlives its editor for a moment, and until then puts its part of .sidenote back.
+    await eventually(() => rmSync(this.scratch, { recursive: true, force: true }));
   }
 }
 
