@@ -35,12 +35,14 @@ func (w *Workspace) Watch() {
 // changed tells each part of the paths that changed on disk.
 func (w *Workspace) changed(paths []string) {
 	change := event.Change{Runs: w.Tree.Changed(paths)}
+	ledger, live := path.Join(state.Name, runs.LedgerFile), path.Join(state.Name, state.Live)
 	for _, name := range paths {
-		change.Runs = change.Runs || name == path.Join(state.Name, runs.LedgerFile) || tree.Within(name, path.Join(state.Name, state.Live))
+		// A folder that has just come is reported alone, without what was put in it before it was watched.
+		change.Runs = change.Runs || tree.Within(ledger, name) || tree.Within(name, live)
 		if dir, ok := w.mayHaveBroughtQueues(name); ok && w.Store.Listed() {
 			w.timers.After("walk "+dir, settle, func() { w.Store.Rediscover(dir) })
 		}
-		if name == path.Join(state.Name, runs.LedgerFile) && w.Git.Now().Dir != "" {
+		if name == ledger && w.Git.Now().Dir != "" {
 			w.timers.Within("back up runs", settle, w.Runs.BackUp)
 		}
 		if tree.IsPlan(name) && w.Git.Now().Dir != "" {

@@ -76,3 +76,14 @@ func TestAServerAnnouncesItselfAgainWhenTheStateIsDeleted(t *testing.T) {
 		t.Error("a stopped server still counts")
 	}
 }
+
+func TestHearsOfAStateFolderThatArrivesWhole(t *testing.T) {
+	elsewhere := newProcess(t)
+	defer must(elsewhere.Serve(t.Context(), "http://127.0.0.1:1"))()
+	f, sub := watched(t)
+	must(f.View("plan.md"))
+	f.Put("plan.md", "Saved.\n")
+	f.await(sub, "the watch has settled", names("plan.md"))
+	f.OK(os.Rename(elsewhere.Abs(".sidenote"), f.Abs(".sidenote")))
+	f.await(sub, "a server is up", func(c event.Change) bool { return c.Runs && must(f.Runs.Status()).ServerUp })
+}
