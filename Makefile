@@ -2,6 +2,10 @@ TOOLS := scripts/tools.sh
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
+# The release's flags, so that the linters, the build and the release's tests compile each package once.
+export CGO_ENABLED := 0
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+
 .PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-web test-e2e test-firefox
 
 build: libraries
@@ -64,7 +68,7 @@ lint-editors: node_modules
 	$(TOOLS) nvim-0.11 --clean -l scripts/check-lua.lua editors/nvim
 
 test-go:
-	go test -race ./...
+	CGO_ENABLED=1 go test -race -trimpath=false ./...
 
 test-web:
 	node --test --test-reporter=spec preview/webtest/*.test.js
