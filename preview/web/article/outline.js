@@ -2,7 +2,7 @@
 
 import { addressOf, file, fromFragment } from '../address.js';
 import { element, find, oncePerFrame } from '../dom.js';
-import { showSide } from '../files/side.js';
+import { keepInSide, showSide } from '../files/side.js';
 import { ceiling } from '../picker/pointer.js';
 import { jumpTo } from './chunks.js';
 
@@ -72,7 +72,7 @@ export function startOutline(main) {
       const fewer = headings.filter((heading) => heading.tagName !== deepest);
       if (headings.length > MAX_ENTRIES && fewer.length > 1) headings = fewer;
     }
-    nav.hidden = headings.length < 2;
+    keepInSide(nav, headings.length > 1);
     if (headings.length === before.length && headings.every((heading, index) => heading === before[index])) return;
     const page = addressOf(file);
     const entries = new DocumentFragment();

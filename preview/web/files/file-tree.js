@@ -6,6 +6,7 @@ import { toast } from '../notices.js';
 import { state, watch } from '../store.js';
 import { showThread } from '../threads/marking.js';
 import { byName, inOrder, neighbour, treeOf } from './order.js';
+import { keepInSide } from './side.js';
 
 /** @import { Folder } from './order.js' */
 
@@ -99,7 +100,7 @@ export function startFileTree() {
   watch(['documents'], () => {
     const files = byName(new Set([...(state.documents ?? []), file]));
     tree = treeOf(files);
-    nav.hidden = files.length < 2;
+    keepInSide(nav, files.length > 1);
     const rows = find('.rows', nav);
     rows.replaceChildren(rowsOf(tree, ''));
     showCounts();

@@ -39,6 +39,8 @@ export class ThreadCard {
   /** @type {Acceptance | undefined} Only while there is an edit to accept. */
   #acceptance;
   #refused = false;
+  /** @type {HTMLButtonElement | undefined} */
+  #acceptButton;
   #thread;
 
   /** @param {Thread} thread */
@@ -110,9 +112,10 @@ export class ThreadCard {
   }
 
   #offerAccept() {
-    const button = find('[data-action=accept]', this.node, HTMLButtonElement);
-    button.hidden = !this.#acceptance || this.#refused || Boolean(this.#acceptance.trial?.refusal);
-    button.disabled = Boolean(this.#acceptance?.pending);
+    this.#acceptButton ??= find('[data-action=accept]', this.node, HTMLButtonElement);
+    const hidden = !this.#acceptance || this.#refused || Boolean(this.#acceptance.trial?.refusal);
+    this.#acceptButton.toggleAttribute('hidden', hidden);
+    this.#acceptButton.toggleAttribute('disabled', Boolean(this.#acceptance?.pending));
   }
 
   accept() {
