@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/skip2/go-qrcode"
 	"github.com/spf13/cobra"
@@ -17,7 +16,9 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/browser"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/preview"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // serveFlags are the flags of the commands that serve a preview.
@@ -129,13 +130,13 @@ func printExposure(w io.Writer, ws *review.Workspace, urls []string) {
 // printWaiting says how many comments are already open on what is served.
 func printWaiting(w io.Writer, ws *review.Workspace, served []string) {
 	commented, _ := ws.Store.Files() // The page reports what cannot be read.
+	commented = slices.DeleteFunc(commented, func(file string) bool {
+		return !slices.ContainsFunc(served, func(name string) bool { return tree.Within(file, path.Clean(name)) })
+	})
+	views, _ := ws.As(queue.Human).Views(commented)
 	open := 0
-	for _, file := range commented {
-		within := func(name string) bool { return name == "." || strings.HasPrefix(file+"/", path.Clean(name)+"/") }
-		if !slices.ContainsFunc(served, within) {
-			continue
-		}
-		if view, err := ws.View(file); err == nil {
+	for _, view := range views {
+		if view != nil {
 			for i := range view.Threads {
 				if !view.Threads[i].Resolved {
 					open++
