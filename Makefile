@@ -6,6 +6,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 export CGO_ENABLED := 0
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 
+# The linter's cache names files by their full path, so one that checkouts share reports on the wrong checkout.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint
+
 .PHONY: build install dist bench libraries vsix test lint lint-go lint-web lint-editors test-go test-web test-e2e test-firefox
 
 build: libraries
