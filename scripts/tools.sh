@@ -69,6 +69,7 @@ conda stylua stylua=2.5.2
 conda lua-language-server lua-language-server=3.17.1
 conda mkdocs mkdocs=1.6.1
 conda shellcheck shellcheck
+prefix pymdown pymdown-extensions=10.21 || true
 prefix code-server code-server=4.114.0 || true
 
 if [ ${#missing[@]} -gt 0 ]; then
