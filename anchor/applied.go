@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // Applied reports whether the commented place in d already reads as text, where

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // When a block had a phrase twice and now has it once, lining up its words picks

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // A trace follows the tokens of one old unit into the new revision.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/carry"
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // Reword returns the smallest source edits that make r read as text. Words that

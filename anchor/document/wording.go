@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 var spaces = regexp.MustCompile(`[ \t\r\n\f]+`)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sidenote-lsp/sidenote/anchor/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // A Language is YAML, TOML, Mermaid or XML.
