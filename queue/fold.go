@@ -99,8 +99,14 @@ func foldThread(records []*Record) Thread {
 			t.route(r)
 		case KindReply:
 			if r.Comment != nil {
-				t.Replies = append(t.Replies, Reply{r.author(Human), *r.Comment, r.Timestamp.Time})
+				t.Replies = append(t.Replies, Reply{
+					Author: r.author(Human), Comment: *r.Comment, Timestamp: r.Timestamp.Time, ID: r.RID, For: t.For, Origin: r.Origin,
+				})
 			}
+		case KindAmend:
+			t.amend(r)
+		case KindOrigin:
+			t.Origin = r.Origin
 		case KindProposal:
 			t.propose(r)
 		case KindApplied:
@@ -108,13 +114,14 @@ func foldThread(records []*Record) Thread {
 		case KindResolve, KindMarker, KindConsumed:
 			receipts = append(receipts, r)
 		case KindReopen:
+			t.ReopenedBy = r.author(Human).Kind
 			receipts = slices.DeleteFunc(receipts, func(r *Record) bool { return r.Kind != KindConsumed })
 		}
 		if r.Kind == KindReopen || r.Kind == KindRestore && r.MovedFrom == "" || r.Kind == KindRoute && r.For == Agent {
 			t.Returned = r.Timestamp.Time
 		}
 		t.Newest = r.Timestamp.Time
-		if r.rank() == 0 && r.Kind != KindConsumed && r.Kind != KindApplied && r.author(Human).Kind == Human {
+		if r.rank() == 0 && r.Kind != KindConsumed && r.Kind != KindApplied && r.Kind != KindOrigin && r.author(Human).Kind == Human {
 			t.Touched = r.Timestamp.Time
 		}
 	}
@@ -130,7 +137,7 @@ func (t *Thread) enter(r *Record) {
 	}
 	first := t.ID == ""
 	if first {
-		t.ID, t.Author, t.Created = r.ID, r.author(Human), r.Timestamp.Time
+		t.ID, t.Author, t.Created, t.Origin = r.ID, r.author(Human), r.Timestamp.Time, r.Origin
 	}
 	t.Deleted, t.MovedTo = r.Kind == KindDelete, r.MovedTo
 	t.HasMoved = t.HasMoved || r.MovedTo != "" || r.MovedFrom != ""

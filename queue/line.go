@@ -26,6 +26,8 @@ func (l Line) Placed(document string) (Line, error) { return l.placed(document, 
 func (l Line) placed(document, slug string) (Line, error) {
 	if l.Raw == nil && l.RID == "" {
 		l.V, l.RID = version, uuid.NewString()
+	} else if l.Raw == nil && l.V == 0 { // A new record whose writer chose its rid.
+		l.V = version
 	}
 	if l.Artifact = document; l.Entry != nil {
 		l.Entry = new(*l.Entry)

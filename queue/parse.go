@@ -106,7 +106,8 @@ func classify(r *Record) Kind {
 		r.Entry = nil
 	}
 	switch r.Kind {
-	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute, KindApplied, KindRename, KindShare:
+	case KindReply, KindResolve, KindReopen, KindConsumed, KindProposal, KindMove, KindRoute, KindApplied, KindRename, KindShare,
+		KindOrigin, KindAmend:
 		if r.V != 0 || r.Entry == nil {
 			return r.Kind
 		}

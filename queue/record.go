@@ -56,6 +56,9 @@ const (
 	KindMove     Kind = "move"
 	KindRoute    Kind = "route"
 	KindApplied  Kind = "applied"
+	// KindOrigin gives the thread a new [Origin], and KindAmend changes or withdraws one of its replies.
+	KindOrigin Kind = "origin"
+	KindAmend  Kind = "amend"
 	// KindRename lists the names that the thread's file has had, and KindShare says that the thread has gone to the shared
 	// queue, or with no thread that the file is shared. Both say where a thread is kept, so [Fold] passes over them.
 	KindRename Kind = "rename"
@@ -178,7 +181,7 @@ type Record struct {
 
 	Proposal  *Proposal `json:"proposal,omitempty"`
 	Changes   []Change  `json:"changes,omitempty"`
-	Withdrawn bool      `json:"withdrawn,omitempty"` // a proposal, or an applied edit
+	Withdrawn bool      `json:"withdrawn,omitempty"` // a proposal, an applied edit or a reply
 	Rejected  bool      `json:"rejected,omitempty"`  // on a resolve: the suggestion was turned down
 	Deleted   bool      `json:"deleted,omitempty"`
 	MovedTo   string    `json:"movedTo,omitempty"`   // on a tombstone: the file that has the thread now
@@ -188,6 +191,9 @@ type Record struct {
 	// Branch and Commit are what git had checked out when a comment was made or restored.
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Origin is the thread's, or on a reply or an amendment the reply's. Reply is the rid of the reply to amend.
+	Origin *Origin `json:"origin,omitempty"`
+	Reply  string  `json:"reply,omitempty"`
 	// Through is the time of the body that a resolve or a read saw.
 	Through         Time `json:"through,omitzero"`
 	Consumed        bool `json:"consumed,omitempty"`

@@ -38,6 +38,7 @@ type Thread struct {
 	Resolved   bool
 	ResolvedBy *Author
 	ResolvedAt time.Time
+	ReopenedBy Party     // who did so last; empty if nobody has
 	ConsumedAt time.Time // when the agent read this body; zero if it has not
 	Deleted    bool
 	MovedTo    string // with Deleted: the file that has the thread now
@@ -45,6 +46,8 @@ type Thread struct {
 
 	// Branch and Commit are where it was made. Either is empty if git had none.
 	Branch, Commit string
+	// Origin is set for a thread that was imported from another system, or published there.
+	Origin *Origin
 	// Shared says that git carries the thread. [Fold] leaves it false: a workspace knows which queue that is.
 	Shared bool
 
@@ -66,6 +69,9 @@ type Reply struct {
 	Author    Author
 	Comment   string
 	Timestamp time.Time
+	ID        string // the rid of its record
+	For       Party  // whom the thread was for at the time
+	Origin    *Origin
 }
 
 // A Mention names a person in a comment, as @[label](mailto:email). It notifies and never routes.

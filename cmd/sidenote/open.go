@@ -93,7 +93,7 @@ func serve(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, files []s
 	if err := server.Close(); err != nil {
 		return err
 	}
-	return printSummary(cmd.OutOrStdout(), ws)
+	return printSummary(cmd.OutOrStdout(), ws, queue.Human)
 }
 
 // startPage checks that each file can be reviewed, and returns the one to open, or "" for the index.

@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 func newSendCommand(a *app) *cobra.Command {
@@ -80,9 +81,9 @@ func newSummaryCommand(a *app) *cobra.Command {
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
 			if !asJSON {
-				return printSummary(cmd.OutOrStdout(), ws)
+				return printSummary(cmd.OutOrStdout(), ws, queue.Party(a.as))
 			}
-			totals, err := handoff.Summarise(ws)
+			totals, err := handoff.Summarise(ws, queue.Party(a.as))
 			if err != nil {
 				return err
 			}
@@ -93,8 +94,8 @@ func newSummaryCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func printSummary(out io.Writer, ws *review.Workspace) error {
-	totals, err := handoff.Summarise(ws)
+func printSummary(out io.Writer, ws *review.Workspace, by queue.Party) error {
+	totals, err := handoff.Summarise(ws, by)
 	if err == nil {
 		_, err = fmt.Fprint(out, totals)
 	}

@@ -108,6 +108,7 @@ type Thread struct {
 	// SameAnchorAs replaces Anchor when an earlier thread of the target has the same one.
 	SameAnchorAs     string          `json:"sameAnchorAs,omitempty"`
 	Author           string          `json:"author,omitempty"`
+	Origin           *OriginJSON     `json:"origin,omitempty" jsonschema:"its thread on a pull request, whose authors are GitHub accounts"`
 	Comment          string          `json:"comment"`
 	After            *string         `json:"after,omitempty"`
 	AfterSource      *string         `json:"afterSource,omitempty" jsonschema:"source that the reviewer wrote for the text with its markup"`

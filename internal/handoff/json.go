@@ -41,10 +41,17 @@ type ThreadJSON struct {
 	Shared   bool        `json:"shared" jsonschema:"it is in the queue beside its file, for git to carry"`
 	SetAside bool        `json:"setAside,omitempty"`
 	Branch   string      `json:"branch,omitempty" jsonschema:"where a thread that is set aside was made"`
+	Origin   *OriginJSON `json:"origin,omitempty" jsonschema:"its thread on a pull request"`
 
 	Anchor AnchorJSON   `json:"anchor"`
 	Page   *PageJSON    `json:"page,omitempty"`
 	Visual *view.Visual `json:"visual,omitempty"`
+}
+
+// OriginJSON is where a thread is on a pull request.
+type OriginJSON struct {
+	URL string `json:"url"`
+	ID  string `json:"id"`
 }
 
 // PlaceJSON is one of the places of a suggestion.
@@ -110,6 +117,9 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
 		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared,
+	}
+	if t.Origin != nil {
+		out.Origin = &OriginJSON{t.Origin.URL, t.Origin.ID}
 	}
 	if !t.ConsumedAt.IsZero() {
 		out.ConsumedAt = new(Timestamp(t.ConsumedAt))

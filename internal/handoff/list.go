@@ -137,7 +137,7 @@ func asideJSON(w *review.Workspace, v *view.View) (threads []ThreadJSON) {
 
 func (f Filter) passes(t *queue.Thread) bool {
 	mentioned := func(m queue.Mention) bool { return strings.EqualFold(m.Email, f.Mentions) }
-	return (f.All || !t.Resolved) && (f.For == "" || t.For == f.For) &&
+	return (f.All || !t.Resolved) && (f.For == "" || t.For == f.For) && (f.By != queue.Agent || !t.IsWithheld()) &&
 		(f.Mentions == "" || slices.ContainsFunc(t.Mentions(), mentioned))
 }
 

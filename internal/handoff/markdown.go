@@ -149,6 +149,9 @@ func (p *prose) thread(t Thread) {
 	} else {
 		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, flat(t.ID), flat(t.Author))
 	}
+	if t.Origin != nil {
+		p.line("From the pull request, at %s.", quoted(t.Origin.URL))
+	}
 	switch {
 	case mark.Scope != "":
 	case t.Anchor == nil:

@@ -144,6 +144,9 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		}
 	}
 	slices.SortFunc(b.Marks, func(x, y Mark) int { return cmp.Or(len(x.Ref)-len(y.Ref), cmp.Compare(x.Ref, y.Ref)) })
+	if slices.ContainsFunc(grouped.list, (*Target).hasImported) {
+		b.Instructions = append(b.Instructions, importedRule)
+	}
 	b.Warnings = append(b.Warnings, noteUnsaved(w, grouped.list)...)
 	for _, file := range w.Runs.Outdated(run) {
 		b.Warnings = append(b.Warnings, file+" has changed since it was approved, so the approval is not for its present text.")

@@ -26,8 +26,8 @@ type OpenThread struct {
 	Comment string `json:"comment"`
 }
 
-// Summarise returns a workspace's totals.
-func Summarise(w *review.Workspace) (Totals, error) {
+// Summarise returns a workspace's totals, as a party may read them.
+func Summarise(w *review.Workspace, by queue.Party) (Totals, error) {
 	totals := Totals{Files: []string{}, Open: []OpenThread{}}
 	tally, err := w.Runs.Tally()
 	if err != nil {
@@ -47,7 +47,7 @@ func Summarise(w *review.Workspace) (Totals, error) {
 	if err != nil {
 		return totals, err
 	}
-	listing, err := List(w, Filter{All: true})
+	listing, err := List(w, Filter{All: true, By: by})
 	totals.Deferred, totals.Comments = len(status.Deferred), len(listing.Threads)
 	for _, t := range listing.Threads {
 		if n := len(totals.Files); t.File != "" && (n == 0 || totals.Files[n-1] != t.File) {

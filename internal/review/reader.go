@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -13,7 +14,7 @@ import (
 )
 
 // A Reader reads a workspace as one party. For the agent, a hidden or ignored file that no person has opened for review
-// has no text: its view has a Problem that says so.
+// has no text: its view has a Problem that says so. Nor does the agent see an imported thread until it is handed over.
 type Reader struct {
 	w     *Workspace
 	party queue.Party
@@ -26,6 +27,16 @@ func (w *Workspace) As(party queue.Party) Reader { return Reader{w, party} }
 func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.w.Store.On) }
 
 func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
+	v, err := r.withEveryThread(file, on)
+	isWithheld := func(t view.Thread) bool { return t.IsWithheld() }
+	if v != nil && r.party == queue.Agent && slices.ContainsFunc(v.Threads, isWithheld) {
+		v = new(*v)
+		v.Threads = slices.DeleteFunc(slices.Clone(v.Threads), isWithheld)
+	}
+	return v, err
+}
+
+func (r Reader) withEveryThread(file string, on store.Lookup) (*view.View, error) {
 	refusal := r.w.Reach.Check(r.party, file)
 	if refusal == nil {
 		return r.w.viewWith(file, text.UnlessUnsaved, on)

@@ -24,12 +24,17 @@ type queueOf struct {
 	shared bool
 }
 
-// Sign completes records for the thread, each stamped after the one before.
+// Sign completes records for the thread, each stamped after the one before. A record that has an author was written
+// elsewhere, and keeps its author and its time.
 func (t Thread) Sign(by queue.Author, now time.Time, records ...queue.Record) Write {
 	write, clock := Write{queueOf: queueOf{t.home, t.Shared}}, queue.Thread{Newest: t.Newest}
 	for _, record := range records {
-		record.Author, record.Timestamp = &by, clock.Stamp(now)
-		clock.Newest = record.Timestamp.Time
+		if record.Author == nil {
+			record.Author, record.Timestamp = &by, clock.Stamp(now)
+		}
+		if record.Timestamp.After(clock.Newest) {
+			clock.Newest = record.Timestamp.Time
+		}
 		if record.Entry == nil {
 			record.Thread = t.ID
 		}
@@ -46,7 +51,7 @@ func (s *Store) Commit(tx *state.Tx, writes ...Write) error {
 	p := s.pass()
 	for _, w := range writes {
 		for i := range w.Lines {
-			if l := &w.Lines[i]; l.Raw == nil && (l.Kind == queue.KindComment || l.Kind == queue.KindRestore) {
+			if l := &w.Lines[i]; l.Raw == nil && l.Commit == "" && (l.Kind == queue.KindComment || l.Kind == queue.KindRestore) {
 				l.Branch, l.Commit = p.git.Branch, p.git.Commit
 			}
 		}

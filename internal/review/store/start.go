@@ -56,3 +56,6 @@ func (s *Store) lastRing() (last int, err error) {
 	}
 	return last, err
 }
+
+// Unborn returns a thread that has no record yet, and whose records go to a file's private queue.
+func Unborn(key Key) Thread { return Thread{Thread: &queue.Thread{ID: key.ID}, home: key.File} }
