@@ -78,7 +78,7 @@ linters:
           files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/renames }]
         git-stands-alone:
-          files: ["**/internal/git/**", "!$test"]
+          files: ["**/internal/git/**", "**/internal/site/**", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review }]
         only-git-runs-git:
           files: ["**/internal/review/**", "**/internal/handoff/**", "!$test"]

@@ -86,7 +86,7 @@ func readsAs(d *document.Document, r document.Range, text string, source bool) b
 type wording struct{ before, text, after string }
 
 func (s *session) sourceWording(a *Anchor, result Result) wording {
-	if old := s.layoutOf(a.Revision); old != nil {
+	if old := s.layoutOf(a.Revision, s.d.Syntax()); old != nil {
 		if r, ok := a.rangeIn(old.source); ok {
 			before, after := old.source[:r.Start], old.source[r.End:]
 			return wording{lastRunes(before, contextLength), old.source[r.Start:r.End], firstRunes(after, contextLength)}

@@ -60,7 +60,7 @@ func (r *Resolver) newSession(d *document.Document) *session {
 func (s *session) follower(revision string) *follower {
 	f, ok := s.followers[revision]
 	if !ok {
-		if old := s.layoutOf(revision); old != nil {
+		if old := s.layoutOf(revision, s.d.Syntax()); old != nil {
 			f = newFollower(old, s.now(), &s.tally)
 		}
 		s.followers[revision] = f

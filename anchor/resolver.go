@@ -26,7 +26,8 @@ type Resolver struct {
 
 type cachedLayout struct {
 	*layout
-	used int // the value of calls when it was last needed
+	syntax document.Syntax // that of the document which it was needed for
+	used   int             // the value of calls when it was last needed
 }
 
 // maxIdleSnapshots is how many snapshots are kept beyond those that the last call needed.
@@ -39,14 +40,14 @@ func NewResolver(snapshot func(revision string) *document.Document) *Resolver {
 	return &Resolver{snapshot: snapshot, snapshots: map[string]*cachedLayout{}}
 }
 
-func (r *Resolver) layoutOf(revision string) *layout {
+func (r *Resolver) layoutOf(revision string, syntax document.Syntax) *layout {
 	r.mu.Lock()
 	cached := r.snapshots[revision]
 	if cached != nil {
 		cached.used = r.calls
 	}
 	r.mu.Unlock()
-	if cached != nil {
+	if cached != nil && cached.syntax == syntax {
 		return cached.layout
 	}
 	if r.snapshot == nil || revision == "" {
@@ -59,7 +60,7 @@ func (r *Resolver) layoutOf(revision string) *layout {
 	l := newLayout(d)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.snapshots[revision] = &cachedLayout{l, r.calls}
+	r.snapshots[revision] = &cachedLayout{l, syntax, r.calls}
 	return l
 }
 

@@ -82,7 +82,7 @@ func (s *Server) committedPictures(file string) map[string]bool {
 		return last.addresses
 	}
 	addresses := map[string]bool{}
-	if doc, err := document.Parse(document.Markdown, text); err == nil {
+	if doc, err := s.workspace.Text.Syntax(file).Parse(text); err == nil {
 		for _, c := range doc.Chunks() {
 			eachAddress(c.HTML(), func(address string) (string, string) {
 				addresses[address] = true

@@ -30,7 +30,7 @@ const (
 // FormatOf tells a file's format from its extension, in any case.
 func FormatOf(name string) Format {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdown", ".mkd", ".mkdn":
+	case ".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx":
 		return Markdown
 	case ".html", ".htm":
 		return HTML
@@ -50,9 +50,10 @@ var (
 
 // Document is one revision of a file.
 type Document struct {
-	format Format
-	source string
-	text   string // the rendered text, in element order
+	format  Format
+	dialect Dialect
+	source  string
+	text    string // the rendered text, in element order
 
 	nodes      []node
 	attributes []attribute
@@ -74,15 +75,20 @@ type Document struct {
 	outline    func() []Heading
 }
 
-// Parse reads a source. Its error is, or wraps, one of the errors above.
+// Parse reads a source, and Markdown as GitHub does. Its error is, or wraps, one of the errors above.
 func Parse(format Format, source string) (*Document, error) {
+	return Syntax{Format: format}.Parse(source)
+}
+
+// Parse is like the function [Parse], for any dialect.
+func (s Syntax) Parse(source string) (*Document, error) {
 	if len(source) > MaxSize {
 		return nil, ErrTooLarge
 	}
 	if !utf8.ValidString(source) {
 		return nil, ErrNotUTF8
 	}
-	d := &Document{format: format, source: source}
+	d := &Document{format: s.Format, dialect: s.Dialect, source: source}
 	d.revision = sync.OnceValue(func() string { return Revision(source) })
 	d.lineStarts = sync.OnceValue(d.findLines)
 	d.outline = sync.OnceValue(d.makeOutline)

@@ -57,7 +57,7 @@ func (d *Document) replacement(r Range, source string) []Edit {
 
 // edited parses the result of edits.
 func (d *Document) edited(edits []Edit) (*Document, error) {
-	result, err := Parse(d.format, Apply(d.source, edits))
+	result, err := d.Reparse(Apply(d.source, edits))
 	if err != nil {
 		return nil, fmt.Errorf("the result could not be read: %w", err)
 	}

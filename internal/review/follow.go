@@ -11,6 +11,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/internal/site"
 )
 
 // settle is the wait before work that follows a burst of events from git or rm -r, so that it is
@@ -53,7 +54,7 @@ func (w *Workspace) changed(paths []string) {
 		}
 	}
 	for _, file := range w.Text.Followed() {
-		if slices.ContainsFunc(paths, func(top string) bool { return tree.Within(file, top) }) {
+		if slices.ContainsFunc(paths, func(name string) bool { return bearsOn(name, file) }) {
 			change.Files = append(change.Files, file)
 			w.Text.DiskChanged(file)
 			w.Edits.ResolveSaved(file)
@@ -61,6 +62,11 @@ func (w *Workspace) changed(paths []string) {
 	}
 	w.Events.Publish(change)
 	w.Store.Changed(paths)
+}
+
+// bearsOn reports whether a change to a path can change how a file reads: it holds the file, or configures its site.
+func bearsOn(name, file string) bool {
+	return tree.Within(file, name) || site.IsConfig(path.Base(name)) && tree.Within(file, path.Dir(name))
 }
 
 // mayHaveBroughtQueues returns the folder to search after a path has changed. A new folder can arrive with its queues,

@@ -104,7 +104,7 @@ func (w *Workspace) having(file, words string) *document.Document {
 	}
 	if !w.Text.IsOpen(file) {
 		source, _ := w.Text.Disk(file) // What cannot be read has no words.
-		if doc, err := document.Parse(document.FormatOf(file), source); err != nil || len(doc.SearchWords(words)) == 0 {
+		if doc, err := w.Text.Syntax(file).Parse(source); err != nil || len(doc.SearchWords(words)) == 0 {
 			return nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
@@ -104,7 +105,10 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.Captures = capture.In(w.state)
 	w.Store = store.New(store.Deps{
 		FS: w.fs, State: w.state, Tree: w.Tree, Watcher: w.watcher, Events: w.Events, Now: w.now, Committed: w.Captures.Outdate,
-		Git: w.Git, Timers: w.timers, Place: view.States, LastSeen: func(file string) string { return w.Runs.LastSeen(file) },
+		Git: w.Git, Timers: w.timers, LastSeen: func(file string) string { return w.Runs.LastSeen(file) },
+		Place: func(file, text string, threads []*queue.Thread) []anchor.State {
+			return view.States(w.Text.Syntax(file), text, threads)
+		},
 	})
 	w.Sharing = sharing.New(sharing.Deps{FS: w.fs, State: w.state, Store: w.Store, Git: w.Git})
 	w.Reach = consent.Reach{Answers: consent.For(w.Root()), IsIgnored: func(file string) bool {

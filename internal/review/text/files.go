@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/internal/site"
 )
 
 // Deps is what [Files] needs.
@@ -30,7 +31,8 @@ type Deps struct {
 
 // Files is the texts of a workspace's files. It is safe for concurrent use.
 type Files struct {
-	deps Deps
+	deps  Deps
+	sites site.Sites
 
 	// mu is never held while a file is read, or a source's mutex is taken.
 	mu       sync.Mutex
@@ -140,7 +142,7 @@ func (f *Files) Read(file string, which Choice) (Reading, error) {
 	}
 	r.Stale = s.buffer != nil && !unsaved && s.bufferText() != s.text
 	if r.Problem == nil {
-		r.Doc, r.Problem = s.parse(text, r.Stale)
+		r.Doc, r.Problem = s.parse(f.Syntax(file), text, r.Stale)
 	}
 	if r.Problem != nil {
 		r.Doc, _ = document.Parse(document.FormatOf(file), "") // Nothing always parses.

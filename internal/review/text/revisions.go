@@ -13,14 +13,18 @@ const (
 	historyLength = 32
 )
 
+// Syntax says how a file's texts are read, past ones too: by its extension, and by the site that it is part of now.
+func (f *Files) Syntax(file string) document.Syntax { return f.sites.SyntaxOf(f.deps.Abs(file)) }
+
 // parse returns the document for a text. It keeps the last one, and with both the one before that too.
-func (s *source) parse(text string, both bool) (*document.Document, error) {
+func (s *source) parse(syntax document.Syntax, text string, both bool) (*document.Document, error) {
+	s.parsed = slices.DeleteFunc(slices.Clone(s.parsed), func(doc *document.Document) bool { return doc.Syntax() != syntax })
 	for _, doc := range s.parsed {
 		if doc.Source() == text {
 			return doc, nil
 		}
 	}
-	doc, err := document.Parse(document.FormatOf(s.file), text)
+	doc, err := syntax.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.file, err)
 	}
@@ -46,7 +50,7 @@ func (f *Files) Snapshot(file, revision string) *document.Document {
 	if !ok {
 		return nil
 	}
-	doc, _ := document.Parse(document.FormatOf(file), text) // What does not parse is no snapshot.
+	doc, _ := f.Syntax(file).Parse(text) // What does not parse is no snapshot.
 	return doc
 }
 
@@ -66,7 +70,7 @@ func (f *Files) Revision(file, revision string) (*document.Document, bool) {
 	}
 	for _, text := range slices.Backward(history) {
 		if document.Revision(text) == revision {
-			doc, err := document.Parse(document.FormatOf(file), text)
+			doc, err := f.Syntax(file).Parse(text)
 			return doc, err == nil
 		}
 	}

@@ -79,9 +79,9 @@ func AnchorOf(t *queue.Thread) anchor.Anchor {
 }
 
 // States says how some threads stand in a text of their file, going by their quotes alone.
-func States(file, text string, threads []*queue.Thread) []anchor.State {
+func States(syntax document.Syntax, text string, threads []*queue.Thread) []anchor.State {
 	states := slices.Repeat([]anchor.State{anchor.Detached}, len(threads))
-	doc, err := document.Parse(document.FormatOf(file), text)
+	doc, err := syntax.Parse(text)
 	if err != nil {
 		return states
 	}

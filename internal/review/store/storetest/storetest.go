@@ -4,6 +4,8 @@ package storetest
 import (
 	"github.com/google/uuid"
 
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/fixture"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -31,7 +33,10 @@ func Open(f fixture.Folder) Store {
 	s.Store = store.New(store.Deps{
 		FS: root, State: s.State, Tree: tree.New(f.T.Context(), fixture.Must(tree.At(f.Dir)), s.Watcher), Watcher: s.Watcher,
 		Git: git.Track(f.Dir), Timers: &event.Timers{}, Events: &event.Hub{},
-		LastSeen: func(string) string { return "" }, Place: view.States, Now: s.Clock.Now, Committed: func(*state.Tx, *queue.Record) {},
+		LastSeen: func(string) string { return "" }, Now: s.Clock.Now, Committed: func(*state.Tx, *queue.Record) {},
+		Place: func(file, text string, threads []*queue.Thread) []anchor.State {
+			return view.States(document.SyntaxOf(file), text, threads)
+		},
 	})
 	return s
 }
