@@ -15,20 +15,33 @@ const bom = "\ufeff"
 // A mapper converts between byte offsets in one text and the protocol's positions: lines from 0, columns in UTF-16
 // code units. It is immutable. What lies outside the text is moved to the nearest place inside it.
 //
-// Only LF ends a line. The protocol also names a lone CR, but Neovim, Helix and Emacs show that as a character, and
-// VS Code never keeps one in a buffer.
+// LF ends a line, and so does CR in a text that has no LF. A CR among other line ends does not, although the protocol
+// says so: Neovim, Helix and Emacs show it as a character, and VS Code never keeps one in a buffer.
 type mapper struct {
-	text  string
-	lines []int // the offset at which each line starts
+	text    string
+	lineEnd string
+	lines   []int // the offset at which each line starts
 }
 
-// newMapper maps text for an editor that does not see its first hidden bytes: a file's byte order mark.
-func newMapper(text string, hidden int) *mapper {
-	lines := append(make([]int, 0, strings.Count(text, "\n")+1), hidden)
+// mapperFor maps text for an editor that does not see its first hidden bytes: a file's byte order mark.
+func (s *server) mapperFor(text string, hidden int) *mapper {
+	if !s.showsCR && !strings.Contains(text, "\n") {
+		return newMapper(text, hidden, "\r")
+	}
+	return newMapper(text, hidden, "\n")
+}
+
+// showsCR reports whether an editor shows a file whose lines end in CR as one line.
+func showsCR(editor string) bool {
+	return strings.EqualFold(editor, "Neovim") || strings.EqualFold(editor, "helix")
+}
+
+func newMapper(text string, hidden int, lineEnd string) *mapper {
+	lines := append(make([]int, 0, strings.Count(text, lineEnd)+1), hidden)
 	for offset := hidden; ; {
-		n := strings.IndexByte(text[offset:], '\n')
+		n := strings.Index(text[offset:], lineEnd)
 		if n < 0 {
-			return &mapper{text, lines}
+			return &mapper{text, lineEnd, lines}
 		}
 		offset += n + 1
 		lines = append(lines, offset)
@@ -54,7 +67,7 @@ func (m *mapper) positionOffset(p protocol.Position) int {
 		return len(m.text)
 	}
 	start := m.lines[p.Line]
-	line, _, _ := strings.Cut(m.text[start:], "\n")
+	line, _, _ := strings.Cut(m.text[start:], m.lineEnd)
 	col16 := uint32(0)
 	for col8, r := range line {
 		if col16 += uint32(utf16.RuneLen(r)); col16 > p.Character {

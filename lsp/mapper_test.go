@@ -25,7 +25,7 @@ func TestMapperPositions(t *testing.T) {
 		{"after a byte order mark", bom + "# a", 0, 2, 5},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			equal(t, newMapper(c.text, bomLength(c.text)).positionOffset(protocol.Position{Line: c.line, Character: c.character}), c.offset)
+			equal(t, newMapper(c.text, bomLength(c.text), "\n").positionOffset(protocol.Position{Line: c.line, Character: c.character}), c.offset)
 		})
 	}
 }
@@ -36,7 +36,7 @@ func FuzzMapper(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, line, character uint32) {
 		hidden := bomLength(text)
-		m := newMapper(text, hidden)
+		m := newMapper(text, hidden, "\n")
 		offset := m.positionOffset(protocol.Position{Line: line, Character: character})
 		if offset < hidden || offset > len(text) {
 			t.Fatalf("offset %d is outside the text", offset)
@@ -55,4 +55,15 @@ func FuzzMapper(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCarriageReturnsEndLines(t *testing.T) {
+	p := newProject(t, map[string]string{"mac.md": "one\r\rtwo words\r"})
+	p.comment("mac.md", "words", "Which?")
+	e, u := p.edit(session{}), p.uri("mac.md")
+	await(t, func() int { return len(e.published(u)) }, 1)
+	equal(t, e.published(u)[0].Range.Start, protocol.Position{Line: 2, Character: 4})
+
+	oneLine := &server{showsCR: showsCR("Neovim")}
+	equal(t, oneLine.mapperFor("one\r\rtwo", 0).offsetPosition(5), protocol.Position{Character: 5})
 }

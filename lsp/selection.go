@@ -40,7 +40,7 @@ func (c *call) target() (view.Target, *mapper, error) {
 		if doc, ok = c.workspace.Text.Revision(c.file, c.Revision); !ok {
 			return view.Target{}, nil, errors.New("the text has changed since it was selected: select it again")
 		}
-		m = newMapper(doc.Source(), min(m.lines[0], len(doc.Source())))
+		m = newMapper(doc.Source(), min(m.lines[0], len(doc.Source())), m.lineEnd)
 	}
 	r, err := meant(doc, m.fromProtocol(*c.Range))
 	return view.Target{File: c.file, Doc: doc, Range: r}, m, err

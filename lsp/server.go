@@ -32,6 +32,7 @@ type server struct {
 	// Set by Initialize, and constant afterwards.
 	settings settings
 	can      abilities
+	showsCR  bool
 	initial  []documentURI // the workspace folders
 
 	// Used only by handlers that have not been released.
@@ -80,7 +81,7 @@ func (s *server) Initialize(_ context.Context, p *protocol.InitializeParams) (*p
 	if s.settings, err = readSettings(p.InitializationOptions); err != nil {
 		return nil, err
 	}
-	s.can = readAbilities(p.Capabilities)
+	s.can, s.showsCR = readAbilities(p.Capabilities), showsCR(p.ClientInfo.Name)
 	folders, _ := p.WorkspaceFolders.Get()
 	for _, f := range folders {
 		s.initial = append(s.initial, f.URI)

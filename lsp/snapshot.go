@@ -48,7 +48,7 @@ func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, bom) {
 		hidden = 0
 	}
-	return &snapshot{v, newMapper(source, hidden), buffers}, nil
+	return &snapshot{v, w.server.mapperFor(source, hidden), buffers}, nil
 }
 
 // query answers the start of a read-only request: it releases the request, and returns the document as it was when

@@ -32,7 +32,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 	for name, handler := range map[string]http.HandlerFunc{
 		"line":      handle(s, s.line),
 		"locate":    handle(s, locate),
-		"highlight": handle(s, highlight),
+		"highlight": handle(s, highlightBlock),
 		"sighted":   handle(s, s.sighted),
 		"link":      handle(s, s.link),
 		"dead":      handle(s, s.dead),

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 )
 
@@ -77,7 +78,7 @@ type picturesOf struct {
 }
 
 func (s *Server) committedPictures(file string) map[string]bool {
-	text := strings.Join(s.workspace.Git.Now().Committed(file), "")
+	text, _, _ := charset.Decode(file, strings.Join(s.workspace.Git.Now().Committed(file), "")) // What is no text allows nothing.
 	if last := s.committed.Load(); last != nil && last.text == text {
 		return last.addresses
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -75,7 +76,8 @@ func (ps *programs) want(file string, change func([]string) []string) []string {
 func (s *Server) isCommitted(file string) bool {
 	v, err := s.workspace.View(file)
 	return err == nil && slices.ContainsFunc(s.workspace.Git.Now().Committed(file), func(committed string) bool {
-		return text.Same(committed, v.Doc.Source())
+		committed, _, err := charset.Decode(file, committed)
+		return err == nil && text.Same(committed, v.Doc.Source())
 	})
 }
 

@@ -3,8 +3,6 @@ package document
 import (
 	"fmt"
 	"regexp"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/literal"
 )
@@ -44,8 +42,8 @@ func (d *Document) fitted(r Range, edits []Edit) ([]Edit, error) {
 	if data, language := d.dataAt(edited); language != nil {
 		source := language.Fit(d.source[data.Start:data.End], d.applyIn(data, edits), edited.Start-data.Start, edited.End-data.Start)
 		edits = d.minimal(data, source)
-		for i := 0; i < len(edits) && d.legacyCharset() != ""; i++ {
-			edits[i].Text = escapeNonASCII(edits[i].Text)
+		for i := range edits {
+			edits[i].Text = d.escapeForeign(edits[i].Text)
 		}
 	}
 	if size := len(Apply(d.source, edits)); size > MaxSize {
@@ -68,32 +66,5 @@ func (d *Document) checkData(edits []Edit) error {
 			return err
 		}
 	}
-	charset := d.legacyCharset()
-	for _, e := range edits {
-		if i := strings.IndexFunc(e.Text, func(r rune) bool { return r >= utf8.RuneSelf }); i >= 0 && charset != "" {
-			r, _ := utf8.DecodeRuneInString(e.Text[i:])
-			return fmt.Errorf("the file declares the encoding %s, so write %c as %s", charset, r, escapeNonASCII(string(r)))
-		}
-	}
-	return nil
-}
-
-var (
-	charsetParameter = regexp.MustCompile(`(?i)charset\s*=\s*["']?([\w:.-]+)`)
-	xmlEncoding      = regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)`)
-	unicodeCharset   = regexp.MustCompile(`(?i)^utf-?(?:8|16)`) // A browser takes a <meta> that says UTF-16 for UTF-8.
-)
-
-// legacyCharset returns the encoding that an HTML or XML file declares, unless that is UTF-8.
-func (d *Document) legacyCharset() string {
-	declared := xmlEncoding.FindStringSubmatch(d.source)
-	for id := 0; d.format == HTML && declared == nil && id < len(d.nodes); id++ {
-		if n := &d.nodes[id]; n.name == "meta" && (d.Attribute(id, "charset") != "" || d.Attribute(id, "http-equiv") != "") {
-			declared = charsetParameter.FindStringSubmatch(n.outer.of(d.source))
-		}
-	}
-	if declared == nil || d.format == Markdown || unicodeCharset.MatchString(declared[1]) || strings.HasPrefix(d.source, byteOrderMark) {
-		return ""
-	}
-	return declared[1]
+	return d.checkCharset(edits)
 }

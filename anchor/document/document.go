@@ -121,23 +121,6 @@ func (d *Document) build() (err error) {
 	return nil
 }
 
-// readPlain makes a block of each line that is not blank.
-func readPlain(b *builder) {
-	b.push(tagPlain, 0)
-	at := 0
-	for line := range strings.Lines(b.source) {
-		if words := strings.TrimSpace(line); words != "" {
-			start := at + strings.Index(line, words)
-			b.literal(at, start)
-			id := b.push(tagLine, start)
-			b.literal(start, start+len(words))
-			b.close(id, b.at)
-		}
-		at += len(line)
-		b.literal(b.at, at)
-	}
-}
-
 // Revision names a source by 32 hex digits of its SHA-256.
 func Revision(source string) string {
 	sum := sha256.Sum256([]byte(source))

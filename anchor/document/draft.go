@@ -48,7 +48,7 @@ func (d *Document) newDraft(r Range) *draft {
 	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r), targets: map[int]string{}}
 	for _, at := range [...]int{r.Start, max(r.Start, r.End-1)} {
 		line := d.lineAt(at)
-		if id := d.blockOf(d.innermost(Range{at, at})); id >= 0 && d.nodes[id].tag != tagPlain {
+		if id := d.blockOf(d.innermost(Range{at, at})); id >= 0 {
 			line = d.nodes[id].outer.toRange()
 		}
 		w.region = Range{min(w.region.Start, line.Start), max(w.region.End, line.End)}

@@ -128,9 +128,6 @@ func (d *Document) BlockAt(r Range) (Element, bool) {
 		start := r.Start + min(len(rest)-len(strings.TrimLeft(rest, blanks)), max(r.End-r.Start, 0))
 		id = d.blockOf(d.innermost(Range{start, start}))
 	}
-	if id >= 0 && d.nodes[id].tag == tagPlain {
-		return Element{}, false
-	}
 	return d.Element(id)
 }
 
@@ -152,7 +149,7 @@ func (d *Document) LineRange(line int) (Range, error) {
 		id = d.blockOf(int(d.nodes[id].parent))
 	}
 	switch {
-	case id >= 0 && d.nodes[id].tag != tagPlain:
+	case id >= 0:
 		return d.nodes[id].content.toRange(), nil
 	case r.Start == r.End:
 		return Range{}, fmt.Errorf("line %d is blank", line)

@@ -21,6 +21,10 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	if r.Start == r.End {
 		return nil, errors.New("the place has nothing to remove")
 	}
+	if d.format == Plain {
+		edits := []Edit{{Range: d.withEmptiedLines(r)}}
+		return edits, d.checkData(edits)
+	}
 	blocks := d.coveredBlocks(r)
 	gone := r
 	for _, id := range blocks {
@@ -155,7 +159,7 @@ func (d *Document) coveredBlocks(r Range) []int {
 func (d *Document) canGo(id int, r Range) bool {
 	n := &d.nodes[id]
 	switch {
-	case !n.has(block) || n.kind == "tableCell" || n.tag == tagPlain || n.tag == tagFootnotes || n.name == "body" || n.name == "html":
+	case !n.has(block) || n.kind == "tableCell" || n.tag == tagFootnotes || n.name == "body" || n.name == "html":
 		return false
 	case n.parent >= 0 && d.nodes[n.parent].tag == tagFootnotes:
 		return false
@@ -240,9 +244,6 @@ func (d *Document) separates(start, end int32) bool {
 // one side. The wider one stays, so that their neighbours do not run together.
 func (d *Document) withSeparator(first, last int) Range {
 	r := d.siblings(first, last)
-	if d.format == Plain {
-		return d.wholeLines(r)
-	}
 	room := d.afterMark(Range{0, len(d.source)})
 	if parent := d.enclosing(first); parent >= 0 {
 		room = d.nodes[parent].content.toRange()

@@ -16,7 +16,7 @@ const numberAttribute = "data-sn"
 //
 // In Markdown it is one top-level element: a block, raw HTML with all the blocks
 // that it holds, the front matter, or the footnotes, which come last. An HTML
-// file is a single chunk.
+// file is a single chunk. In plain text it is some dozens of lines.
 type Chunk struct {
 	// Key is a hash of all that HTML depends on. It is the same wherever the chunk moves.
 	Key string
@@ -31,6 +31,9 @@ type Chunk struct {
 func (d *Document) Chunks() []Chunk {
 	if d.format == HTML {
 		return []Chunk{{Key: d.Revision(), Count: len(d.nodes), Range: Range{0, len(d.source)}, document: d}}
+	}
+	if d.format == Plain {
+		return d.lineChunks()
 	}
 	var chunks []Chunk
 	var facts []byte
@@ -82,9 +85,14 @@ func (c Chunk) HTML() string {
 		return ""
 	}
 	var out strings.Builder
-	if c.document.format == HTML {
+	switch c.document.format {
+	case HTML:
 		c.document.writeNumbered(&out)
-	} else {
+	case Plain:
+		for id := c.First; id < c.First+c.Count; id++ {
+			c.writeLine(&out, id)
+		}
+	default:
 		out.Grow(len(c.document.ElementText(c.First)) + 40*c.Count)
 		c.write(&out, c.First, leftToRight)
 	}

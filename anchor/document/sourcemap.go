@@ -78,13 +78,17 @@ func (d *Document) Text(r Range) string {
 }
 
 // Find returns every place whose rendered text is quote. White space in the
-// quote matches any white space, and the edge of a block.
+// quote matches any white space, and the edge of a block. In code it does so only
+// if the quote is nowhere as it was written, indentation included.
 func (d *Document) Find(quote string) []Range {
 	words := strings.Fields(quote)
 	if len(words) == 0 {
 		return nil
 	}
-	var found []Range
+	found := d.findVerbatim(withLF(quote))
+	if len(found) > 0 {
+		return found
+	}
 	for at := 0; ; at++ {
 		i := strings.Index(d.text[at:], words[0])
 		if i < 0 {
@@ -235,7 +239,7 @@ func (d *Document) Locate(r Range) (Spot, bool) {
 func (d *Document) wholeSpot(id int) Spot {
 	n := &d.nodes[id]
 	spot := Spot{From: Point{id, 0}, To: Point{id, len(d.ElementText(id))}, Whole: true}
-	if !n.written || n.content == n.outer || len(d.notes) > 0 && id < d.bodyEnd && d.holdsNote(n) {
+	if !n.written && n.tag != tagLine || n.content == n.outer || len(d.notes) > 0 && id < d.bodyEnd && d.holdsNote(n) {
 		return spot
 	}
 	// Its text may start and end with white space that its Content leaves out.
@@ -263,7 +267,7 @@ func (d *Document) picked(r Range) int {
 		if n.content.toRange() == r && (r.Start < r.End || n.kind == "tableCell") {
 			return id
 		}
-		if n.outer.toRange() == r && r.Start < r.End && byRange < 0 {
+		if n.outer.toRange() == r && r.Start < r.End && byRange < 0 && n.tag != tagLine {
 			byRange = id
 		}
 	}

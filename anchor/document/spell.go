@@ -2,21 +2,16 @@ package document
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 )
 
 // escapes returns the ways to write new text, from the plainest to the safest.
 func (d *Document) escapes() []func(string) string {
-	switch {
-	case d.format != HTML:
-		return []func(string) string{asWritten, escapeLikely, escapeHTML, escapeAll}
-	case d.legacyCharset() != "":
-		return []func(string) string{func(text string) string { return escapeNonASCII(escapeHTML(text)) }}
+	if d.format == HTML {
+		return []func(string) string{func(text string) string { return d.escapeForeign(escapeHTML(text)) }}
 	}
-	return []func(string) string{escapeHTML}
+	return []func(string) string{asWritten, escapeLikely, escapeHTML, escapeAll}
 }
 
 // source writes the draft out.
@@ -162,16 +157,3 @@ func escapeAll(text string) string {
 }
 
 var escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace
-
-// escapeNonASCII writes "é" as "&#233;", which means the same in any encoding.
-func escapeNonASCII(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r < utf8.RuneSelf {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, "&#%d;", r)
-		}
-	}
-	return out.String()
-}

@@ -95,8 +95,7 @@ var (
 	tagTable, tagRow, tagCell      = tags["table"], tags["tr"], tags["td"]
 	tagHeadings                    = [...]*tag{tags["h1"], tags["h2"], tags["h3"], tags["h4"], tags["h5"], tags["h6"]}
 
-	tagPlain       = &tag{name: "pre", kind: "text", traits: block | whole}
-	tagLine        = &tag{name: "span", kind: "line", traits: block}
+	tagLine        = &tag{name: "span", kind: "line", class: "line", traits: block}
 	tagWrapper     = variant("div", "html", "")
 	tagTask        = variant("li", "listItem", "task-list-item")
 	tagFrontMatter = variant("details", "frontMatter", "front-matter")

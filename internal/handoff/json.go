@@ -167,7 +167,7 @@ func placesJSON(w *review.Workspace, v *view.View, t view.Thread) (places []Plac
 	for _, at := range append([]view.Thread{t}, others...) {
 		place := PlaceJSON{File: at.File, State: at.Place.State, Quote: at.Anchor.Quote}
 		if at.Placed() {
-			place.SpanJSON = new(spanJSON(views[at.File].Doc, at.Place.Range))
+			place.SpanJSON = new(spanJSON(views[at.File], at.Place.Range))
 		}
 		places = append(places, place)
 	}
@@ -182,9 +182,9 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 	headings := t.Anchor.Headings
 	switch {
 	case t.Placed() && t.IsWhole():
-		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
+		out.SpanJSON = new(spanJSON(v, t.Place.Range))
 	case t.Placed():
-		out.SpanJSON = new(spanJSON(v.Doc, t.Place.Range))
+		out.SpanJSON = new(spanJSON(v, t.Place.Range))
 		headings = v.Doc.Headings(t.Place.Range.Start)
 		if out.BlockType == "" {
 			block, _ := v.Doc.BlockAt(t.Place.Range)
@@ -203,14 +203,14 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 		out.SectionTitle = headings[len(headings)-1]
 	}
 	for _, candidate := range t.Place.Candidates {
-		out.Candidates = append(out.Candidates, spanJSON(v.Doc, candidate))
+		out.Candidates = append(out.Candidates, spanJSON(v, candidate))
 	}
 	return out
 }
 
-func spanJSON(doc *document.Document, r document.Range) SpanJSON {
-	from, to := doc.Position(r.Start), doc.Position(r.End)
-	return SpanJSON{r.Start, r.End, from.Line, from.Column, to.Line, to.Column}
+func spanJSON(v *view.View, r document.Range) SpanJSON {
+	from, to, bytes := v.Doc.Position(r.Start), v.Doc.Position(r.End), v.OnDisk(r)
+	return SpanJSON{bytes.Start, bytes.End, from.Line, from.Column, to.Line, to.Column}
 }
 
 // Timestamp writes a time as the queue does.

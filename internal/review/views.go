@@ -66,14 +66,15 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 		return nil, err
 	}
 	next := view.View{
-		File: file, Doc: reading.Doc, Problem: reading.Problem, Unsaved: reading.Unsaved, Warnings: stored.Problems(), Resolver: f.resolver,
+		File: file, Doc: reading.Doc, Charset: reading.Charset, Problem: reading.Problem, Unsaved: reading.Unsaved,
+		Warnings: stored.Problems(), Resolver: f.resolver,
 	}
 	if reading.Buffered {
 		next.Applied = f.applied
 	}
 	var earlier []*view.View
 	for _, old := range f.recent {
-		if old.Doc == next.Doc && old.from == stored && old.Unsaved == next.Unsaved && maps.Equal(old.Applied, next.Applied) {
+		if old.Doc == next.Doc && old.Charset == next.Charset && old.from == stored && old.Unsaved == next.Unsaved && maps.Equal(old.Applied, next.Applied) {
 			return old.View, nil
 		}
 		earlier = append(earlier, old.View)

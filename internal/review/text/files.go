@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/internal/site"
 )
@@ -121,6 +122,8 @@ type Reading struct {
 	// Doc is the same pointer for as long as the text is the same. It is empty if there is a Problem.
 	Doc     *document.Document
 	Problem error
+	// Charset is that of the file on disk. Doc's source is always UTF-8.
+	Charset charset.Charset
 	// Buffered says that it is the editor's text, and Unsaved that the disk has another.
 	Buffered, Unsaved bool
 	// Stale says that the editor has yet to reload the file, so two texts of it are in use.
@@ -140,6 +143,7 @@ func (f *Files) Read(file string, which Choice) (Reading, error) {
 	if which == InBuffer && s.buffer != nil || which == UnlessUnsaved && unsaved {
 		text, r = s.bufferText(), Reading{Buffered: true, Unsaved: unsaved}
 	}
+	r.Charset = s.charset
 	r.Stale = s.buffer != nil && !unsaved && s.bufferText() != s.text
 	if r.Problem == nil {
 		r.Doc, r.Problem = s.parse(f.Syntax(file), text, r.Stale)
@@ -150,7 +154,7 @@ func (f *Files) Read(file string, which Choice) (Reading, error) {
 	return r, nil
 }
 
-// Disk returns a file as it is on disk now, without parsing it.
+// Disk returns a file's text as it is on disk now, without parsing it.
 func (f *Files) Disk(file string) (string, error) {
 	s, err := f.source(file)
 	if err != nil {

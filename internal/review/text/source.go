@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
 
@@ -28,6 +30,7 @@ type source struct {
 	mu      sync.Mutex
 	stamp   disk.Stamp
 	text    string
+	charset charset.Charset
 	problem error
 	emptied time.Time // when the file was first seen missing or empty, during saveGrace
 	buffer  *buffer
@@ -79,8 +82,9 @@ func (s *source) refresh() {
 	if err == nil {
 		s.stamp = disk.StampOf(info)
 	}
-	if s.text != string(data) {
-		s.text = string(data)
+	text, encoded, undecodable := charset.Decode(s.file, string(data))
+	if s.text != text {
+		s.text = text
 	}
-	s.problem, s.emptied = err, time.Time{}
+	s.charset, s.problem, s.emptied = encoded, cmp.Or(err, undecodable), time.Time{}
 }

@@ -155,8 +155,27 @@ func (v *View) Hindrance(t Thread) error {
 		return errors.New("the text is made by a script, so it cannot be edited here")
 	case t.Markup == nil && strings.Join(strings.Fields(t.Before), "") != strings.Join(strings.Fields(v.Doc.Text(t.Place.Range)), ""):
 		return errors.New("the text does not read as it did when the suggestion was made")
+	case t.Markup == nil && t.After != "" && v.isRespaced(t):
+		return errors.New("the code's white space has changed since the suggestion was made")
 	}
 	return nil
+}
+
+// isRespaced reports whether a suggestion on code would bring back spacing that has changed since, as when its lines
+// were indented further.
+func (v *View) isRespaced(t Thread) bool {
+	r := t.Place.Range
+	if block, _ := v.Doc.BlockAt(r); block.Kind != "line" {
+		return false
+	}
+	indentation := func(before string) string {
+		line := before[strings.LastIndex(before, "\n")+1:]
+		return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	}
+	then := t.Anchor.ContextBefore
+	now := v.Doc.Text(document.Range{Start: max(r.Start-8*len(then), 0), End: r.Start})
+	return v.Doc.Text(r) != t.Before ||
+		strings.Contains(t.After, "\n") && strings.Contains(then, "\n") && indentation(then) != indentation(now)
 }
 
 // rangeOf returns the source that a placed thread's edit is for.
@@ -169,7 +188,9 @@ func (v *View) rangeOf(t Thread) document.Range {
 
 func slice(doc *document.Document, r document.Range) string { return doc.Source()[r.Start:r.End] }
 
-func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+func withLF(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
 // SourceOf returns a range's source with LF line ends.
 func SourceOf(doc *document.Document, r document.Range) string { return withLF(slice(doc, r)) }

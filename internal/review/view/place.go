@@ -65,8 +65,11 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 // FirstLine returns a text's first line, without a byte order mark or its end. A comment on the whole file is shown there.
 func FirstLine(doc *document.Document) document.Range {
 	source := doc.Source()
-	line, _, _ := strings.Cut(source, "\n")
-	return document.Range{Start: len(source) - len(strings.TrimPrefix(source, "\ufeff")), End: len(strings.TrimSuffix(line, "\r"))}
+	end := strings.IndexAny(source, "\r\n")
+	if end < 0 {
+		end = len(source)
+	}
+	return document.Range{Start: len(source) - len(strings.TrimPrefix(source, "\ufeff")), End: end}
 }
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.

@@ -3,6 +3,7 @@ package view
 import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -46,6 +47,8 @@ func (t Thread) Key() store.Key { return store.Key{File: t.File, ID: t.ID} }
 type View struct {
 	File string
 	Doc  *document.Document
+	// Charset is that of the file on disk, whose bytes are what the CLI and MCP count.
+	Charset charset.Charset
 	// Problem says why the file cannot be read. Doc is then empty, and every thread is detached.
 	Problem error
 	Unsaved bool

@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
@@ -33,26 +35,50 @@ func (v *View) Find(where Where) (Target, error) {
 		}
 		return Target{File: v.File, Doc: v.Doc, Whole: true}, nil
 	}
-	r, err := where.in(v.Doc)
+	r, err := where.in(v)
 	if err != nil {
 		return Target{}, fmt.Errorf("%s: %w", v.File, err)
 	}
 	return Target{File: v.File, Doc: v.Doc, Range: r}, nil
 }
 
-func (where Where) in(doc *document.Document) (document.Range, error) {
+func (where Where) in(v *View) (document.Range, error) {
 	switch hasRange, hasLine, hasQuote := where.Range != nil, where.Line != nil, where.Quote != nil; {
 	case hasRange && !hasLine && !hasQuote:
-		return *where.Range, doc.Check(*where.Range)
+		return v.fromDisk(*where.Range)
 	case hasLine && !hasRange && !hasQuote:
-		return doc.LineRange(*where.Line)
+		return v.Doc.LineRange(*where.Line)
 	case hasQuote && !hasRange && !hasLine:
-		return findQuote(doc, *where.Quote, where.First)
+		return v.findQuote(*where.Quote, where.First)
 	}
 	return document.Range{}, errors.New("give exactly one of range, line and quote")
 }
 
-func findQuote(doc *document.Document, quote string, first bool) (document.Range, error) {
+// OnDisk returns the bytes of the file that hold a range of the view's text. They differ if the file is not UTF-8.
+func (v *View) OnDisk(r document.Range) document.Range {
+	start := v.Charset.Size(v.Doc.Source()[:r.Start])
+	return document.Range{Start: start, End: start + v.Charset.Size(slice(v.Doc, r))}
+}
+
+// fromDisk is the inverse of OnDisk.
+func (v *View) fromDisk(r document.Range) (document.Range, error) {
+	if v.Charset == charset.UTF8 {
+		return r, v.Doc.Check(r)
+	}
+	start, startErr := v.Charset.Offset(v.Doc.Source(), r.Start)
+	end, endErr := v.Charset.Offset(v.Doc.Source(), r.End)
+	if err := cmp.Or(startErr, endErr); err != nil {
+		return r, fmt.Errorf("range %d:%d: %w", r.Start, r.End, err)
+	}
+	inText := document.Range{Start: start, End: end}
+	if v.Doc.Check(inText) != nil {
+		return r, fmt.Errorf("range %d:%d ends before it starts, or inside a CRLF line end", r.Start, r.End)
+	}
+	return inText, nil
+}
+
+func (v *View) findQuote(quote string, first bool) (document.Range, error) {
+	doc := v.Doc
 	if err := store.CheckText("quote", quote); err != nil {
 		return document.Range{}, err
 	}
@@ -64,7 +90,7 @@ func findQuote(doc *document.Document, quote string, first bool) (document.Range
 		matches = doc.Search(quote)
 	}
 	switch {
-	case len(matches) == 0 && strings.ContainsAny(quote, "*_`[<#\\&~|$"):
+	case len(matches) == 0 && doc.Format() != document.Plain && strings.ContainsAny(quote, "*_`[<#\\&~|$"):
 		return document.Range{}, fmt.Errorf("no text reads %q; a quote is the text as rendered, without markup", quote)
 	case len(matches) == 0:
 		return document.Range{}, fmt.Errorf("no text reads %q", quote)
@@ -78,8 +104,8 @@ func findQuote(doc *document.Document, quote string, first bool) (document.Range
 	}
 	var places []string
 	for _, match := range matches[:min(len(matches), maxListed)] {
-		at := doc.Position(match.Start)
-		places = append(places, fmt.Sprintf("%d:%d (range %d:%d)", at.Line, at.Column, match.Start, match.End))
+		at, bytes := doc.Position(match.Start), v.OnDisk(match)
+		places = append(places, fmt.Sprintf("%d:%d (range %d:%d)", at.Line, at.Column, bytes.Start, bytes.End))
 	}
 	if len(matches) > maxListed {
 		places = append(places, "...")
