@@ -10,10 +10,7 @@ import (
 // keep their order. Small inputs get a longest common subsequence; large ones
 // are first cut at the items that are unique on both sides, to stay near linear.
 func Match[T comparable](a, b []T) []int32 {
-	m := matcher[T]{a: a, b: b, to: make([]int32, len(a))}
-	for i := range m.to {
-		m.to[i] = -1
-	}
+	m := newMatcher(a, b)
 	m.match(0, len(a), 0, len(b), maxCuts)
 	return m.to
 }
@@ -31,6 +28,10 @@ type matcher[T comparable] struct {
 	to   []int32
 }
 
+func newMatcher[T comparable](a, b []T) *matcher[T] {
+	return &matcher[T]{a: a, b: b, to: slices.Repeat([]int32{-1}, len(a))}
+}
+
 func (m *matcher[T]) match(a0, a1, b0, b1, cuts int) {
 	for ; a0 < a1 && b0 < b1 && m.a[a0] == m.b[b0]; a0, b0 = a0+1, b0+1 {
 		m.to[a0] = int32(b0)
@@ -43,17 +44,23 @@ func (m *matcher[T]) match(a0, a1, b0, b1, cuts int) {
 	case a1-a0 <= maxCells/(b1-b0):
 		m.exactly(a0, a1, b0, b1)
 	case cuts > 0:
-		pins := Rising(Unique(m.a[a0:a1], m.b[b0:b1]))
-		i, j := a0, b0
-		for _, pin := range pins {
-			m.match(i, a0+pin.A, j, b0+pin.B, cuts-1)
-			m.to[a0+pin.A] = int32(b0 + pin.B)
-			i, j = a0+pin.A+1, b0+pin.B+1
-		}
-		if len(pins) > 0 {
-			m.match(i, a1, j, b1, cuts-1)
-		}
+		m.cut(a0, a1, b0, b1, cuts)
 	}
+}
+
+// cut matches the items that are unique on both sides, and then what lies between them.
+func (m *matcher[T]) cut(a0, a1, b0, b1, cuts int) {
+	pins := Rising(Unique(m.a[a0:a1], m.b[b0:b1]))
+	if len(pins) == 0 {
+		cuts = 1
+	}
+	i, j := a0, b0
+	for _, pin := range pins {
+		m.match(i, a0+pin.A, j, b0+pin.B, cuts-1)
+		m.to[a0+pin.A] = int32(b0 + pin.B)
+		i, j = a0+pin.A+1, b0+pin.B+1
+	}
+	m.match(i, a1, j, b1, cuts-1)
 }
 
 // exactly finds a longest common subsequence and, of those, one in the fewest pieces.

@@ -22,18 +22,25 @@ var settings = []string{
 // redirections are variables that git sets for a hook. They would point every call at that hook's repository.
 var redirections = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 
-// run returns a command's output, and whether it succeeded.
-func (r Repo) run(stdin string, args ...string) (string, bool) {
+// emptyVariable is in the environment of every call, for --config-env to clear a setting with.
+const emptyVariable = "SIDENOTE_EMPTY"
+
+func (r Repo) command(stdin string, args ...string) *exec.Cmd {
 	cmd := exec.Command("git", slices.Concat(settings, args)...)
 	cmd.Dir = r.dir
-	cmd.Env = slices.DeleteFunc(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"), func(variable string) bool {
+	cmd.Env = slices.DeleteFunc(append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", emptyVariable+"="), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(redirections, name)
 	})
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
-	out, err := cmd.Output()
+	return cmd
+}
+
+// run returns a command's output, and whether it succeeded.
+func (r Repo) run(stdin string, args ...string) (string, bool) {
+	out, err := r.command(stdin, args...).Output()
 	return string(out), err == nil
 }
 

@@ -1,0 +1,143 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/git"
+)
+
+// The limits of a change. Past the first it is refused. Past the second, further files are listed without their text.
+const (
+	MaxFiles = 10_000
+	MaxBytes = 256 << 20
+)
+
+// Deps is what [Changes] needs.
+type Deps struct {
+	FS  *os.Root
+	Git *git.Tracker
+	// Parse reads a text as one of a file's.
+	Parse func(file, text string) (*document.Document, error)
+}
+
+// Changes reads a workspace's changes. It is safe for concurrent use.
+type Changes struct{ deps Deps }
+
+// New returns a workspace's changes. It reads nothing yet.
+func New(deps Deps) Changes { return Changes{deps} }
+
+// A Spec names a change.
+type Spec struct {
+	// Base is a revision, whose merge base with HEAD is compared. "" is the default branch.
+	Base string
+	// Paths are the files and folders to look in. Without any, it is the whole workspace.
+	Paths []string
+}
+
+// A Change is the files that differ from a base. It never changes.
+type Change struct {
+	Base  git.Base
+	Files []*File // by name
+
+	read *reading
+}
+
+// Read returns a change as it is now. It reuses what still holds of last, which may be nil.
+func (c Changes) Read(spec Spec, last *Change) (*Change, error) {
+	checkout := c.deps.Git.Now()
+	base, err := checkout.Base(spec.Base)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := checkout.Touched(base.Commit, spec.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	return c.compare(checkout, base, entries, nil, last)
+}
+
+// File returns the file that has a name now or, failing that, had it in the base.
+func (c *Change) File(name string) (*File, bool) {
+	i, found := slices.BinarySearchFunc(c.Files, name, func(f *File, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		i = slices.IndexFunc(c.Files, func(f *File) bool { return f.OldName == name })
+	}
+	if i < 0 || name == "" {
+		return nil, false
+	}
+	return c.Files[i], true
+}
+
+// Names returns the names of its files.
+func (c *Change) Names() []string {
+	names := make([]string, len(c.Files))
+	for i, f := range c.Files {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Empty says that a change has no files, and what to try. It returns nil if it has some.
+func (c *Change) Empty() error {
+	switch {
+	case len(c.Files) > 0:
+		return nil
+	case c.Base.Name == "HEAD":
+		return fmt.Errorf("nothing has changed since the last commit; to review commits, give a base such as --base HEAD~1")
+	}
+	return fmt.Errorf("nothing has changed against %s (%.7s)", c.Base.Name, c.Base.Commit)
+}
+
+// Documents parses both sides of a file. The side that an added or a deleted file lacks is empty. Both are read in the
+// format of the name that it has now, in which its threads are placed.
+func (c Changes) Documents(f *File) (before, after *document.Document, err error) {
+	if f.Opaque != "" {
+		return nil, nil, fmt.Errorf("%s is not compared as text: %s", f.Name, f.Opaque)
+	}
+	before, badBefore := c.deps.Parse(f.Name, f.Before)
+	after, badAfter := c.deps.Parse(f.Name, f.After)
+	if err := cmp.Or(badBefore, badAfter); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	return before, after, nil
+}
+
+// Old is a file as a base has it.
+type Old struct {
+	// Name is the file's name now, or its last if it was deleted. OldName is set if the base has it under another.
+	Name, OldName string
+	Commit        string
+	Doc           *document.Document
+}
+
+// Old returns the base's text of a file, which may be named as it is now or as it was then.
+func (c Changes) Old(base, file string) (Old, error) {
+	checkout := c.deps.Git.Now()
+	found, err := checkout.Base(base)
+	if err != nil {
+		return Old{}, err
+	}
+	old := Old{Name: file, Commit: found.Commit}
+	text, had := checkout.TextsOf(found.Commit, file)[file]
+	if _, missing := c.deps.FS.Lstat(file); !had || missing != nil { // It may have been renamed.
+		all, err := c.Read(Spec{Base: cmp.Or(found.Commit, base)}, nil)
+		if err != nil {
+			return Old{}, err
+		}
+		if f, ok := all.File(file); ok && f.Status == Renamed {
+			old.Name, old.OldName, text, had = f.Name, f.OldName, f.Before, true
+		}
+	}
+	if !had {
+		return Old{}, fmt.Errorf("%s is not in the base, %s, so it has no old side", file, found.Name)
+	}
+	if old.Doc, err = c.deps.Parse(old.Name, text); err != nil {
+		return Old{}, fmt.Errorf("%s in %s: %w", file, found.Name, err)
+	}
+	return old, nil
+}
