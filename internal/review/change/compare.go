@@ -131,10 +131,12 @@ func findRenames(gone, come []named) (pairs []diff.Pair) {
 	}
 	paired, taken := make([]bool, len(gone)), make([]bool, len(come))
 	// Of several files with one text, those that keep their base name are paired first.
-	for _, nameOf := range []func(string) string{path.Base, func(string) string { return "" }} {
+	nameParts := []func(string) string{path.Base, func(string) string { return "" }}
+	for _, nameOf := range nameParts {
 		byText := map[[2]string][]int{}
 		for j, f := range slices.Backward(come) {
-			if key := [2]string{withLF(f.text), nameOf(f.name)}; !taken[j] && f.text != "" {
+			key := [2]string{withLF(f.text), nameOf(f.name)}
+			if !taken[j] && f.text != "" {
 				byText[key] = append(byText[key], j)
 			}
 		}

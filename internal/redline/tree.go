@@ -1,0 +1,257 @@
+package redline
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
+)
+
+// A Side is one of the two revisions.
+type Side int
+
+// The sides.
+const (
+	Old Side = iota
+	New
+)
+
+// A part is a piece of one revision: an element, a text, or a run of the inline parts that lie between two blocks.
+// A block's kids are blocks and runs. A paragraph is so a block with one run.
+type part struct {
+	document.Element          // the zero Element in a text or a run
+	side             Side     // which revision it is from
+	attributes       []string // as rendered: `href="/docs"`
+	kids             []*part
+
+	text  string // of a text
+	start int    // where that is in the revision's rendered text
+	// holder is the element around a text or a run.
+	holder   *part
+	isRun    bool
+	verbatim bool // of a run: its white space counts
+
+	load    func() // gives a top-level block its kids, or is nil once it has
+	key     uint64 // equal for parts that look and mean the same
+	partner *part  // in the other revision
+	moved   bool
+	columns []link // of a table: how its columns line up with its partner's
+	words   *diff.Bag
+}
+
+const blanks = " \t\r\n\f"
+
+var seed = maphash.MakeSeed()
+
+// A Render gives a chunk's HTML as the page is to show it.
+type Render func(Side, document.Chunk) string
+
+// reader makes the parts of one revision.
+type reader struct {
+	doc  *document.Document
+	side Side
+}
+
+// roots returns the top-level blocks, which are read only when they are needed.
+func (r reader) roots(render Render) (roots []*part) {
+	if r.doc.Format() == document.HTML {
+		top := &part{side: r.side}
+		for e, ok := r.doc.Element(0); ok; {
+			p, next := r.read(e, nil, false)
+			top.kids = append(top.kids, p)
+			e, ok = r.doc.Element(next)
+		}
+		return top.grouped(false)
+	}
+	for _, chunk := range r.doc.Chunks() {
+		e, _ := r.doc.Element(chunk.First)
+		root, html := &part{Element: e, side: r.side, key: maphash.String(seed, chunk.Key)}, ""
+		if render != nil { // It may give one address two pictures.
+			html = render(r.side, chunk)
+			root.key = maphash.String(seed, html)
+		}
+		root.load = func() {
+			if render == nil {
+				html = chunk.HTML()
+			}
+			e.Block = true
+			read, _ := r.read(e, attributesIn(html, chunk.First), false)
+			root.Element, root.attributes, root.kids, root.key, root.load = e, read.attributes, read.kids, read.key, nil
+			for _, kid := range root.kids {
+				kid.holder = root
+			}
+		}
+		roots = append(roots, root)
+	}
+	return roots
+}
+
+func (p *part) loaded() *part {
+	if p.load != nil {
+		p.load()
+	}
+	return p
+}
+
+// attributesIn returns those of each element of a chunk. Its HTML has no "<" or quotation mark but as markup.
+func attributesIn(html string, first int) map[int][]string {
+	all := map[int][]string{}
+	for id := first; ; id++ {
+		_, rest, found := strings.Cut(html, ` data-sn="`)
+		if !found {
+			return all
+		}
+		var tag string
+		tag, html, _ = strings.Cut(rest, ">")
+		_, tag, _ = strings.Cut(tag, `"`)
+		for attribute := range strings.SplitSeq(tag, `" `) {
+			if attribute = strings.TrimSuffix(strings.TrimPrefix(attribute, " "), `"`); attribute != "" {
+				all[id] = append(all[id], attribute+`"`)
+			}
+		}
+	}
+}
+
+// read returns an element with all that is in it, and the id of the element after those.
+func (r reader) read(e document.Element, attributes map[int][]string, verbatim bool) (_ *part, next int) {
+	p := &part{Element: e, side: r.side, attributes: attributes[e.ID]}
+	if attributes == nil && !e.Implied { // An HTML file is only listed, never rendered here.
+		tag, _, _ := strings.Cut(r.doc.Source()[e.Range.Start:e.Range.End], ">")
+		p.attributes = []string{strings.Join(strings.Fields(strings.TrimSuffix(tag, "/"))[1:], " ")}
+	}
+	verbatim = verbatim || e.Tag == "pre"
+	text, whole := r.doc.ElementText(e.ID), r.doc.TextSpan(e.ID)
+	at := whole.Start
+	addText := func(end int) {
+		if at < end {
+			p.kids = append(p.kids, &part{side: r.side, holder: p, text: text[at-whole.Start : end-whole.Start], start: at})
+		}
+	}
+	next = e.ID + 1
+	for child, ok := r.doc.Element(next); ok && child.Parent == e.ID; child, ok = r.doc.Element(next) {
+		span := r.doc.TextSpan(child.ID)
+		addText(span.Start)
+		var kid *part
+		kid, next = r.read(child, attributes, verbatim)
+		p.kids, at = append(p.kids, kid), span.End
+	}
+	addText(whole.End)
+	if e.Block {
+		p.kids = p.grouped(verbatim)
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		hash.WriteString(p.meaning())
+		for _, kid := range p.kids {
+			maphash.WriteComparable(&hash, kid.key)
+		}
+		p.key = hash.Sum64()
+	}
+	return p, next
+}
+
+// grouped returns a block's kids with the inline ones in runs. The white space between two blocks is left out.
+func (p *part) grouped(verbatim bool) (kids []*part) {
+	run := &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
+	flush := func(always bool) {
+		if tokens := run.tokens(); len(tokens) > 0 || always {
+			var hash maphash.Hash
+			hash.SetSeed(seed)
+			for _, t := range tokens {
+				hash.WriteString(t.key)
+				hash.WriteString(t.path.meaning)
+			}
+			run.key, kids = hash.Sum64(), append(kids, run)
+		}
+		run = &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
+	}
+	for _, kid := range p.kids {
+		if kid.Block {
+			flush(false)
+			kid.holder, kids = p, append(kids, kid)
+		} else {
+			run.kids = append(run.kids, kid)
+		}
+	}
+	flush(len(kids) == 0)
+	return kids
+}
+
+// meaning is an element's tag with the attributes that a reader would care about. A heading's id and a block's direction
+// follow from the text, and a column's alignment is told once, in its header.
+func (p *part) meaning() string {
+	kept := slices.DeleteFunc(slices.Clone(p.attributes), func(a string) bool {
+		return a == "" || strings.HasPrefix(a, "dir=") || p.Kind == "heading" && strings.HasPrefix(a, "id=") || p.Tag == "td" && strings.HasPrefix(a, "align=")
+	})
+	return "<" + p.Tag + " " + strings.Join(kept, " ") + ">"
+}
+
+func (p *part) isText() bool { return p.Tag == "" && !p.isRun }
+
+// isLeaf reports whether a part is a run, or a block with nothing but one.
+func (p *part) isLeaf() bool { return p.isRun || len(p.kids) == 1 && p.kids[0].isRun }
+
+// isDrawn reports whether a block is seen as a picture, in which no word can be marked.
+func (p *part) isDrawn() bool {
+	if p.Kind == "math" {
+		return true
+	}
+	if p.Tag != "pre" || !p.isLeaf() || len(p.kids[0].kids) == 0 {
+		return false
+	}
+	code := p.kids[0].kids[0].attributes
+	return slices.Contains(code, `class="language-mermaid"`) || slices.Contains(code, `class="language-math"`)
+}
+
+// walk calls f for a part and all that is in it.
+func (p *part) walk(f func(*part)) {
+	f(p)
+	for _, kid := range p.kids {
+		kid.walk(f)
+	}
+}
+
+// reads returns a part's text, with " | " between cells and a line end between other blocks.
+func (p *part) reads() string {
+	var texts []string
+	if !p.isRun {
+		for _, kid := range p.kids {
+			texts = append(texts, kid.reads())
+		}
+		if p.Tag == "tr" {
+			return strings.Join(texts, " | ")
+		}
+		return strings.Join(texts, "\n")
+	}
+	for _, t := range p.tokens() {
+		if t.atom == nil && !p.verbatim {
+			texts = append(texts, t.key)
+		} else if t.text == "" && t.atom.Tag == "br" {
+			texts = append(texts, "\n")
+		} else {
+			texts = append(texts, t.text)
+		}
+	}
+	return strings.Trim(strings.Join(texts, ""), "\n")
+}
+
+// bag returns a part's words, by which it is known again after an edit.
+func (p *part) bag() *diff.Bag {
+	if p.words == nil {
+		p.words = &diff.Bag{}
+		p.walk(func(inner *part) {
+			if inner.Tag == "img" {
+				p.words.Add(inner.meaning())
+			}
+			for text := inner.text; text != ""; {
+				class, size := diff.Next(text)
+				if class == diff.Word {
+					p.words.Add(strings.ToLower(text[:size]))
+				}
+				text = text[size:]
+			}
+		})
+	}
+	return p.words
+}
