@@ -77,6 +77,9 @@ linters:
         below-renames:
           files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/renames }]
+        below-change:
+          files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/change }]
         git-stands-alone:
           files: ["**/internal/git/**", "**/internal/site/**", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review }]

@@ -117,7 +117,7 @@ func (m *menu) addAttach(selection document.Range) {
 	if _, size := utf8.DecodeRuneInString(m.text[selection.Start:]); selection.End-selection.Start <= size {
 		return
 	}
-	threads := slices.DeleteFunc(m.shown(), func(t *view.Thread) bool { return t.Placed() })
+	threads := slices.DeleteFunc(m.shown(), func(t *view.Thread) bool { return !t.IsAdrift() })
 	distance := func(t *view.Thread) int { return max(t.Place.Near-selection.Start, selection.Start-t.Place.Near) }
 	slices.SortStableFunc(threads, func(a, b *view.Thread) int { return distance(a) - distance(b) })
 	for _, t := range threads[:min(len(threads), maxThreadsAtOnce)] {

@@ -118,10 +118,10 @@ func (s *snapshot) diagnostics(u documentURI, threads []*view.Thread) []protocol
 			Source:   protocol.NewOptional("sidenote"),
 			Message:  protocol.String(message(t)),
 		}
-		if errors.Is(s.Problem, fs.ErrNotExist) {
+		if errors.Is(s.Problem, fs.ErrNotExist) && !t.IsOld() {
 			d.Message = protocol.String(message(t) + "\nThe file is gone. " + review.RenameHint)
 		}
-		if !t.Placed() {
+		if t.IsAdrift() {
 			d.Severity = protocol.DiagnosticSeverityWarning
 		}
 		for n, candidate := range t.Place.Candidates {

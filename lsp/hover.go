@@ -77,6 +77,10 @@ func (s *snapshot) describe(m *markup, t *view.Thread) {
 	was := quoted(t.Anchor.Quote, width)
 	switch {
 	case t.Resolved || t.Applied || t.Spent:
+	case t.IsOld():
+		if !t.IsWhole() {
+			m.text("Before the change, this read " + was + ".")
+		}
 	case s.Problem != nil:
 		m.text("Detached: " + s.Problem.Error() + ". The text was " + was + ".")
 	case t.Place.State == anchor.Changed:

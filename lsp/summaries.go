@@ -46,7 +46,7 @@ func summary(threads []*view.Thread) string {
 		} else {
 			comments++
 		}
-		if !t.Placed() {
+		if t.IsAdrift() {
 			adrift++
 		}
 		if t.For == queue.Human {
@@ -92,6 +92,8 @@ func (s *server) InlayHint(ctx context.Context, p *protocol.InlayHintParams) ([]
 func hint(t *view.Thread) string {
 	label := "✎ " + name(t.Author)
 	switch {
+	case t.IsOld():
+		label += ", on the old text"
 	case !t.Placed():
 		label += ", " + string(t.Place.State)
 	case t.Proposal == nil && t.Type == queue.Remove:

@@ -20,10 +20,14 @@ const (
 // message is a thread as a diagnostic. Its first line stands alone, since editors often show no more.
 func message(t *view.Thread) string {
 	var b strings.Builder
-	switch t.Place.State {
-	case anchor.Detached:
+	switch {
+	case t.IsOld() && t.IsWhole():
+		b.WriteString("On the file before the change. ")
+	case t.IsOld():
+		b.WriteString("On the old text " + quoted(t.Anchor.Quote, quoteWidth) + ". ")
+	case t.Place.State == anchor.Detached:
 		b.WriteString("Comment detached from " + quoted(t.Anchor.Quote, quoteWidth) + ". ")
-	case anchor.Ambiguous:
+	case t.Place.State == anchor.Ambiguous:
 		b.WriteString("Comment on " + quoted(t.Anchor.Quote, quoteWidth) + " is ambiguous. ")
 	}
 	b.WriteString(name(t.Author))

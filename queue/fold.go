@@ -189,7 +189,7 @@ func (t *Thread) route(r *Record) {
 // place takes the fields that say where a comment is together, since they describe one spot.
 func (t *Thread) place(r *Record) {
 	if len(r.Anchor) > 0 || r.Page != nil {
-		t.RawAnchor, t.Source, t.Page, t.Visual, t.Scope = r.Anchor, r.Source, r.Page, r.Visual, r.Scope
+		t.RawAnchor, t.Source, t.Page, t.Visual, t.Scope, t.Old = r.Anchor, r.Source, r.Page, r.Visual, r.Scope, r.Old
 	}
 }
 

@@ -39,6 +39,23 @@ const (
 // ScopeFile is the scope of a comment on a file as a whole.
 const ScopeFile = "file"
 
+// SideOld is the side of a comment on text that a change has taken away.
+const SideOld = "old"
+
+// Old says which text a comment on the old side of a change was made in.
+type Old struct {
+	// Side is [SideOld], or empty for a comment on the file as it is.
+	Side string `json:"side,omitempty"`
+	// Base is the commit that the change was compared with. It is empty for a text that no commit holds.
+	Base string `json:"base,omitempty"`
+	// OldFile is the file's path from the root in Base, if that is not its own. OldLine is where the text starts there.
+	OldFile string `json:"oldFile,omitempty"`
+	OldLine int    `json:"oldLine,omitempty"`
+}
+
+// IsOld reports whether the comment is on the old side of a change. Its anchor is then in the base's text.
+func (o Old) IsOld() bool { return o.Side == SideOld }
+
 // A Kind is what a record does to its thread.
 type Kind string
 
@@ -178,6 +195,7 @@ type Record struct {
 	Visual *Visual         `json:"visual,omitempty"`
 	// Scope is [ScopeFile] for a comment on the whole file. Anchor is then its start, for readers that know no scope.
 	Scope string `json:"scope,omitempty"`
+	Old
 
 	Proposal  *Proposal `json:"proposal,omitempty"`
 	Changes   []Change  `json:"changes,omitempty"`

@@ -56,7 +56,8 @@ type Thread struct {
 	Page      *Page
 	Visual    *Visual
 	Scope     string
-	Entry     Entry
+	Old
+	Entry Entry
 	// Foreign is true when comment-review wrote or edited the comment.
 	Foreign bool
 }

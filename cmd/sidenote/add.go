@@ -61,12 +61,13 @@ func newAddCommand(a *app) *cobra.Command {
 		Long: `Add a comment and print its id.
 
 With --stdin, each line is a JSON object with file, one of range ([start,end]), line, quote and whole,
-comment, and optionally suggest, source, remove, everywhere and for. One bad line adds nothing.`,
+comment, and optionally suggest, source, remove, everywhere, side, base and for. One bad line adds nothing.`,
 		Example: `  sidenote add plan.md --line 12 -m "Which team owns this?"
   sidenote add plan.md --quote "in Q3" --suggest "by 30 September"
   sidenote add plan.md --quote "log in" --suggest "sign in" --everywhere
   sidenote add plan.md --quote "the guide" --source "[the guide](install.md)"
   sidenote add plan.md --whole -m "Too long for a first version"
+  sidenote add main.go --side old --line 40 -m "Why did this check go?"
   sidenote add plan.md --range 120:131 --remove
   echo '{"file":"plan.md","line":3,"comment":"Too long","for":"human"}' | sidenote add --stdin`,
 		RunE: func(cmd *cobra.Command, given []string) error {
@@ -90,6 +91,8 @@ comment, and optionally suggest, source, remove, everywhere and for. One bad lin
 	flags := cmd.Flags()
 	placeFlags(flags, &request)
 	flags.BoolVar(&request.Whole, "whole", false, "the file as a whole")
+	flags.StringVar(&request.Side, "side", "", "with `old`, the place is in the text that the change's base has")
+	flags.StringVar(&request.Base, "base", "", "with --side old, compare with `REV` (default: the default branch)")
 	flags.StringVarP(&request.Comment, "message", "m", "", "the comment's `TEXT`")
 	textFlag(flags, &request.Suggest, "suggest", "suggest that it read `TEXT` (not source)")
 	textFlag(flags, &request.Source, "source", "suggest the source `TEXT` for it and its markup")
@@ -97,7 +100,7 @@ comment, and optionally suggest, source, remove, everywhere and for. One bad lin
 	flags.BoolVar(&request.Remove, "remove", false, "suggest removing it")
 	flags.Var((*partyFlag)(&request.For), "for", "who must resolve it (default agent)")
 	flags.BoolVar(&fromStdin, "stdin", false, "read comments as JSON lines")
-	for _, name := range []string{"range", "line", "quote", "whole", "message", "suggest", "source", "everywhere", "remove", "for"} {
+	for _, name := range []string{"range", "line", "quote", "whole", "side", "base", "message", "suggest", "source", "everywhere", "remove", "for"} {
 		cmd.MarkFlagsMutuallyExclusive("stdin", name)
 	}
 	return cmd

@@ -71,7 +71,9 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	t.Comment = queue.PlainMentions(t.Comment)
 	first, rest, _ := strings.Cut(strings.TrimSpace(handoff.Gist(t)), "\n")
 	terminal.Print(out, terminal.Bold, strings.ReplaceAll(handoff.Location(path, t), "\n", `\n`)+":")
-	if t.Anchor.State != anchor.Exact && t.File != "" {
+	if t.IsOld() {
+		terminal.Print(out, terminal.Yellow, " (old side)")
+	} else if t.Anchor.State != anchor.Exact && t.File != "" {
 		terminal.Print(out, terminal.Yellow, " ("+string(t.Anchor.State)+")")
 	}
 	if t.Type == queue.Point && t.Visual == nil {

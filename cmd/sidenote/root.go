@@ -35,6 +35,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 	}
 	group("Reviewing",
 		newOpenCommand(a),
+		newChangesCommand(a),
 		newDemoCommand(a),
 		newSendCommand(a),
 		newApproveCommand(a),

@@ -10,10 +10,10 @@ test('the tools are those of the contract, typed and hinted', async (t) => {
   const { tools, client } = await connectAgent(createWorkspace(t, FILES));
   const verbs = (chosen) => chosen.map(({ name }) => name.replace('sidenote_', '')).sort();
   const all =
-    'add apply crop defer done fail images list open progress propose pull reply send show status summary wait';
+    'add apply changes crop defer done fail images list open progress propose pull reply send show status summary wait';
   assert.deepEqual(verbs(tools), all.split(' '));
   const readers = tools.filter(({ annotations }) => annotations.readOnlyHint);
-  assert.deepEqual(verbs(readers), ['crop', 'images', 'list', 'show', 'status', 'summary', 'wait']);
+  assert.deepEqual(verbs(readers), ['changes', 'crop', 'images', 'list', 'show', 'status', 'summary', 'wait']);
   for (const { name, outputSchema } of tools) {
     assert.equal(outputSchema?.type, name === 'sidenote_images' ? undefined : 'object', name);
   }

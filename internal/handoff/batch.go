@@ -47,26 +47,27 @@ type Summary struct {
 
 // A Mark is one request, under the names that Tailr's users know.
 type Mark struct {
-	Ref        string     `json:"ref"`
-	ID         string     `json:"id"`
-	Type       queue.Type `json:"type"`
-	Scope      string     `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
-	Route      string     `json:"route"`
-	Address    *string    `json:"address"`
-	Selector   string     `json:"selector"`
-	Element    string     `json:"element"`
-	Text       string     `json:"text,omitempty" jsonschema:"of an element in an app or made by a script; like its selector, as it was when the comment was made"`
-	Context    string     `json:"context,omitempty" jsonschema:"the text of that element's row, or the name of the control that it is part of"`
-	Components []string   `json:"components,omitempty" jsonschema:"the tags that made an app's element, innermost first, with their addresses when the comment was made"`
-	Viewport   int        `json:"viewport,omitempty" jsonschema:"the page's width in CSS pixels when the comment was made"`
-	Closed     bool       `json:"closed,omitempty" jsonschema:"the element is in a dialog, menu or tab that was not open when the app was last seen"`
-	Comment    string     `json:"comment"`
-	Before     *string    `json:"before,omitempty"`
-	After      *string    `json:"after,omitempty"`
-	X          *float64   `json:"x,omitempty"`
-	Y          *float64   `json:"y,omitempty"`
-	Orphaned   bool       `json:"orphaned"`
-	Ambiguous  bool       `json:"ambiguous,omitempty"`
+	Ref   string     `json:"ref"`
+	ID    string     `json:"id"`
+	Type  queue.Type `json:"type"`
+	Scope string     `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
+	queue.Old
+	Route      string   `json:"route"`
+	Address    *string  `json:"address"`
+	Selector   string   `json:"selector"`
+	Element    string   `json:"element"`
+	Text       string   `json:"text,omitempty" jsonschema:"of an element in an app or made by a script; like its selector, as it was when the comment was made"`
+	Context    string   `json:"context,omitempty" jsonschema:"the text of that element's row, or the name of the control that it is part of"`
+	Components []string `json:"components,omitempty" jsonschema:"the tags that made an app's element, innermost first, with their addresses when the comment was made"`
+	Viewport   int      `json:"viewport,omitempty" jsonschema:"the page's width in CSS pixels when the comment was made"`
+	Closed     bool     `json:"closed,omitempty" jsonschema:"the element is in a dialog, menu or tab that was not open when the app was last seen"`
+	Comment    string   `json:"comment"`
+	Before     *string  `json:"before,omitempty"`
+	After      *string  `json:"after,omitempty"`
+	X          *float64 `json:"x,omitempty"`
+	Y          *float64 `json:"y,omitempty"`
+	Orphaned   bool     `json:"orphaned"`
+	Ambiguous  bool     `json:"ambiguous,omitempty"`
 }
 
 // A Target is one block of a file, or one element of an app, with all that concerns it.
@@ -81,6 +82,8 @@ type Target struct {
 	// SourceCut is true when Source is only part of a long block. It starts at Line and Column.
 	SourceCut bool `json:"sourceCut,omitempty"`
 	Orphaned  bool `json:"orphaned,omitempty"`
+	// OldSource is the block as a change's base has it, for a comment on the old side.
+	OldSource string `json:"oldSource,omitempty" jsonschema:"for a comment on removed text: its source before the change"`
 	// Unsaved is true when an editor has edits to the file that are not on disk.
 	Unsaved    bool        `json:"unsaved,omitempty"`
 	Note       string      `json:"note,omitempty"`

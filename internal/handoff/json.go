@@ -13,10 +13,11 @@ import (
 
 // ThreadJSON is a thread as every face reports it. Scripts depend on these names.
 type ThreadJSON struct {
-	ID               string          `json:"id"`
-	File             string          `json:"file"`
-	Type             queue.Type      `json:"type"`
-	Scope            string          `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
+	ID    string     `json:"id"`
+	File  string     `json:"file"`
+	Type  queue.Type `json:"type"`
+	Scope string     `json:"scope,omitempty" jsonschema:"file for a comment on the whole file"`
+	queue.Old
 	Comment          string          `json:"comment"`
 	Author           queue.Author    `json:"author"`
 	Timestamp        string          `json:"timestamp"`
@@ -113,7 +114,7 @@ type SpanJSON struct {
 // Public returns one of a view's threads in its public form.
 func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	out := ThreadJSON{
-		ID: t.ID, File: t.File, Type: t.Type, Scope: t.Scope, Comment: t.Comment, Author: t.Author,
+		ID: t.ID, File: t.File, Type: t.Type, Scope: t.Scope, Old: t.Old, Comment: t.Comment, Author: t.Author,
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
 		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared,
@@ -215,3 +216,6 @@ func spanJSON(v *view.View, r document.Range) SpanJSON {
 
 // Timestamp writes a time as the queue does.
 func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// IsAdrift is [view.Thread.IsAdrift].
+func (t ThreadJSON) IsAdrift() bool { return t.File != "" && !t.Anchor.State.Placed() && !t.IsOld() }

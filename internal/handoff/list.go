@@ -79,7 +79,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 			}
 		}
 		listing.Warnings = append(listing.Warnings, v.Warnings...)
-		if v.Problem != nil && len(listing.Threads) > before {
+		if v.Problem != nil && slices.ContainsFunc(listing.Threads[before:], ThreadJSON.IsAdrift) {
 			listing.Warnings = append(listing.Warnings, "the comments on "+v.File+" are detached: "+explain(v.Problem))
 		}
 		if f.Everywhere && v.File != "" {

@@ -123,6 +123,10 @@ func (p *prose) target(t Target) {
 	if t.Source != "" {
 		p.fence(t.Source)
 	}
+	if t.OldSource != "" {
+		p.line("Its source was:")
+		p.fence(t.OldSource)
+	}
 	for _, edit := range t.HumanEdits {
 		who := "Someone"
 		if edit.By == byReviewer {

@@ -2,6 +2,7 @@ package handoff
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -18,6 +19,8 @@ type Request struct {
 	Line       *int        `json:"line,omitempty" jsonschema:"the innermost block on this line, from 1"`
 	Quote      *string     `json:"quote,omitempty" jsonschema:"text as rendered, without markup; it must match once"`
 	Whole      bool        `json:"whole,omitempty" jsonschema:"in place of range, line and quote: comment on the file as a whole"`
+	Side       string      `json:"side,omitempty" jsonschema:"old for the text that a change's base has, such as a removed line; default new"`
+	Base       string      `json:"base,omitempty" jsonschema:"with side old: a branch or commit; default the default branch"`
 	Comment    string      `json:"comment,omitempty"`
 	Suggest    *string     `json:"suggest,omitempty" jsonschema:"how the text should read; not source"`
 	Source     *string     `json:"source,omitempty" jsonschema:"suggest this source, for the text with its markup, such as a whole link"`
@@ -34,6 +37,14 @@ func (r Request) Target(reader review.Reader, file string) (view.Target, error) 
 			return view.Target{}, errors.New("a range is two numbers: start and end")
 		}
 		where.Range = &document.Range{Start: r.Range[0], End: r.Range[1]}
+	}
+	switch {
+	case r.Side == queue.SideOld:
+		return reader.FindOld(file, r.Base, where)
+	case r.Side != "" && r.Side != "new":
+		return view.Target{}, fmt.Errorf("a side is old or new, not %q", r.Side)
+	case r.Base != "":
+		return view.Target{}, errors.New("a base goes with the side old")
 	}
 	return reader.Find(file, where)
 }

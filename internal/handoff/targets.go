@@ -2,7 +2,9 @@ package handoff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -90,6 +92,9 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 		target = ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
 			Route: routeOf(t), Note: "No source address is known. Search the source for the quote.",
 		})
+	case t.IsOld():
+		lost.Note, lost.OldSource = oldNote(v, t), oldSource(v, t)
+		target = ts.at(t.ID, lost)
 	case t.Placed() && t.IsWhole():
 		target = ts.at(t.File+"\x00whole", Target{Path: t.File, Line: 1, Column: 1, Note: "About the file as a whole.", offset: -1})
 	case t.Placed():
@@ -140,6 +145,32 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 	target.Threads = append(target.Threads, thread)
 }
 
+// oldNote says what a comment on the old side of a change is about.
+func oldNote(v *view.View, t view.Thread) string {
+	switch isGone := errors.Is(v.Problem, fs.ErrNotExist); {
+	case t.IsWhole() && isGone:
+		return "About the file as a whole, which the change deleted."
+	case t.IsWhole():
+		return "About the file as a whole, as it was before the change."
+	case isGone:
+		return "About text of a file that the change deleted."
+	}
+	return "About text as it was before the change. It stood near this line."
+}
+
+// oldSource returns the blocks that a comment on the old side was made in, as far as they fit.
+func oldSource(v *view.View, t view.Thread) string {
+	doc := v.Snapshot(t.Anchor.Revision)
+	r := document.Range{Start: t.Anchor.Start, End: t.Anchor.End}
+	if doc == nil || t.IsWhole() || doc.Check(r) != nil {
+		return ""
+	}
+	if whole := view.ExtentOf(doc, r).Whole; whole.End-whole.Start <= maxSource {
+		r = whole
+	}
+	return strings.ToValidUTF8(doc.Source()[r.Start:min(r.End, r.Start+maxSource)], "")
+}
+
 func nameOf(author queue.Author) string { return cmp.Or(author.Name, string(author.Kind)) }
 
 func anchorOf(a AnchorJSON) *Anchor {
@@ -162,15 +193,18 @@ func routeOf(t view.Thread) string {
 
 func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
 	mark := Mark{
-		Ref: ref, ID: t.ID, Type: t.Type, Scope: t.Scope, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
+		Ref: ref, ID: t.ID, Type: t.Type, Scope: t.Scope, Old: t.Old, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
 		Before: public.Before, After: public.After,
-		Orphaned:  t.File != "" && t.Place.State == anchor.Detached && !public.isRewritten() || public.isOrphaned(),
+		Orphaned:  t.File != "" && t.IsAdrift() && t.Place.State == anchor.Detached && !public.isRewritten() || public.isOrphaned(),
 		Ambiguous: t.Place.State == anchor.Ambiguous,
 	}
 	if t.Placed() {
 		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
 	}
-	if t.IsWhole() {
+	if t.IsOld() && v.Problem == nil {
+		mark.Address = new(fmt.Sprintf("%s:%d:1", t.File, max(public.Anchor.NearLine, 1)))
+	}
+	if t.IsWhole() || t.IsOld() {
 		mark.Selector = ""
 	} else if t.Placed() {
 		mark.Element = view.ExtentOf(v.Doc, t.Place.Range).Tag

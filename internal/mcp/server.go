@@ -56,6 +56,7 @@ func Serve(ctx context.Context, ws *review.Workspace, in io.ReadCloser, out io.W
 	s.addWaitTool()
 	s.addThreadTools()
 	s.addOpenTool()
+	s.addChangesTool()
 	s.addImageTools()
 	err := s.sdk.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {

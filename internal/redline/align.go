@@ -75,7 +75,7 @@ func fits(old, now *part) bool {
 	switch {
 	case old.isDrawn() || now.isDrawn():
 		return old.Tag == now.Tag
-	case old.isLeaf() && now.isLeaf():
+	case areLeaves(old, now):
 		return (old.Tag == "pre") == (now.Tag == "pre") && (old.Tag == "hr") == (now.Tag == "hr")
 	}
 	return old.Kind == now.Kind && !old.isRun && !now.isRun || isRecast(old, now)
@@ -83,14 +83,14 @@ func fits(old, now *part) bool {
 
 // isRecast reports whether two blocks of different shapes read the same, as a paragraph that has become a quote.
 func isRecast(old, now *part) bool {
-	return !(old.isLeaf() && now.isLeaf()) && (old.Kind != now.Kind || old.isRun || now.isRun) && old.reads() == now.reads()
+	return !areLeaves(old, now) && (old.Kind != now.Kind || old.isRun || now.isRun) && old.reads() == now.reads()
 }
 
 // pair makes two parts partners, and aligns what is in them.
 func pair(old, now *part) {
 	old.partner, now.partner = now, old
 	switch {
-	case old.key == now.key || old.isLeaf() && now.isLeaf() || isRecast(old, now):
+	case old.key == now.key || areLeaves(old, now) || isRecast(old, now):
 	case old.Tag == "tr" && now.Tag == "tr":
 		for _, l := range columnsOf(old, now) {
 			if l.old >= 0 && l.now >= 0 {
@@ -156,7 +156,7 @@ func columnsOf(old, now *part) []link {
 
 // differsInside reports whether a part has a partner whose kids were aligned with its own.
 func (p *part) differsInside() bool {
-	return p.partner != nil && p.key != p.partner.key && !(p.isLeaf() && p.partner.isLeaf()) && !isRecast(p, p.partner)
+	return p.partner != nil && p.key != p.partner.key && !areLeaves(p, p.partner) && !isRecast(p, p.partner)
 }
 
 // leftOver returns the outermost blocks that have no partner, and can move by themselves.

@@ -141,13 +141,14 @@ func (m *merger) whole(p *part) *node {
 	m.pad(n, p)
 	var list func(*part)
 	list = func(inner *part) {
-		if !inner.isLeaf() && inner.Tag != "tr" {
+		switch {
+		case !inner.isLeaf() && inner.Tag != "tr":
 			for _, kid := range inner.kids {
 				list(kid)
 			}
-		} else if p.side == Old {
+		case p.side == Old:
 			m.note(n, kind, inner, nil)
-		} else {
+		default:
 			m.note(n, kind, nil, inner)
 		}
 	}
@@ -224,7 +225,7 @@ func (m *merger) both(old, now *part) []*node {
 		n.label(remark)
 		m.note(n, Markup, old, now, remark)
 		return []*node{n}
-	case old.isLeaf() && now.isLeaf():
+	case areLeaves(old, now):
 		return []*node{m.leaf(old, now)}
 	}
 	n := shellOf(now)
@@ -275,7 +276,8 @@ func (m *merger) leaf(old, now *part) *node {
 	}
 	// An item's text is a paragraph or not as its list has blank lines or not. A task's box is told by itself.
 	isPlain := func(p *part) bool { return p.isRun || p.meaning() == "<p >" }
-	if old.meaning() != now.meaning() && !(isPlain(old) && isPlain(now)) && !(old.Tag == "li" && now.Tag == "li" && differs) {
+	isAlike := old.meaning() == now.meaning() || isPlain(old) && isPlain(now) || old.Tag == "li" && now.Tag == "li" && differs
+	if !isAlike {
 		remark := "was " + m.describe(old)
 		n.add(remarkNode(remark))
 		differs, remarks = true, append(remarks, remark)

@@ -1,6 +1,7 @@
 package redline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ type node struct {
 	blocks     []*Block
 	mark       string // "ins", "del" or "span", if it is our own mark on some words
 
-	text  []byte
-	from  [2]*source // where a text is on each side
+	text []byte
+	from [2]*source // where a text is on each side
 }
 
 // A source is a place in a revision's rendered text, and the element that it is in.
@@ -53,7 +54,8 @@ func (n *node) label(text string) {
 	for len(n.kids) > 0 && (slices.Contains([]string{"", "ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr", "details"}, n.tag)) && n.kids[0].text == nil {
 		n = n.kids[0]
 	}
-	if n.tag != "" && !isVoid(n.tag) && !(n.elements[New] != nil && n.elements[New].Kind == "math") && !(n.elements[Old] != nil && n.elements[Old].Kind == "math") {
+	// A formula's text is its source.
+	if e := cmp.Or(n.elements[New], n.elements[Old], &document.Element{}); n.tag != "" && !isVoid(n.tag) && e.Kind != "math" {
 		remark := remarkNode(text)
 		remark.attributes[0] = `class="was label"`
 		n.kids = slices.Insert(n.kids, 0, remark)

@@ -192,6 +192,8 @@ func (p *part) isText() bool { return p.Tag == "" && !p.isRun }
 // isLeaf reports whether a part is a run, or a block with nothing but one.
 func (p *part) isLeaf() bool { return p.isRun || len(p.kids) == 1 && p.kids[0].isRun }
 
+func areLeaves(a, b *part) bool { return a.isLeaf() && b.isLeaf() }
+
 // isDrawn reports whether a block is seen as a picture, in which no word can be marked.
 func (p *part) isDrawn() bool {
 	if p.Kind == "math" {
@@ -225,11 +227,12 @@ func (p *part) reads() string {
 		return strings.Join(texts, "\n")
 	}
 	for _, t := range p.tokens() {
-		if t.atom == nil && !p.verbatim {
+		switch {
+		case t.atom == nil && !p.verbatim:
 			texts = append(texts, t.key)
-		} else if t.text == "" && t.atom.Tag == "br" {
+		case t.text == "" && t.atom.Tag == "br":
 			texts = append(texts, "\n")
-		} else {
+		default:
 			texts = append(texts, t.text)
 		}
 	}

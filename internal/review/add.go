@@ -22,6 +22,7 @@ type Draft struct {
 	For            queue.Party   // default: the agent
 	Source         bool          // After is source, for the range with its markup
 	Places         []view.Target // where else a suggestion makes the same change; each has its Doc
+	Private        bool          // even on a shared file, as for a comment in a change
 	Page           *queue.Page
 	Visual         *queue.Visual // its MarkerSeq is assigned
 }
@@ -48,7 +49,7 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 		if err != nil {
 			return nil, &DraftError{i, err}
 		}
-		ids[i], comments[i] = record.ID, store.Comment{File: draft.File, Record: record}
+		ids[i], comments[i] = record.ID, store.Comment{File: draft.File, Private: draft.Private || draft.IsOld(), Record: record}
 		if doc != nil {
 			described = append(append(described, view.Target{Doc: doc}), draft.Places...)
 			files[draft.File] = true

@@ -27,10 +27,13 @@ func (w *Workspace) compose(d Draft) (queue.Record, *document.Document, error) {
 	if d.Whole && cmp.Or(d.Type, queue.Comment) != queue.Comment {
 		return record, nil, store.ErrWhole
 	}
+	if d.IsOld() && cmp.Or(d.Type, queue.Comment) != queue.Comment {
+		return record, nil, store.ErrOld
+	}
 	isEmpty := d.Page == nil && !d.Whole && d.Range.Start == d.Range.End
 	switch d.Type {
 	case "":
-		if record.Type = queue.Comment; isEmpty {
+		if record.Type = queue.Comment; isEmpty && !d.IsOld() {
 			record.Type = queue.Point
 		}
 	case queue.Comment, queue.Point:
@@ -78,6 +81,9 @@ func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue
 	if target.Whole {
 		start := view.FirstLine(doc).Start
 		record.Scope, target.Range = queue.ScopeFile, document.Range{Start: start, End: start}
+	}
+	if record.Old = target.Old; target.IsOld() && !target.Whole {
+		record.OldLine = doc.Position(target.Range.Start).Line
 	}
 	described, err := v.Resolver.Describe(doc, target.Range)
 	if err == nil {

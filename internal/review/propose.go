@@ -103,6 +103,9 @@ func (w *Workspace) Propose(ctx context.Context, by queue.Author, key store.Key,
 	if errors.Is(v.Problem, consent.ErrPrivate) {
 		return v.Problem
 	}
+	if t.IsOld() {
+		return store.ErrOld
+	}
 	if !t.Placed() {
 		return errors.New("the comment's text cannot be found, so there is no range to replace")
 	}

@@ -70,3 +70,24 @@ func (r Reader) Find(file string, where view.Where) (view.Target, error) {
 	}
 	return v.Find(where)
 }
+
+// FindOld is Find in the text that a change's base has. base is a revision, or "" for the default branch. A renamed file
+// may be named as it is or as it was: the target is on its new name.
+func (r Reader) FindOld(file, base string, where view.Where) (view.Target, error) {
+	old, err := r.w.Changes.Old(base, file)
+	if refusal := cmp.Or(r.w.Reach.Check(r.party, file), r.w.Reach.Check(r.party, old.Name), r.w.Reach.Check(r.party, old.OldName)); refusal != nil {
+		return view.Target{}, refusal
+	}
+	if err != nil && old.Name != "" && where.Whole { // A picture, say.
+		old.Doc, err = r.w.Text.Syntax(old.Name).Parse("")
+	}
+	if err != nil {
+		return view.Target{}, err
+	}
+	target, err := (&view.View{File: old.Name, Doc: old.Doc, Charset: old.Charset}).Find(where)
+	target.Old = queue.Old{Side: queue.SideOld, Base: old.Commit, OldFile: old.OldName}
+	return target, err
+}
+
+// May says why the party may not read a file's text, or returns nil.
+func (r Reader) May(file string) error { return r.w.Reach.Check(r.party, file) }

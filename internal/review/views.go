@@ -22,6 +22,7 @@ type views struct {
 
 type fileViews struct {
 	resolver *anchor.Resolver
+	snapshot func(revision string) *document.Document
 
 	mu      sync.Mutex
 	recent  []madeView // newest first
@@ -39,7 +40,7 @@ func (vs *views) of(file string) *fileViews {
 	defer vs.mu.Unlock()
 	if vs.files[file] == nil {
 		snapshot := func(revision string) *document.Document { return vs.text.Snapshot(file, revision) }
-		vs.files[file] = &fileViews{resolver: anchor.NewResolver(snapshot)}
+		vs.files[file] = &fileViews{resolver: anchor.NewResolver(snapshot), snapshot: snapshot}
 	}
 	return vs.files[file]
 }
@@ -68,6 +69,7 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 	next := view.View{
 		File: file, Doc: reading.Doc, Charset: reading.Charset, Problem: reading.Problem, Unsaved: reading.Unsaved,
 		Warnings: stored.Problems(), Resolver: f.resolver,
+		Snapshots: f.snapshot,
 	}
 	if reading.Buffered {
 		next.Applied = f.applied

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -46,6 +48,7 @@ type Workspace struct {
 	Sharing  sharing.Sharing
 	Reach    consent.Reach
 	Git      *git.Tracker
+	Changes  change.Changes
 
 	fs       *os.Root
 	state    *state.Dir
@@ -132,6 +135,9 @@ func (w *Workspace) openParts(lifetime context.Context) {
 			w.Events.Publish(event.Change{Files: []string{file}})
 		},
 	})
+	w.Changes = change.New(change.Deps{FS: w.fs, Git: w.Git, Parse: func(file, source string) (*document.Document, error) {
+		return w.Text.Syntax(file).Parse(source)
+	}})
 	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
 	w.Runs = runs.New(runs.Deps{
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,

@@ -78,9 +78,7 @@ func checkQueues(ws *review.Workspace) []Finding {
 	for _, problem := range ws.Store.Problems() {
 		findings = append(findings, Finding{Fault, "queues", problem, "Mend or delete that line, or put a real file in the link's place."})
 	}
-	lost := slices.DeleteFunc(listing.Threads, func(t handoff.ThreadJSON) bool {
-		return t.File == "" || t.Anchor.State.Placed()
-	})
+	lost := slices.DeleteFunc(listing.Threads, func(t handoff.ThreadJSON) bool { return !t.IsAdrift() })
 	if len(lost) > 0 {
 		says := fmt.Sprintf("%d detached or ambiguous, such as %s in %s", len(lost), handoff.ShortID(lost[0].ID), lost[0].File)
 		findings = append(findings, Finding{Note, "queues", says, "Place each with `sidenote move`, or resolve it."})

@@ -2,13 +2,17 @@ package change
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
+	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // The limits of a change. Past the first it is refused. Past the second, further files are listed without their text.
@@ -58,6 +62,12 @@ func (c Changes) Read(spec Spec, last *Change) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range spec.Paths {
+		_, missing := c.deps.FS.Lstat(name)
+		if missing != nil && last == nil && !slices.ContainsFunc(entries, func(e git.Entry) bool { return tree.Within(e.File, name) }) {
+			return nil, disk.Named(name, missing)
+		}
+	}
 	return c.compare(checkout, base, entries, nil, last)
 }
 
@@ -88,23 +98,29 @@ func (c *Change) Empty() error {
 	case len(c.Files) > 0:
 		return nil
 	case c.Base.Name == "HEAD":
-		return fmt.Errorf("nothing has changed since the last commit; to review commits, give a base such as --base HEAD~1")
+		return errors.New("nothing has changed since the last commit; to review commits, give a base such as --base HEAD~1")
 	}
 	return fmt.Errorf("nothing has changed against %s (%.7s)", c.Base.Name, c.Base.Commit)
 }
 
-// Documents parses both sides of a file. The side that an added or a deleted file lacks is empty. Both are read in the
-// format of the name that it has now, in which its threads are placed.
-func (c Changes) Documents(f *File) (before, after *document.Document, err error) {
-	if f.Opaque != "" {
-		return nil, nil, fmt.Errorf("%s is not compared as text: %s", f.Name, f.Opaque)
-	}
+// Documents parses both sides of a file that is not opaque. The side that an added or a deleted file lacks is empty. Both
+// are read as the name that it has now says, or as lines if either cannot be.
+func (c Changes) Documents(f *File) (before, after *document.Document) {
 	before, badBefore := c.deps.Parse(f.Name, f.Before)
 	after, badAfter := c.deps.Parse(f.Name, f.After)
-	if err := cmp.Or(badBefore, badAfter); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", f.Name, err)
+	if badBefore != nil || badAfter != nil {
+		return AsLines(f.Before), AsLines(f.After)
 	}
-	return before, after, nil
+	return before, after
+}
+
+// AsLines reads a text as code. One that is too large for that, as after decoding, is empty.
+func AsLines(text string) *document.Document {
+	doc, err := document.Parse(document.Plain, text)
+	if err != nil {
+		return AsLines("")
+	}
+	return doc
 }
 
 // Old is a file as a base has it.
@@ -113,9 +129,11 @@ type Old struct {
 	Name, OldName string
 	Commit        string
 	Doc           *document.Document
+	Charset       charset.Charset
 }
 
-// Old returns the base's text of a file, which may be named as it is now or as it was then.
+// Old returns the base's text of a file, which may be named as it is now or as it was then. If the base has the file but
+// that is no text, the error comes with all but Doc.
 func (c Changes) Old(base, file string) (Old, error) {
 	checkout := c.deps.Git.Now()
 	found, err := checkout.Base(base)
@@ -130,14 +148,17 @@ func (c Changes) Old(base, file string) (Old, error) {
 			return Old{}, err
 		}
 		if f, ok := all.File(file); ok && f.Status == Renamed {
-			old.Name, old.OldName, text, had = f.Name, f.OldName, f.Before, true
+			old.Name, old.OldName, text, had = f.Name, f.OldName, f.old.text, true
 		}
 	}
 	if !had {
 		return Old{}, fmt.Errorf("%s is not in the base, %s, so it has no old side", file, found.Name)
 	}
-	if old.Doc, err = c.deps.Parse(old.Name, text); err != nil {
-		return Old{}, fmt.Errorf("%s in %s: %w", file, found.Name, err)
+	if text, old.Charset, err = charset.Decode(old.Name, text); err == nil {
+		old.Doc, err = c.deps.Parse(old.Name, text)
+	}
+	if err != nil {
+		return old, fmt.Errorf("in the base, %s: %w", found.Name, err)
 	}
 	return old, nil
 }

@@ -113,7 +113,7 @@ func isSame(old, now side, r rules) bool {
 		sum := sha256.Sum256([]byte(now.text))
 		return strings.Contains(old.text, "\noid sha256:"+hex.EncodeToString(sum[:])+"\n")
 	}
-	return old.text == now.text || r.converted && now.opaque == "" && old.text == withLF(now.text)
+	return old.text == now.text || r.converted && old.text == withLF(now.text)
 }
 
 type named struct {
@@ -151,7 +151,8 @@ func findRenames(gone, come []named) (pairs []diff.Pair) {
 	bags := func(files []named, settled []bool) []*diff.Bag {
 		all := make([]*diff.Bag, len(files))
 		for i, f := range files {
-			if all[i] = &diff.Bag{}; !settled[i] && f.opaque == "" {
+			all[i] = &diff.Bag{}
+			if !settled[i] && f.opaque == "" {
 				for line := range strings.Lines(f.text) {
 					all[i].Add(strings.TrimSpace(line))
 				}

@@ -1,12 +1,15 @@
 package change
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -28,12 +31,13 @@ type Opaque string
 
 // The reasons.
 const (
-	Binary     Opaque = "binary"
-	Link       Opaque = "link"
-	Submodule  Opaque = "submodule"
-	LFS        Opaque = "lfs"
-	Large      Opaque = "large"
-	Unreadable Opaque = "unreadable" // as in a partial clone or a sparse checkout
+	Binary      Opaque = "binary"
+	Undecodable Opaque = "not UTF-8"
+	Link        Opaque = "link"
+	Submodule   Opaque = "submodule"
+	LFS         Opaque = "lfs"
+	Large       Opaque = "large"
+	Unreadable  Opaque = "unreadable" // as in a partial clone or a sparse checkout
 )
 
 // A File is one file of a change. It never changes.
@@ -43,7 +47,8 @@ type File struct {
 	Status        Status
 	// OldMode and Mode are git's, such as "100755". Each is empty for a side that is not there.
 	OldMode, Mode string
-	// Before and After are its bytes on each side. For a link they are its target, and for a submodule its commit.
+	// Before and After are its text on each side, or the bytes of one that is opaque.
+	// For a link they are its target, and for a submodule its commit.
 	Before, After string
 	Opaque        Opaque
 	// Generated is true for a lock file, or one that a program wrote.
@@ -82,12 +87,27 @@ func newFile(name, oldName string, old, now side, rules rules) *File {
 			f.Opaque = s.opaque
 		}
 	}
-	if rules.lfs && (f.Opaque == "" || f.Opaque == Binary) {
+	if f.Opaque == "" && rules.lfs {
 		f.Opaque = LFS
+	} else if f.Opaque == "" {
+		f.decode()
 	}
 	f.Generated = rules.generated == "set" || rules.generated == "true" || rules.generated == "" && looksGenerated(name, f.After)
 	f.summary = sync.OnceValue(f.summarise)
 	return f
+}
+
+func (f *File) decode() {
+	before, _, badBefore := charset.Decode(f.Name, f.Before)
+	after, _, badAfter := charset.Decode(f.Name, f.After)
+	switch err := cmp.Or(badBefore, badAfter); {
+	case err == nil:
+		f.Before, f.After = before, after
+	case errors.Is(err, document.ErrNotUTF8):
+		f.Opaque = Undecodable
+	default:
+		f.Opaque = Binary
+	}
 }
 
 func (f *File) summarise() Summary {

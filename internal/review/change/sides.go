@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
@@ -33,13 +31,11 @@ func (s side) name() string {
 
 func sideOf(mode, text string) side {
 	s := side{mode: mode, text: text}
-	switch {
-	case mode == git.ModeLink:
+	switch mode {
+	case git.ModeLink:
 		s.opaque = Link
-	case mode == git.ModeSubmodule:
+	case git.ModeSubmodule:
 		s.opaque = Submodule
-	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		s.opaque = Binary
 	}
 	return s
 }

@@ -19,6 +19,9 @@ var ErrNoEdit = errors.New("the comment has no suggestion or proposal")
 // ErrWhole is the answer for a suggestion or a proposal on a comment that is on no text.
 var ErrWhole = errors.New("the comment is on the whole file, so there is no text to replace")
 
+// ErrOld is the answer for a suggestion or a proposal on the old side of a change.
+var ErrOld = errors.New("the comment is on the old side of a change, so there is no text to replace")
+
 // Agent is the author of what an agent writes.
 var Agent = queue.Author{Name: "agent", Kind: queue.Agent}
 

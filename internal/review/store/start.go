@@ -8,6 +8,8 @@ import (
 // A Comment is the first record of a thread, and the file that it is on.
 type Comment struct {
 	File string
+	// Private keeps the thread private even if its file is shared.
+	Private bool
 	queue.Record
 }
 
@@ -41,7 +43,7 @@ func (s *Store) Start(tx *state.Tx, by queue.Author, comments ...Comment) error 
 			c.Visual = new(*c.Visual)
 			c.Visual.MarkerSeq = ring
 		}
-		writes = append(writes, Thread{Thread: &queue.Thread{Shared: queues[home].shared}, home: home}.Sign(by, s.deps.Now(), c.Record))
+		writes = append(writes, Thread{Thread: &queue.Thread{Shared: queues[home].shared && !c.Private}, home: home}.Sign(by, s.deps.Now(), c.Record))
 	}
 	return s.Commit(tx, writes...)
 }

@@ -3,6 +3,8 @@ package view
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -36,7 +38,7 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 			t.Anchor = AnchorOf(from)
 		}
 		switch {
-		case v.Problem != nil:
+		case v.Problem != nil && (!t.IsWhole() || errors.Is(v.Problem, fs.ErrNotExist)): // A picture takes a comment as a whole.
 			t.Place.State = anchor.Detached
 		case t.IsWhole():
 			t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
@@ -47,7 +49,9 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 		}
 	}
 	for i, place := range v.Resolver.Resolve(v.Doc, anchors) {
-		unplaced[i].Place = place
+		if unplaced[i].Place = place; unplaced[i].IsOld() { // No edit may reach what stands there now.
+			unplaced[i].Place = anchor.Result{State: anchor.Detached, Near: offsetOf(unplaced[i])}
+		}
 	}
 	slices.SortStableFunc(threads, func(a, b *Thread) int {
 		return cmp.Or(-cmp.Compare(a.Scope, b.Scope), offsetOf(a)-offsetOf(b), a.Created.Compare(b.Created))

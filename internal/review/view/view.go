@@ -27,6 +27,9 @@ func (t Thread) Placed() bool {
 	return t.Place.State.Placed()
 }
 
+// IsAdrift reports whether the thread has lost its place. One on the old side of a change never had one in this text.
+func (t Thread) IsAdrift() bool { return !t.Placed() && !t.IsOld() }
+
 // Offset returns where the thread starts, or else the nearest place.
 func (t Thread) Offset() int { return offsetOf(&t) }
 
@@ -59,6 +62,8 @@ type View struct {
 
 	// Resolver places anchors in the file, and describes new ones.
 	Resolver *anchor.Resolver
+	// Snapshots gives an earlier text of the file, or nil. It may be nil itself.
+	Snapshots func(revision string) *document.Document
 	// Applied holds the suggestions that were put in this text and are not saved yet.
 	Applied Applications
 }
@@ -67,6 +72,14 @@ type View struct {
 func New(v View, threads []*queue.Thread, earlier ...*View) *View {
 	v.place(threads, earlier)
 	return &v
+}
+
+// Snapshot returns the text that an anchor was made in, or nil if that is not kept or may not be read.
+func (v *View) Snapshot(revision string) *document.Document {
+	if v.Snapshots == nil {
+		return nil
+	}
+	return v.Snapshots(revision)
 }
 
 // Place places a thread that is not one of the view's own, such as a draft.
@@ -118,4 +131,6 @@ type Target struct {
 	Range document.Range
 	// Whole is for a comment on the file as a whole. Range is then not used.
 	Whole bool
+	// Old is set if Doc is the file as a change's base has it. Its OldLine is filled in when the comment is stored.
+	queue.Old
 }
