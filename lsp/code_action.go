@@ -29,6 +29,11 @@ func (s *server) CodeAction(ctx context.Context, p *protocol.CodeActionParams) (
 	}
 	selection := m.fromProtocol(p.Range)
 	threads := m.at(selection)
+	// In code, the light bulb and the preferred fix belong to the language's own server.
+	m.modest = m.Doc.Format() == document.Plain
+	if len(threads) == 0 && m.modest && p.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic {
+		return m.actions, nil
+	}
 	if len(threads) == 0 { // anywhere on a comment's line is near enough
 		threads = slices.DeleteFunc(m.shown(), func(t *view.Thread) bool { return m.line(place(t).Start) != m.line(selection.Start) })
 	}
@@ -52,6 +57,7 @@ type menu struct {
 	*snapshot
 	server  *server
 	uri     documentURI
+	modest  bool // no action is the preferred one
 	several bool // threads are here, so a title must say which it means
 	actions []protocol.CommandOrCodeAction
 }
@@ -84,7 +90,7 @@ func (m *menu) addEdit(t *view.Thread) {
 		title += fmt.Sprintf(" in %d places", 1+len(t.Places))
 	}
 	if _, err := m.Edits(*t); err == nil {
-		m.add(t, title, commandApply, arguments{Wording: t.Wording()}).IsPreferred = new(true)
+		m.add(t, title, commandApply, arguments{Wording: t.Wording()}).IsPreferred = new(!m.modest)
 	} else if m.server.can.disabledActions {
 		m.add(t, title, commandApply, arguments{}).Disabled.Reason = inert(err.Error())
 	}

@@ -27,7 +27,7 @@ var seed = maphash.MakeSeed()
 // publish brings a file's diagnostics up to date.
 func (w *workspace) publish(file string) error {
 	closed, mine := w.claim(file)
-	if !mine {
+	if !mine || w.isUncommentedCode(file) {
 		return w.send(file, nil)
 	}
 	snap, err := w.snapshot(file)

@@ -20,7 +20,7 @@ type openedPreview struct {
 	Shown bool `json:"shown,omitempty"`
 }
 
-// openPreview shows a document's page, or the index for any other file. With an id it goes to that thread.
+// openPreview shows a file's page, or the index if it is given none. With an id it goes to that thread.
 func (c *call) openPreview() (any, error) {
 	preview, err := c.workspace.startPreview()
 	if err != nil {
@@ -28,9 +28,6 @@ func (c *call) openPreview() (any, error) {
 	}
 	release(c.ctx)
 	page := c.file
-	if !hasPage(page) {
-		page = ""
-	}
 	c.workspace.Reach.Opened(page)
 	opened := openedPreview{URL: preview.URL(page), FrameURL: preview.FrameURL()}
 	if c.ID != "" && page != "" {
@@ -44,8 +41,6 @@ func (c *call) openPreview() (any, error) {
 	}
 	return opened, nil
 }
-
-func hasPage(file string) bool { return file != "" && document.FormatOf(file) != document.Plain }
 
 // startPreview is called only by handlers that have not been released, so never twice at once.
 func (w *workspace) startPreview() (Preview, error) {
@@ -116,7 +111,7 @@ func (s *server) moveCursor(b *buffer, position *protocol.Position) {
 		return
 	}
 	s.active = b.uri
-	if w := b.workspace; hasPage(b.file) {
+	if w := b.workspace; w.preview != nil || document.FormatOf(b.file) != document.Plain {
 		w.cursor = &cursor{b.file, position}
 		wake(w.work)
 	}

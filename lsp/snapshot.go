@@ -29,6 +29,17 @@ func (w *workspace) snapshot(file string) (*snapshot, error) {
 	return w.snapshotOf(v)
 }
 
+// isUncommentedCode reports whether there is nothing to say about a file. Most files that an editor opens are such, and
+// they are never parsed.
+func (w *workspace) isUncommentedCode(file string) bool {
+	if document.FormatOf(file) != document.Plain {
+		return false
+	}
+	w.flush(file)
+	stored, err := w.Store.On(file)
+	return err == nil && len(stored.Threads()) == 0
+}
+
 func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 	source := v.Doc.Source()
 	visible := strings.TrimPrefix(source, bom)
@@ -52,7 +63,7 @@ func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 }
 
 // query answers the start of a read-only request: it releases the request, and returns the document as it was when
-// the editor asked. The snapshot is nil for a document that is not open.
+// the editor asked. The snapshot is nil for a document that is not open, and for code with no comments.
 func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
 	s.mu.Lock()
 	b := s.buffers[u]
@@ -62,6 +73,9 @@ func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
 		return nil, nil
 	}
 	release(ctx)
+	if b.workspace.isUncommentedCode(b.file) {
+		return nil, nil
+	}
 	snap, err := b.workspace.snapshot(b.file)
 	if err == nil && !slices.ContainsFunc(snap.buffers, func(b buffer) bool { return b.uri == u && b.version == asked.version }) {
 		return nil, protocol.ErrContentModified

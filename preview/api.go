@@ -33,6 +33,8 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"line":      handle(s, s.line),
 		"locate":    handle(s, locate),
 		"highlight": handle(s, highlightBlock),
+		"lines":     handle(s, s.highlightLines),
+		"others":    handle(s, s.others),
 		"sighted":   handle(s, s.sighted),
 		"link":      handle(s, s.link),
 		"dead":      handle(s, s.dead),

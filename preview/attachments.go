@@ -60,7 +60,7 @@ func (s *Server) linkable(c call, r struct{ Query string }) (any, error) {
 	if c.file != "" && (!inFile || name == "") {
 		addHeadings(c.file, cmp.Or(part, name))
 	}
-	files, _ := s.documents()
+	files, _ := s.documents(c.by)
 	read := 0
 	for _, file := range files {
 		switch {

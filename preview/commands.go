@@ -53,7 +53,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft, err := s.draftOf(r.suggestion, target, page)
+	draft, err := s.draftOf(c.by, r.suggestion, target, page)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func (s *Server) edit(c call, r editRequest) (any, error) {
 	if r.Suggestion == nil {
 		return nil, s.workspace.Threads.Edit(c.ctx, c.by.Author, c.key(r.ID), r.Revise)
 	}
-	places, err := s.placesOf(r.Suggestion.Places)
+	places, err := s.placesOf(c.by, r.Suggestion.Places)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ type count struct {
 }
 
 // documents returns the review's documents in order, and the counts of those that have threads.
-func (s *Server) documents() ([]string, map[string]count) {
+func (s *Server) documents(by visitor) ([]string, map[string]count) {
 	counts := map[string]count{}
 	threads, _ := s.workspace.Store.All() // Opening a document whose queue cannot be read says why.
 	for _, t := range threads {
@@ -35,8 +35,9 @@ func (s *Server) documents() ([]string, map[string]count) {
 		}
 		counts[t.File()] = c
 	}
+	s.files.Expect(slices.Collect(maps.Keys(counts)))
 	maps.DeleteFunc(counts, func(file string, _ count) bool {
-		_, err := s.files.Document(file)
+		_, err := s.files.DocumentFor(by, file)
 		return err != nil
 	})
 	files := append([]string{}, s.files.List()...)
@@ -51,9 +52,18 @@ func (s *Server) documents() ([]string, map[string]count) {
 }
 
 func (s *session) pushDocuments() error {
-	files, counts := s.documents()
+	files, counts := s.documents(s.by)
 	if err := pushChanged(s, &s.counts, countsPush{"counts", counts}); err != nil {
 		return err
 	}
 	return pushChanged(s, &s.listed, documentsPush{"documents", files})
+}
+
+// others lists the files that the tree offers beside the documents. A guest may read none of them.
+func (s *Server) others(c call, _ struct{}) (any, error) {
+	files := []string{}
+	if !c.by.guest {
+		files = s.files.Others()
+	}
+	return map[string][]string{"files": files}, nil
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A FileSet is the files of one review: which documents are listed, and which files a browser may read. Every name
@@ -20,9 +22,11 @@ type FileSet struct {
 	workspace *review.Workspace
 	root      *os.Root
 	paths     []string // the files and folders that the review was opened on
+	// closed keeps guests from every file: the review is of an app.
+	closed bool
 
 	mu       sync.Mutex
-	admitted map[string]bool
+	admitted map[string]bool // true for what was named, false for the folders on the way
 }
 
 // newFileSet takes paths relative to the workspace. Without any, the review is of the whole workspace.
@@ -56,34 +60,56 @@ func (f *FileSet) List() []string {
 func (f *FileSet) Admit(name string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for ; fs.ValidPath(name) && name != "." && !tree.IsOwn(name); name = path.Dir(name) {
-		if f.admitted[name] = true; tree.IsPlan(name) {
+	for named := name; fs.ValidPath(name) && name != "." && !tree.IsOwn(name); name = path.Dir(name) {
+		if f.admitted[name] = f.admitted[name] || name == named; tree.IsPlan(name) {
 			break // The other plans stay hidden.
 		}
 	}
 }
 
-// isHidden admits a file that an agent has asked about, since the ask may be another process's.
+// isHidden reports whether a name starts with a dot, or that of a folder above it which is not on the way to a named file.
 func (f *FileSet) isHidden(name string) bool {
-	if !f.isUnadmitted(name) {
-		return false
-	}
+	below, _ := f.below(name, false)
+	return tree.IsHidden(below) && !f.isAskedAbout(name)
+}
+
+// isAskedAbout admits a file that an agent waits for a verdict on, since the ask may be another process's.
+func (f *FileSet) isAskedAbout(name string) bool {
 	ask, _ := f.workspace.Runs.Asks().Of(name)
 	if ask.Live {
 		f.Admit(name)
 	}
-	return !ask.Live
+	return ask.Live
 }
 
-func (f *FileSet) isUnadmitted(name string) bool {
+// below cuts a name after the longest path that was admitted, or with named only after one that was named itself.
+func (f *FileSet) below(name string, named bool) (rest, top string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for ; name != "." && !f.admitted[name]; name = path.Dir(name) {
-		if strings.HasPrefix(path.Base(name), ".") {
-			return true
+	for top = name; top != "." && top != "/"; top = path.Dir(top) {
+		if wasNamed, ok := f.admitted[top]; wasNamed || ok && !named {
+			return strings.TrimPrefix(name[len(top):], "/"), top
 		}
 	}
-	return false
+	return name, "."
+}
+
+// isPrivate reports whether a file must be named to be shown, and was not. Those are the files that git ignores, and
+// code in a hidden folder, such as .aws/credentials. Naming a folder that is private itself names the files in it.
+func (f *FileSet) isPrivate(file string) bool {
+	rest, top := f.below(file, true)
+	if rest == "" {
+		return false
+	}
+	git := f.workspace.Git.Now()
+	private := document.FormatOf(file) == document.Plain && tree.IsHidden(rest) ||
+		git.IsIgnored(file) && (top == "." || !git.IsIgnored(top)) && !f.workspace.Reach.Has(consent.File, file)
+	return private && !f.isAskedAbout(file)
+}
+
+// Expect asks git about many files at once, so that [FileSet.Document] need not ask about each.
+func (f *FileSet) Expect(files []string) {
+	f.workspace.Git.Now().Ignored(slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !tree.IsDocument(file) })...)
 }
 
 // Resolve returns the file that a name from a browser leads to, if neither it nor a link on the way is out of bounds.
@@ -99,17 +125,39 @@ func (f *FileSet) Resolve(name string) (string, error) {
 // Document is Resolve for a file that is to be reviewed.
 func (f *FileSet) Document(name string) (string, error) {
 	file, err := f.Resolve(name)
-	if err == nil && (document.FormatOf(file) == document.Plain || document.FormatOf(file) != document.FormatOf(name)) {
-		return "", fmt.Errorf("%s is not a Markdown or HTML file", name)
+	switch {
+	case err != nil:
+		return "", err
+	case document.FormatOf(file) != document.FormatOf(name):
+		return "", fmt.Errorf("%s is a link to another kind of file", name)
+	case queue.IsLog(path.Base(file)):
+		return "", fmt.Errorf("%s is a queue of comments, not a document", name)
+	case f.isPrivate(file):
+		return "", fmt.Errorf("%s is hidden or ignored by git; to review it, name it to `sidenote open`", name)
+	}
+	return file, nil
+}
+
+// DocumentFor is Document for one visitor. A guest reads only what the review was opened on: the files that were named,
+// and the documents in the folders that were.
+func (f *FileSet) DocumentFor(by visitor, name string) (string, error) {
+	file, err := f.Document(name)
+	isOpened := func(top string) bool {
+		return file == top || tree.Within(file, top) && document.FormatOf(file) != document.Plain && !tree.IsPlan(file)
+	}
+	if by.guest && (err != nil || f.closed || !slices.ContainsFunc(f.paths, isOpened)) {
+		return "", fmt.Errorf("%s is not part of this review", name)
 	}
 	return file, err
 }
 
-// DocumentFor is Document for one visitor. A guest reads a plan only if the review was opened on it.
-func (f *FileSet) DocumentFor(by visitor, name string) (string, error) {
-	file, err := f.Document(name)
-	if err == nil && by.guest && tree.IsPlan(file) && !slices.Contains(f.paths, file) {
-		return "", fmt.Errorf("%s is hidden, or outside the workspace", name)
+// Others returns the tracked files in the review's folders that are not documents.
+func (f *FileSet) Others() []string {
+	files := []string{}
+	for _, name := range f.paths {
+		if info, err := f.root.Stat(name); err == nil && info.IsDir() {
+			files = append(files, f.workspace.Tree.Others(name)...)
+		}
 	}
-	return file, err
+	return files
 }

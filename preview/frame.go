@@ -62,7 +62,7 @@ func (s *Server) serveFramed(w http.ResponseWriter, r *http.Request) {
 	}
 	// Browsers name the destination only to loopback and https. Elsewhere, what accepts HTML is navigating.
 	navigating := strings.Contains(r.Header.Get("Accept"), "text/html")
-	if file, err := s.files.Document(name); err == nil && navigating {
+	if file, err := s.files.Document(name); err == nil && navigating && document.FormatOf(file) != document.Plain {
 		s.serveProgram(w, r, file, s.mayRunAs(asking, file))
 		return
 	}

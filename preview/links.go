@@ -10,20 +10,19 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
-// link says what a link in a document leads to: another document, or a picture.
-func (s *Server) link(_ call, r struct{ Path string }) (any, error) {
+// link says what a link in a document leads to: another file to review, or a picture.
+func (s *Server) link(c call, r struct{ Path string }) (any, error) {
 	name := path.Clean(r.Path)
 	switch file, err := s.linked(name); {
 	case err != nil:
 		return nil, err
 	case file == "":
 		return nil, fmt.Errorf("there is no document at %s", name)
-	case document.FormatOf(file) != document.Plain:
-		return map[string]string{"file": file}, nil
 	case isMedia(assetType(file)):
 		return map[string]string{"url": s.fileURL(file)}, nil
 	default:
-		return nil, fmt.Errorf("%s is not a Markdown or HTML file", file)
+		file, err = s.files.DocumentFor(c.by, file)
+		return map[string]string{"file": file}, err
 	}
 }
 
@@ -56,7 +55,7 @@ func (s *Server) dead(c call, r struct{ Revision string }) (any, error) {
 	links := []deadLink{}
 	for _, link := range doc.Links() {
 		if _, known := reasons[link.Address]; !known {
-			reasons[link.Address] = s.whyDead(c.file, doc, link.Address)
+			reasons[link.Address] = s.whyDead(c, doc, link.Address)
 		}
 		links = append(links, deadLink{link.Element, reasons[link.Address]})
 	}
@@ -64,7 +63,8 @@ func (s *Server) dead(c call, r struct{ Revision string }) (any, error) {
 }
 
 // whyDead returns "" for an address that works, and for one that only the published site can tell about.
-func (s *Server) whyDead(from string, doc *document.Document, address string) string {
+func (s *Server) whyDead(c call, doc *document.Document, address string) string {
+	from := c.file
 	name, fragment, ok := view.Destination(from, address)
 	if !ok || strings.HasPrefix(address, "/") {
 		return ""
@@ -77,6 +77,9 @@ func (s *Server) whyDead(from string, doc *document.Document, address string) st
 		return ""
 	}
 	if file != from {
+		if _, err := s.files.DocumentFor(c.by, file); err != nil {
+			return ""
+		}
 		v, err := s.workspace.View(file)
 		if err != nil || v.Problem != nil {
 			return ""

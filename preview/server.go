@@ -75,6 +75,7 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		return nil, errors.Join(err, root.Close())
 	}
 	files := newFileSet(w, root, o.Paths)
+	files.closed = o.Target != "" && len(o.Paths) == 0
 	s := &Server{
 		workspace: w, options: o, keys: keysFor(w.Root()), files: files, assets: newAssets(w, files), app: app,
 		page: page.Addr().(*net.TCPAddr), frame: frame.Addr().(*net.TCPAddr),

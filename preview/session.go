@@ -118,7 +118,8 @@ func (s *session) pushAssets(files []string) error {
 }
 
 func (s *session) pushFocus(focus event.Focus) error {
-	if document.FormatOf(focus.File) == document.Plain {
+	// The page follows the cursor within code, but not into it: that would show every file that is glanced at.
+	if document.FormatOf(focus.File) == document.Plain && focus.File != s.file && focus.Thread == "" {
 		return nil
 	}
 	s.files.Admit(focus.File)

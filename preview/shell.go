@@ -13,6 +13,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
 //go:embed web
@@ -73,7 +75,7 @@ func staticHandler() http.Handler {
 }
 
 // styleSheets are inlined in this order.
-var styleSheets = []string{"base", "icons", "layout", "navigation", "document", "threads", "forms", "suggestion", "app", "overview", "verdict"}
+var styleSheets = []string{"base", "icons", "layout", "navigation", "document", "code", "threads", "forms", "suggestion", "app", "overview", "verdict"}
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the
 // document's own first screenful stands between it and the first paint.
@@ -113,5 +115,13 @@ func (s *Server) serveShell(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", htmlType)
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Cache-Control", "no-cache")
-	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", s.surfaceFor(file).kind(), "%FILE%", html.EscapeString(file)).Replace(page))
+	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", s.surfaceFor(file).kind(), "%FORMAT%", formatName(file), "%FILE%", html.EscapeString(file)).Replace(page))
+}
+
+// formatName tells the page's styles and scripts that an article is code.
+func formatName(file string) string {
+	if file != "" && document.FormatOf(file) == document.Plain {
+		return "code"
+	}
+	return ""
 }

@@ -36,23 +36,23 @@ type match struct {
 }
 
 // draftOf returns a suggestion as a draft on a target.
-func (s *Server) draftOf(asked suggestion, target view.Target, page *queue.Page) (review.Draft, error) {
+func (s *Server) draftOf(by visitor, asked suggestion, target view.Target, page *queue.Page) (review.Draft, error) {
 	d := review.Draft{Target: target, Type: asked.Type, After: asked.After, Source: asked.Source, Page: page}
 	if asked.Spaced && target.Doc != nil {
 		d.After = target.Doc.Spaced(target.Range.Start, d.After)
 	}
 	var err error
-	d.Places, err = s.placesOf(asked.Places)
+	d.Places, err = s.placesOf(by, asked.Places)
 	return d, err
 }
 
-func (s *Server) placesOf(matches []match) (places []view.Target, err error) {
+func (s *Server) placesOf(by visitor, matches []match) (places []view.Target, err error) {
 	if matches != nil {
 		places = []view.Target{} // None is not the same as not said.
 	}
 	docs := map[string]*document.Document{}
 	for _, m := range matches {
-		file, err := s.files.Document(m.File)
+		file, err := s.files.DocumentFor(by, m.File)
 		if err != nil {
 			return nil, err
 		}
@@ -98,13 +98,18 @@ type trialJSON struct {
 func (s *Server) try(c call, r subject) (any, error) {
 	if r.Suggestion == nil {
 		trial, err := s.workspace.Edits.Try(c.key(r.ID))
+		for _, site := range trial.Sites {
+			if site.File != c.file && c.file != "" && !s.mayList(c.by, site.File) {
+				return nil, errors.New("it also changes a file that is not part of this review")
+			}
+		}
 		return trialJSON{Trial: trial}, err
 	}
 	target, page, err := s.targetFor(c, r)
 	if err != nil {
 		return nil, err
 	}
-	draft, err := s.draftOf(*r.Suggestion, target, page)
+	draft, err := s.draftOf(c.by, *r.Suggestion, target, page)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +179,7 @@ func (s *Server) matches(c call, r subject) (any, error) {
 		return map[string]any{"matches": all, "tooMany": len(found)}, err
 	}
 	for _, at := range found {
-		if _, hidden := s.files.Document(at.File); hidden != nil {
+		if _, hidden := s.files.DocumentFor(c.by, at.File); hidden != nil {
 			continue
 		}
 		m := match{File: at.File, Revision: at.Doc.Revision(), Range: at.Range, Line: at.Doc.Position(at.Range.Start).Line, Text: at.Doc.Wording(at.Range)}

@@ -9,7 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A surface is what one page shows: an article, an HTML file, an app or the index. Each kind has a file of its own,
+// A surface is what one page shows: an article, code, an HTML file, an app or the index. Each kind has a file of its own,
 // named surface_KIND.go.
 //
 // A value serves one request or one session, and remembers what it has pushed. It is not safe for concurrent use.
@@ -50,8 +50,11 @@ func (s *Server) surfaceFor(file string) surface {
 
 func (s *Server) documentSurfaceFor(file string) documentSurface {
 	shown := shownFile{Server: s, file: file}
-	if document.FormatOf(file) == document.HTML {
+	switch document.FormatOf(file) {
+	case document.HTML:
 		return &htmlSurface{shownFile: shown}
+	case document.Plain:
+		return &codeSurface{articleSurface{shown}}
 	}
 	return &articleSurface{shown}
 }

@@ -58,7 +58,11 @@ func (s *articleSurface) nextPatch(page *session, chunks []document.Chunk) patch
 
 // excerpt is the whole chunk, so that a cell is seen in its table.
 func (s *articleSurface) excerpt(doc *document.Document, element int) (first int, render func() string) {
-	chunks := doc.Chunks()
-	chunk := chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > element })]
+	chunk := chunkOf(doc, element)
 	return chunk.First, func() string { return s.renderer(s.file)(chunk) }
+}
+
+func chunkOf(doc *document.Document, element int) document.Chunk {
+	chunks := doc.Chunks()
+	return chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > element })]
 }

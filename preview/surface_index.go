@@ -37,6 +37,7 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	for file := range s.views {
 		next.Files[file] = nil
 	}
+	s.files.Expect(files)
 	files = slices.DeleteFunc(files, func(file string) bool { return !s.mayList(page.by, file) })
 	read, _ := s.workspace.As(queue.Human).Views(files) // Opening a file says why it cannot be read.
 	for i, file := range files {

@@ -118,7 +118,7 @@ func printExposure(w io.Writer, ws *review.Workspace, urls []string) {
 		return
 	}
 	fmt.Fprintf(w, "\nOther devices can reach this review, over plain HTTP. Anyone with the address below can read the\n"+
-		"documents and web assets in %s, comment, accept edits, and send comments to your agent.\n\n", ws.Root())
+		"documents that you have opened and the web assets in %s, comment, accept edits, and send comments to your agent.\n\n", ws.Root())
 	for _, url := range urls {
 		fmt.Fprintln(w, "  share:", url)
 	}

@@ -97,6 +97,11 @@ func (c Charset) Encode(text string) (string, error) {
 	return "", err
 }
 
+// IsMisread reports whether an editor got a text by reading a file in this encoding as UTF-8.
+func (c Charset) IsMisread(text string) bool {
+	return c != UTF8 && !strings.HasPrefix(string(c), "utf") && strings.ContainsRune(text, utf8.RuneError)
+}
+
 // Size returns how many bytes a text takes.
 func (c Charset) Size(text string) int {
 	if c == UTF8 {

@@ -44,4 +44,11 @@ test('Helix shows a suggestion, applies it, and has the server open the browser'
   );
   assert.match(url, /plan\.md/);
   assert.equal((await fetch(url)).status, 200);
+
+  for (const file of ['guide.mdx', 'main.py']) {
+    workspace.write(file, 'text\n');
+    await workspace.sidenote('add', file, '--line', '1', '-m', `About ${file}`);
+    type(`:open ${file}`, 'Enter');
+    await shows(new RegExp(`About ${file}`));
+  }
 });

@@ -193,6 +193,12 @@ for (const program of NEOVIMS) {
           ['a.md', 1, 6, `${USER.name}: Which?`],
         ]);
       });
+
+      for (const file of ['guide.mdx', 'notes.no-such-type']) {
+        workspace.write(file, 'Text.\n');
+        await nvim.lua(`vim.cmd.cclose() vim.cmd.edit('${file}')`);
+        await nvim.attached();
+      }
     });
 
     test('applies a free-text comment with the agent command, and cancels one', async (t) => {

@@ -166,11 +166,11 @@ test('open prints its address whatever the browser does, and two projects work a
 });
 
 test('open refuses what it cannot show, in one line', async (t) => {
-  const ws = createWorkspace(t, { 'a.md': 'Text', 'notes.txt': 'Text', 'latin.md': Buffer.from([0x63, 0xe9]) });
+  const ws = createWorkspace(t, { 'a.md': 'Text', 'a.bin': 'a\0', 'latin.md': Buffer.from([0x63, 0xe9]) });
   const taken = new URL((await ws.open('a.md')).url).port;
   for (const [args, reason] of [
     [['nope.md'], /nope\.md/],
-    [['notes.txt'], /not a Markdown or HTML file/],
+    [['a.bin'], /a\.bin is a binary file/],
     [['latin.md'], /latin\.md.*UTF-8/],
     [['a.md', '--port', taken], /in use/],
     [['a.md', '--listen', 'somewhere'], /IP addresses/],

@@ -10,6 +10,17 @@ import (
 	"strings"
 )
 
+// Tracked returns the files in the index. ok is false outside a repository.
+func (r Repo) Tracked() (files []string, ok bool) {
+	out, ok := r.run("", "ls-files", "-z", "--stage")
+	for _, entry := range split(out, 0) {
+		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, "100") { // not a link or a submodule
+			files = append(files, name)
+		}
+	}
+	return slices.Compact(files), ok
+}
+
 // IsIgnored reports whether git ignores a file. A tracked file is never ignored.
 func (c *Checkout) IsIgnored(file string) bool { return len(c.Ignored(file)) > 0 }
 

@@ -1,10 +1,8 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
@@ -33,9 +31,6 @@ func (w *Workspace) viewWith(file string, which text.Choice, on store.Lookup) (*
 
 // Previewable says why a file cannot be shown as a page, or returns nil.
 func (w *Workspace) Previewable(file string) error {
-	if document.FormatOf(file) == document.Plain {
-		return fmt.Errorf("%s is not a Markdown or HTML file", file)
-	}
 	v, err := w.View(file)
 	if err != nil {
 		return err

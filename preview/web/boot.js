@@ -32,6 +32,7 @@
     // If the request fails, the live channel says why.
     const [first] = await Promise.all([opening?.catch(() => undefined), parsed]);
     const main = document.querySelector('main');
+    main?.classList.toggle('lines', root.dataset.format === 'code');
     // Shown only now, so that the browser lays out and paints once rather than twice.
     document.body.hidden = false;
     if (main && first?.chunks?.length) {

@@ -158,10 +158,33 @@ async function measureCrowd(ws, kb) {
   row(`Add a comment among ${COMMENTS.toLocaleString('en')}`, sizeName(kb), times);
 }
 
+/** A long code file beside a short one, and a minified one. */
+async function measureCode(ws) {
+  const code = (lines) =>
+    Array.from({ length: lines / 4 }, (_, n) => `func f${n}(name string) int {\n\treturn len(name) + ${n}\n}\n\n`).join(
+      '',
+    );
+  const files = {
+    'short.go': code(100),
+    'long.go': code(50_000),
+    'min.js': 'var a=function(b){return b+1};'.repeat(35_000),
+  };
+  for (const [file, text] of Object.entries(files)) ws.write(file, text);
+  const server = await ws.open('.');
+  const paint = (file) =>
+    visit(server.url.replace('#', `?file=${file}#`), (page) => page.evaluate(() => window.painted));
+  const paints = await repeat(9, async () => [await paint('short.go'), await paint('long.go'), await paint('min.js')]);
+  const [short, long, minified] = [0, 1, 2].map((side) => paints.map((times) => times[side]));
+  row('First paint of code', '50,000 lines', long, short, '100 lines');
+  row('First paint of code', 'one line of 1 MB', minified, short, '100 lines');
+  await server.stop();
+}
+
 const ws = new Workspace();
 try {
   for (const kb of SIZES) await measureDocument(ws, kb);
   if (SIZES.includes(400)) await measureCrowd(ws, 400);
+  await measureCode(ws);
 } finally {
   await browser.close();
   await ws.close();

@@ -2,6 +2,7 @@ package edits
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -11,6 +12,9 @@ import (
 
 // editBuffer marks what a plan applies, and has the editor make its edits.
 func (e *Edits) editBuffer(ctx context.Context, editor Editor, p *view.Plan, marks view.Applications) error {
+	if v := p.View; v.Charset.IsMisread(v.Doc.Source()) {
+		return fmt.Errorf("the editor has misread %s, and saving it would damage it; reopen it with the encoding %s", v.File, v.Charset)
+	}
 	// They are marked first, since the editor reports the change before it answers.
 	e.markApplied(p.View.File, marks)
 	if len(p.Edits) == 0 {

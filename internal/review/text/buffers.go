@@ -44,7 +44,11 @@ func (s *source) bufferText() string {
 
 // Open records that the editor has a file open, with this text.
 func (f *Files) Open(file, text string) {
-	f.updateBuffer(file, func(s *source) { s.buffer = &buffer{text: text, base: s.text} })
+	f.updateBuffer(file, func(s *source) {
+		if s.buffer = (&buffer{text: text, base: s.text}); s.charset.IsMisread(text) {
+			s.buffer.base = text // It differs from the disk, but not through any edit.
+		}
+	})
 }
 
 // Change records an edit in the editor. Nothing is parsed until the text is read.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A Watcher follows folders on disk. The parts tell it which, whether or not it has started.
@@ -53,6 +54,21 @@ func (t *Tree) Documents(folder string) ([]string, error) {
 		}
 	}
 	return files, err
+}
+
+// Others returns the files below a folder that git tracks and that [Tree.Documents] leaves out for their kind. Outside a
+// repository, all files count as tracked. Hidden ones are left out.
+func (t *Tree) Others(folder string) (files []string) {
+	tracked, inRepository := git.At(t.Abs(folder)).Tracked()
+	for _, name := range tracked {
+		files = append(files, path.Join(folder, name))
+	}
+	if !inRepository {
+		_ = t.Walk(folder, func(file string) { files = append(files, file) }) // What cannot be read is not offered.
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		return hasPage(file) || IsHidden(strings.TrimPrefix(file, folder+"/")) || queue.IsLog(path.Base(file))
+	})
 }
 
 func hasPage(file string) bool {

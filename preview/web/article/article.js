@@ -1,4 +1,4 @@
-// Shows a Markdown document in the page itself, with the picker on it.
+// Shows a Markdown document or code in the page itself, with the picker on it.
 
 import { element, find } from '../dom.js';
 import { askAboutPictures } from '../held.js';
@@ -9,6 +9,7 @@ import { Chunks } from './chunks.js';
 import { markDeadLinks } from './dead-links.js';
 import { enrich } from './enrich.js';
 import { followAddress, goToStart } from './landing.js';
+import { startLines } from './lines.js';
 import { startMargin } from './margin.js';
 import { startOutline } from './outline.js';
 import { markRevised } from './revised.js';
@@ -25,6 +26,7 @@ export function startArticle() {
   const checkLinks = markDeadLinks(main, chunks);
   followAddress(main);
   markRevised(main, chunks);
+  const decorate = main.matches('.lines') ? startLines(chunks, redraw) : () => enrich(main, redraw);
 
   function redraw() {
     picker.redraw();
@@ -32,7 +34,7 @@ export function startArticle() {
   }
 
   function refresh() {
-    enrich(main, redraw);
+    decorate();
     redraw();
   }
 

@@ -7,6 +7,7 @@ import { request } from '../server.js';
 import { state } from '../store.js';
 import { diagramOf } from './diagram.js';
 
+/** @typedef {{ class: string, length: number }} Token */
 /** @typedef {{ render: (tex: string, into: Element, options: object) => void }} KaTeX */
 
 /** @type {WeakSet<Element>} */
@@ -61,14 +62,12 @@ async function drawMath(holder, tex) {
 }
 
 /**
+ * Colours an element's text, which stays as it is.
  * @param {Element} code
- * @param {string} language
+ * @param {Token[]} tokens
  */
-async function colour(code, language) {
+export function paint(code, tokens) {
   const text = code.textContent;
-  /** @type {{ tokens: { class: string, length: number }[] }} */
-  const { tokens } = await request('highlight', { language, text }).catch(() => ({ tokens: [] }));
-  if (!tokens.length || code.firstElementChild) return;
   const coloured = new DocumentFragment();
   let offset = 0;
   for (const token of tokens) {
@@ -76,8 +75,18 @@ async function colour(code, language) {
     coloured.append(token.class ? element('span', `code-${token.class}`, piece) : piece);
     offset += token.length;
   }
-  coloured.append(text.slice(offset));
+  if (offset < text.length) coloured.append(text.slice(offset));
   code.replaceChildren(coloured);
+}
+
+/**
+ * @param {Element} code
+ * @param {string} language
+ */
+async function colour(code, language) {
+  /** @type {{ tokens: Token[] }} */
+  const { tokens } = await request('highlight', { language, text: code.textContent }).catch(() => ({ tokens: [] }));
+  if (tokens.length && !code.firstElementChild) paint(code, tokens);
 }
 
 /**

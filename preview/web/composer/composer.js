@@ -81,6 +81,8 @@ function renderWording({ type, after, base, source, carried, pick, target }) {
   // What is typed before the server has said how the text reads would be a change to something else.
   wording.readOnly = Boolean(carried) || !(pick.plain || target.anchor || target.app);
   wording.classList.toggle('source', Boolean(source));
+  wording.classList.toggle('verbatim', Boolean(pick.verbatim));
+  wording.spellcheck = !pick.verbatim;
   const changes = find('.tracked', form);
   changes.hidden = type !== 'text' || after === base || Boolean(source);
   if (!changes.hidden) changes.replaceChildren(...tracked(base, after));

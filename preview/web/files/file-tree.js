@@ -3,6 +3,7 @@
 import { addressOf, file, kind } from '../address.js';
 import { counted, element, find, onAction } from '../dom.js';
 import { toast } from '../notices.js';
+import { request } from '../server.js';
 import { state, watch } from '../store.js';
 import { showThread } from '../threads/marking.js';
 import { byName, inOrder, neighbour, treeOf } from './order.js';
@@ -64,27 +65,63 @@ function label(row, path, top) {
  * A folder's rows. Those of a subfolder are made when it is opened.
  * @param {Folder} folder
  * @param {string} top Its path.
+ * @param {number} total How many files the whole tree has.
  */
-function rowsOf({ folders, files }, top) {
+function rowsOf({ folders, files }, top, total) {
   const list = element('ul', '');
-  for (const path of files) {
+  for (const path of byName(files)) {
     const link = Object.assign(label(element('a', ''), path, top), { href: addressOf(path) });
     if (path === file) link.ariaCurrent = 'page';
     list.append(element('li', '', link));
   }
-  for (const [path, folder] of folders) {
-    const details = element('details', '', label(element('summary', ''), path, top));
-    details.open = toggled.get(path) ?? (file.startsWith(path) || (state.documents?.length ?? 0) <= ALL_OPEN);
-    const fill = () => details.open && !details.querySelector('ul') && details.append(rowsOf(folder, path));
-    details.addEventListener('toggle', () => {
-      toggled.set(path, details.open);
-      fill();
-      showCounts();
-    });
-    fill();
-    list.append(element('li', '', details));
+  for (const path of byName(folders.keys())) {
+    const rows = () => rowsOf(folders.get(path) ?? treeOf([]), path, total);
+    const summary = label(element('summary', ''), path, top);
+    list.append(element('li', '', fold(summary, path, file.startsWith(path) || total <= ALL_OPEN, rows)));
   }
   return list;
+}
+
+/**
+ * @param {HTMLElement} summary
+ * @param {string} key By which it is remembered as open or closed.
+ * @param {boolean} open
+ * @param {() => HTMLElement} rows
+ */
+function fold(summary, key, open, rows) {
+  const details = element('details', '', summary);
+  details.open = toggled.get(key) ?? open;
+  const fill = () => details.open && !details.querySelector('ul') && details.append(rows());
+  details.addEventListener('toggle', () => {
+    toggled.set(key, details.open);
+    fill();
+    showCounts();
+  });
+  fill();
+  return details;
+}
+
+/** @param {string[]} others The tracked files that are no documents. */
+function showTree(others) {
+  const listed = new Set(state.documents);
+  const rest = others.filter((other) => !listed.has(other));
+  const isOther = rest.includes(file);
+  if (file && !isOther) listed.add(file);
+  tree = treeOf(byName(listed));
+  if (kind === 'index') nav.hidden = !rest.length;
+  else keepInSide(nav, listed.size + rest.length > 1);
+  if (nav.hidden) return;
+  const rows = find('.rows', nav);
+  rows.replaceChildren(kind === 'index' ? '' : rowsOf(tree, '', listed.size));
+  if (rest.length) {
+    const open = isOther || !listed.size || rest.length <= ALL_OPEN;
+    rows.append(
+      fold(element('summary', 'others', 'Other files'), '', open, () => rowsOf(treeOf(rest), '', rest.length)),
+    );
+  }
+  showCounts();
+  const current = rows.querySelector('[aria-current]');
+  if (current instanceof HTMLElement) rows.scrollTop = current.offsetTop - rows.clientHeight / 2;
 }
 
 function showCounts() {
@@ -96,16 +133,15 @@ function showCounts() {
 }
 
 export function startFileTree() {
-  if (kind !== 'markdown' && kind !== 'html') return;
-  watch(['documents'], () => {
-    const files = byName(new Set([...(state.documents ?? []), file]));
-    tree = treeOf(files);
-    keepInSide(nav, files.length > 1);
-    const rows = find('.rows', nav);
-    rows.replaceChildren(rowsOf(tree, ''));
-    showCounts();
-    const current = rows.querySelector('[aria-current]');
-    if (current instanceof HTMLElement) rows.scrollTop = current.offsetTop - rows.clientHeight / 2;
+  if (kind === 'app') return;
+  if (kind === 'index') find('main ul').after(nav);
+  /** @type {string[]} */
+  let others = [];
+  watch(['documents'], () => showTree(others));
+  watch(['welcome'], async () => {
+    if (!state.welcome) return;
+    others = (await request('others').catch(() => undefined))?.files ?? [];
+    if (others.length) showTree(others);
   });
   watch(['counts'], showCounts);
   onAction(nav, {

@@ -44,6 +44,6 @@ export function startIndex() {
     find('h1', page).textContent = state.welcome?.workspace ?? '';
     find('p', page).textContent = rows.size
       ? `${counted(rows.size, 'document')}, ${counted(total, 'open comment')}`
-      : 'There are no Markdown or HTML files here.';
+      : 'There are no documents here.';
   });
 }

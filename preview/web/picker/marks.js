@@ -158,7 +158,10 @@ export class Marks {
     }
 
     const text = target instanceof Range ? target : trimmed(contentsOf(target), this.#source.root);
-    const showsText = text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
+    // Measuring a block's text lays all of it out, which a minified line makes slow.
+    const isBlock = target instanceof Element && !isInline(target);
+    const needsText = !isBlock || mark.type === 'remove' || mark.after !== undefined;
+    const showsText = needsText && text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
     if (showsText && mark.type === 'remove') highlights.remove.push(text);
     if (showsText && mark.after !== undefined) {
       for (const { place, added } of trackedChanges(text, mark.after.trim())) {
@@ -169,7 +172,7 @@ export class Marks {
         }
       }
     }
-    if (!showsText || (target instanceof Element && !isInline(target))) {
+    if (!showsText || isBlock) {
       add('box', boxOf(target));
       return () => [boxOf(target)];
     }

@@ -3,12 +3,13 @@
 
 import { isInline, padded } from './boxes.js';
 import { watchGestures } from './gestures.js';
+import { pickByNumbers } from './gutter.js';
 import { boxOf, Marks } from './marks.js';
 import { Overlay } from './overlay.js';
 import { ceiling, Pointer } from './pointer.js';
 import { DRAFT } from './protocol.js';
 import { describe, elementOf, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
-import { parentOf } from './text.js';
+import { contentsOf, parentOf, trimmed } from './text.js';
 import { Camera } from './visual/camera.js';
 
 /** @import { Box, FromPicker, MarkType, Source, ToPicker } from './protocol.js' */
@@ -80,13 +81,16 @@ export class Picker {
     this.#tools = this.#addSelectionTools();
 
     if (source.scripted) this.#overlay.keepPresses();
+    else pickByNumbers(source.root, (target) => this.#pick(target, 'comment', 'pointer'));
     watchGestures(source, this.#overlay.host, {
       hover: (under) => this.#pointer.hover(this.#tools.hidden ? under : null),
       click: (click) => emit({ type: 'activate', key: this.#marks.at(click) }),
       select: (phrase) => this.#showSelectionTools(phrase),
       pick: (under, click, phrase, how) => {
         if (!phrase) this.#pointer.hover(under);
-        this.#pick(phrase ?? this.#pointer.element ?? pickableAround(source, under), 'comment', how, click);
+        // A minified line may be the whole file, so a click means the piece of it that it is on.
+        const piece = under.matches('.line > .piece') ? trimmed(contentsOf(under), source.root) : undefined;
+        this.#pick(phrase ?? piece ?? this.#pointer.element ?? pickableAround(source, under), 'comment', how, click);
       },
     });
     for (const type of ['resize', 'toggle', 'load']) addEventListener(type, () => this.redraw(), true);

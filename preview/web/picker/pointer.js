@@ -10,7 +10,7 @@ import { contentsOf, parentOf, sourceAround, trimmed } from './text.js';
 
 const BLOCKS =
   'p, h1, h2, h3, h4, h5, h6, li, td, th, pre, img, hr, summary, dt, dd, figcaption, button, input, select, textarea, ' +
-  'svg, canvas, video';
+  'svg, canvas, video, .chunk .line';
 
 // Until the chip can be seen, its buttons must not take a click that was meant for the page.
 const APPEAR = { opacity: [0, 0, 0, 1], visibility: ['hidden', 'hidden', 'hidden', 'visible'] };
@@ -122,7 +122,7 @@ export class Pointer {
   /** @param {Element} element */
   #isStop(element) {
     if (pickableAround(this.#source, element) !== element || !element.checkVisibility()) return false;
-    if (element.matches(BLOCKS)) return !element.matches('li:has(> p), :disabled');
+    if (element.matches(BLOCKS)) return !element.matches('li:has(> p), pre:has(.line), :disabled');
     return [...element.childNodes].some((node) => node instanceof Text && node.data.trim()) && !isInline(element);
   }
 

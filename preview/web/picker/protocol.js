@@ -75,6 +75,7 @@
  * @property {string} name What a person calls it: "Table cell".
  * @property {string} text Its text as shown.
  * @property {boolean} [plain] It is running text, so `text` is also the wording that the server will give for it.
+ * @property {boolean} [verbatim] Its white space shows as it is written, as in code.
  * @property {Spot} [spot] Its source; for an element that a script made, its nearest source ancestor.
  * @property {Locator} [locator] How to find it again without source. Only in a frame.
  * @property {Seen} [seen] Only in a running app.

@@ -54,12 +54,20 @@ const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
 const STRUCTURE =
   'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math]';
 
+const LINE = '.chunk .line';
+
 // Enough to know a target by. A wording of any length comes from the server.
 const MAX_TEXT = 20_000;
 
 /** @param {Target} target */
 export function nameOf(target) {
-  if (target instanceof Range) return 'Phrase';
+  if (target instanceof Range) {
+    const [first, last] = [target.startContainer, target.endContainer].map((node) =>
+      elementAround(node)?.closest(LINE),
+    );
+    return first && first !== last ? 'Lines' : 'Phrase';
+  }
+  if (target.matches(LINE)) return 'Line';
   if (/^h[1-6]$/.test(target.localName)) return 'Heading';
   if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
   if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';
@@ -168,6 +176,7 @@ export function describe(source, target, click) {
     name: nameOf(target),
     text: (flows ? text.replace(/[ \t\n]+/g, ' ') : text).trim().slice(0, MAX_TEXT),
     plain: flows && text.length < MAX_TEXT && !element.querySelector(STRUCTURE) && !element.closest('[class^=math]'),
+    verbatim: !flows,
     spot: spotOf(source, made ? element : target),
     locator: source.scripted && !source.app ? describeAgain(element) : undefined,
     made,

@@ -53,7 +53,8 @@ end
 ---@return boolean
 function M.wanted(bufnr)
   local filetype = vim.bo[bufnr].filetype
-  if filetype:match('^markdown') or filetype == 'html' then
+  local extension = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(bufnr), ':e'):lower()
+  if filetype:match('^markdown') or filetype == 'html' or extension == 'mdx' or extension == 'ipynb' then
     return true
   end
   local root = M.root(bufnr)
@@ -75,6 +76,23 @@ function M.program()
   return type(cmd) == 'table' and cmd[1] or nil
 end
 
+---@param bufnr integer
+local function start(bufnr)
+  local config = vim.deepcopy(vim.lsp.config.sidenote)
+  config.root_dir = M.root(bufnr)
+  vim.lsp.start(config, { bufnr = bufnr })
+end
+
+--- Attaches to a file that Neovim knows no filetype for, if it is wanted.
+---@param bufnr integer
+function M.attach_untyped(bufnr)
+  local buffer, program = vim.bo[bufnr], M.program()
+  local is_file = buffer.buftype == '' and vim.fn.filereadable(vim.api.nvim_buf_get_name(bufnr)) == 1
+  if buffer.filetype == '' and is_file and (not program or vim.fn.executable(program) == 1) and M.wanted(bufnr) then
+    start(bufnr)
+  end
+end
+
 --- The client for a buffer, started and attached if need be. Says why when there is none.
 ---@param bufnr integer
 ---@return vim.lsp.Client?
@@ -92,9 +110,7 @@ function M.get(bufnr)
   if vim.bo[bufnr].buftype ~= '' or vim.api.nvim_buf_get_name(bufnr) == '' then
     return M.notify('this buffer is not a file', vim.log.levels.ERROR)
   end
-  local config = vim.deepcopy(vim.lsp.config.sidenote)
-  config.root_dir = M.root(bufnr)
-  vim.lsp.start(config, { bufnr = bufnr })
+  start(bufnr)
   vim.wait(START_TIMEOUT_MS, function()
     return attached() ~= nil
   end, 10)

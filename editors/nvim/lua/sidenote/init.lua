@@ -20,6 +20,13 @@ function M.setup(options)
     init_options = { agentCommand = options.agent_command, agentTimeout = options.agent_timeout },
   })
   vim.lsp.enable('sidenote')
+  vim.api.nvim_create_autocmd('BufWinEnter', {
+    desc = 'Attach to files that have no filetype, which vim.lsp.enable() passes over',
+    group = vim.api.nvim_create_augroup('sidenote.untyped', {}),
+    callback = function(event)
+      require('sidenote.client').attach_untyped(event.buf)
+    end,
+  })
 end
 
 return M
