@@ -12,14 +12,16 @@ import (
 // bareLinkParser links addresses in running text, as GitHub does. goldmark's
 // own is asked at every space, which doubles the cost of a parse. This one waits
 // for the ":", "." or "@" and takes the start of the address back from the text before.
-type bareLinkParser struct{}
+type bareLinkParser struct {
+	takesBackslash bool // as MDX does, so that "\<" after an address is no escape
+}
 
 func (bareLinkParser) Trigger() []byte { return []byte(":.@") }
 
 // maxMailbox is the longest part before "@" that mail allows.
 const maxMailbox = 64
 
-func (bareLinkParser) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+func (p bareLinkParser) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	line, segment := reader.PeekLine()
 	if len(line) < 2 || util.IsSpace(line[1]) || pc.IsInLinkLabel() {
 		return nil
@@ -41,9 +43,9 @@ func (bareLinkParser) Parse(parent ast.Node, reader text.Reader, pc parser.Conte
 	case line[0] == '@':
 		length, scheme = mailLength(line), "mailto:"
 	case line[0] == '.' && head == "www":
-		length, scheme = addressLength(line, len(".")), "http://"
+		length, scheme = p.addressLength(line, len(".")), "http://"
 	case bytes.HasPrefix(line, []byte("://")) && (head == "http" || head == "https" || head == "ftp"):
-		length = addressLength(line, len("://"))
+		length = p.addressLength(line, len("://"))
 	}
 	if length == 0 {
 		return nil
@@ -80,11 +82,15 @@ func mailLength(line []byte) int {
 
 // addressLength returns how much of line is a web address whose host starts at
 // host, or 0. Punctuation at its end belongs to the sentence.
-func addressLength(line []byte, host int) int {
+func (p bareLinkParser) addressLength(line []byte, host int) int {
 	if host >= len(line) || !isAlphanumeric(line[host]) {
 		return 0
 	}
-	end := bytes.IndexAny(line, " \t\n<\\，。；、）」")
+	stops := "\\ \t\n<，。；、）」"
+	if p.takesBackslash {
+		stops = stops[1:]
+	}
+	end := bytes.IndexAny(line, stops)
 	if end < 0 {
 		end = len(line)
 	}

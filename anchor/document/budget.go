@@ -48,12 +48,20 @@ func (b *budget) spend(steps, at int, what string) {
 	}
 }
 
-// depthGuard opens no block: it only stops quotes, lists and footnotes from nesting without end.
+// Looked charges for a dialect's search for the end of a tag or an expression.
+func (b *budget) Looked(from, to int) {
+	b.spend(4*(to-from), from, "tags, braces or backticks that are never closed")
+}
+
+// Unpaired costs nothing.
+func (*budget) Unpaired() {}
+
+// depthGuard opens no block: it only stops quotes, lists, footnotes and boxes from nesting without end.
 type depthGuard struct{ parser.BlockParser }
 
-func (depthGuard) Trigger() []byte             { return []byte(">-+*0123456789[") }
+func (depthGuard) Trigger() []byte             { return []byte(">-+*0123456789[:/!?=") }
 func (depthGuard) CanInterruptParagraph() bool { return true }
-func (depthGuard) CanAcceptIndentedLine() bool { return false }
+func (depthGuard) CanAcceptIndentedLine() bool { return true }
 
 func (depthGuard) Open(parent ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	for depth := 0; parent != nil; parent, depth = parent.Parent(), depth+1 {

@@ -105,7 +105,7 @@ func TestCommonMark(t *testing.T) {
 }
 
 func markdownHasRawHTML(source string) (found bool) {
-	_ = ast.Walk(parseMarkdown([]byte(source), newBudget(len(source))), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(parseMarkdown(GitHub, []byte(source), newBudget(len(source))), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
 		found = found || n.Kind() == ast.KindRawHTML || n.Kind() == ast.KindHTMLBlock
 		return ast.WalkContinue, nil
 	})

@@ -46,7 +46,7 @@ func (d *Document) directionOf(id int, around direction) direction {
 
 // isNotProse names what is in Latin letters whatever the language around it.
 func isNotProse(n *node) bool {
-	return n.tag == tagCode || n.tag == tagAlertTitle || n.tag == tagUnpublished || n.kind == "math"
+	return n.tag == tagCode || n.tag == tagAlertTitle || n.tag == tagUnpublished || n.has(fixed) || n.kind == "math"
 }
 
 func firstLetter(text string) (direction, bool) {

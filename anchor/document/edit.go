@@ -40,7 +40,7 @@ func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 	edits := d.replacement(d.afterMark(r), source)
 	result, err := d.edited(edits)
 	if err == nil {
-		err = cmp.Or(d.checkEmphasis(result, edits), d.checkData(edits))
+		err = cmp.Or(d.checkStrays(result), d.checkEmphasis(result, edits), d.checkData(edits))
 	}
 	if err != nil {
 		return nil, err

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/net/html"
+
+	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
 )
 
 var (
@@ -18,8 +20,15 @@ var (
 )
 
 func (m *markdownReader) inlines(first ast.Node) {
-	for n := first; n != nil; n = n.NextSibling() {
+	for n, previous := first, -1; n != nil; n = n.NextSibling() {
+		next := len(m.nodes)
 		switch n := n.(type) {
+		case *dialect.Verbatim:
+			m.chip(n)
+		case *dialect.Element:
+			m.inlineComponent(n)
+		case *dialect.Attributes:
+			m.attributeList(n, previous)
 		case *ast.Text:
 			m.plainText(n)
 		case *ast.CodeSpan:
@@ -62,6 +71,7 @@ func (m *markdownReader) inlines(first ast.Node) {
 			m.close(id, n.Pos()+len("[x]"))
 			m.supply(" ")
 		}
+		previous = next
 	}
 }
 
@@ -172,7 +182,7 @@ func (m *markdownReader) escapeAt(at, end int) (meant string, length int) {
 	rest := m.source[at:end]
 	switch rest[0] {
 	case '\\':
-		if len(rest) > 1 && util.IsPunct(rest[1]) {
+		if len(rest) > 1 && util.IsPunct(rest[1]) && m.dialect.takesBackslash(rest[1]) {
 			return rest[1:2], 2
 		}
 	case '&':

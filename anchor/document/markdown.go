@@ -32,17 +32,18 @@ func readMarkdown(b *builder) {
 	for i := range m.frontMatter() {
 		m.bytes[i] = '\n'
 	}
-	m.blocks(parseMarkdown(m.bytes, m.budget).FirstChild())
+	m.blocks(parseMarkdown(m.dialect, m.bytes, m.budget).FirstChild())
 	m.writeFootnotes()
 }
 
 func (m *markdownReader) blocks(first ast.Node) {
 	for n := first; n != nil; n = n.NextSibling() {
-		m.block(n)
+		n = m.block(n)
 	}
 }
 
-func (m *markdownReader) block(n ast.Node) {
+// block adds a block, with any siblings that make one element with it. It returns the last that it added.
+func (m *markdownReader) block(n ast.Node) ast.Node {
 	switch n := n.(type) {
 	case *ast.Paragraph:
 		m.paragraph(n, n.FirstChild(), n.Source())
@@ -66,7 +67,10 @@ func (m *markdownReader) block(n ast.Node) {
 		m.table(n)
 	case *gfm.FootnoteDefinition:
 		m.define(n)
+	default:
+		return m.dialectBlock(n)
 	}
+	return n
 }
 
 // openBlock and closeBlock put a line end around a block, as other renderers do.
@@ -154,6 +158,22 @@ func (m *markdownReader) heading(n *ast.Heading) {
 }
 
 func (m *markdownReader) codeBlock(n *ast.CodeBlock) {
+	r := m.codeRange(n)
+	language, _ := n.Language(m.bytes)
+	if m.dialect != GitHub && language != "" {
+		info := m.infoOf(n, false)
+		if language = m.source[info.language.Start:info.language.End]; info.title.Start < info.title.End {
+			m.titledCode(m.openBlock(tagTitled, r.Start), tagCodeTitle, n, info, r)
+			return
+		}
+	}
+	pre := m.openBlock(tagPre, r.Start)
+	m.code(pre, strings.Clone(language), n.Value.Segments())
+	m.closeBlock(pre, r.End)
+}
+
+// codeRange returns a block of code with its fences.
+func (m *markdownReader) codeRange(n *ast.CodeBlock) Range {
 	lines, start := n.Value.Segments(), n.Pos()
 	end := m.lineEnd(start)
 	if len(lines) > 0 {
@@ -166,10 +186,7 @@ func (m *markdownReader) codeBlock(n *ast.CodeBlock) {
 	if n.CodeBlockKind == ast.CodeBlockKindFenced {
 		end = m.closingFence(n, end)
 	}
-	language, _ := n.Language(m.bytes)
-	pre := m.openBlock(tagPre, start)
-	m.code(pre, strings.Clone(language), lines)
-	m.closeBlock(pre, end)
+	return Range{start, end}
 }
 
 // code fills a <pre> that has just been opened.
@@ -305,7 +322,7 @@ func (m *markdownReader) list(n *ast.List) {
 		id := m.openBlock(t, item.Pos())
 		m.contentFrom(id, content)
 		m.blocks(item.FirstChild())
-		m.closeBlock(id, m.seek(n.Marker, item.Pos())+1)
+		m.closeBlock(id, item.Pos()+strings.IndexAny(m.source[item.Pos():], "-+*.)")+1)
 	}
 	m.closeBlock(list, m.at)
 }

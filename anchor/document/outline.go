@@ -1,10 +1,14 @@
 package document
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Heading is one entry of the outline.
@@ -26,7 +30,12 @@ func (d *Document) makeOutline() []Heading {
 	for i, id := range d.headings {
 		n := &d.nodes[id]
 		name := d.Attribute(int(id), "id")
-		if name == "" && d.format == Markdown {
+		if name == "" && d.dialect == MkDocs {
+			base := pythonSlug(d.slugText(int(id)))
+			for name = base; repeats[name] > 0 || name == ""; name = base + "_" + strconv.Itoa(max(repeats[base]-1, 1)) {
+				repeats[base]++
+			}
+		} else if name == "" && d.format == Markdown {
 			base := slug(d.slugText(int(id)))
 			for name = base; repeats[name] > 0; repeats[base]++ {
 				name = base + "-" + strconv.Itoa(repeats[base])
@@ -59,6 +68,19 @@ func (d *Document) slugText(id int) string {
 	}
 	return text.String()
 }
+
+// pythonSlug is Python-Markdown's, which keeps only ASCII and never has two hyphens in a row: "Café & bar" becomes "cafe-bar".
+func pythonSlug(text string) string {
+	kept := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (isAlphanumeric(byte(r)) || r == '_' || r == '-' || isBlankRune(r)) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKD.String(text))
+	return separators.ReplaceAllLiteralString(strings.TrimSpace(kept), "-")
+}
+
+var separators = regexp.MustCompile(`[-\s]+`)
 
 // slug keeps what Unicode counts as part of a word. That takes in the invisible joiners and selectors of an emoji, but
 // not its pictures: "⚠️ Risks" becomes "\uFE0F-risks".

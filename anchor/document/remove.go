@@ -43,15 +43,20 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	notes := len(marks) > 0 || slices.ContainsFunc(d.nodes, func(n node) bool {
 		return n.tag == tagNoteMark && gone.Start <= int(n.outer.start) && int(n.outer.end) <= gone.End
 	})
+	refusal := errDisruptive
 	for _, edits := range attempts {
 		if len(edits) == 0 {
 			return nil, errors.New("the place has nothing that shows on the page")
 		}
-		if edits, err := d.verified(goal{r: gone, notes: notes}, mergeEdits(append(edits, marks...))); err == nil {
+		edits, err := d.verified(goal{r: gone, removed: blocks, notes: notes}, mergeEdits(append(edits, marks...)))
+		if err == nil {
 			return edits, d.checkData(edits)
 		}
+		if errors.Is(err, errSyntax) {
+			refusal = err
+		}
 	}
-	return nil, errDisruptive
+	return nil, refusal
 }
 
 // marksOf returns the edits that remove every citation of the footnotes among some blocks.
@@ -161,7 +166,7 @@ func (d *Document) canGo(id int, r Range) bool {
 	switch {
 	case !n.has(block) || n.kind == "tableCell" || n.tag == tagFootnotes || n.name == "body" || n.name == "html":
 		return false
-	case n.parent >= 0 && d.nodes[n.parent].tag == tagFootnotes:
+	case n.parent >= 0 && d.nodes[n.parent].tag == tagFootnotes, !d.holdsItsSyntax(id, r):
 		return false
 	case d.conceals(id, int(n.after), r) || d.conceals(id+1, int(n.after), n.outer.toRange()):
 		return false

@@ -124,7 +124,7 @@ func (c Chunk) write(out *strings.Builder, id int, around direction) {
 		writeAttribute(out, "dir", string(runs))
 	}
 	out.WriteByte('>')
-	if n.has(void) {
+	if n.has(void) && n.tag != tagLoneComponent {
 		return
 	}
 	at := n.text.start

@@ -20,7 +20,7 @@ func (d *Document) SearchWords(quote string) []Range {
 		link := d.within(r, func(n *node) bool { return n.tag == tagLink })
 		return link >= 0 && (d.isNoteMark(link) || d.showsAddress(link) && !d.Reads(r, d.ElementText(link))) ||
 			d.blockOf(d.innermost(Range{r.Start, r.Start + 1})) != d.blockOf(d.innermost(Range{r.End - 1, r.End})) ||
-			d.within(r, func(n *node) bool { return n.tag == tagAlertTitle }) >= 0
+			d.within(r, func(n *node) bool { return n.tag == tagAlertTitle || n.has(fixed) }) >= 0
 	})
 }
 

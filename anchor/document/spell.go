@@ -6,14 +6,6 @@ import (
 	"strings"
 )
 
-// escapes returns the ways to write new text, from the plainest to the safest.
-func (d *Document) escapes() []func(string) string {
-	if d.format == HTML {
-		return []func(string) string{func(text string) string { return d.escapeForeign(escapeHTML(text)) }}
-	}
-	return []func(string) string{asWritten, escapeLikely, escapeHTML, escapeAll}
-}
-
 // source writes the draft out.
 func (w *draft) source(escape func(string) string) (string, error) {
 	var out strings.Builder
@@ -48,18 +40,20 @@ func (w *draft) spell(text string, node int, escape func(string) string) (string
 	for id := node; id >= 0 && w.format == Markdown; id = int(w.nodes[id].parent) {
 		if n := &w.nodes[id]; !n.written {
 			inCell = inCell || n.kind == "tableCell"
-			oneLine = oneLine || inCell || n.has(heading)
+			oneLine = oneLine || inCell || n.has(heading) || n.kind == "boxTitle" || n.name == "dt"
 		}
 	}
 	switch {
+	case node >= 0 && w.nodes[node].tag == tagProp:
+		text = escapeProp(text, w.Document.source[w.nodes[node].outer.end])
 	case !w.isLiteral(node):
 		text = escape(text)
-	case inCell:
+	case inCell && w.dialect != MkDocs:
 		text = strings.ReplaceAll(text, "|", `\|`)
 	}
 	if block := w.blockOf(node); blankLines.MatchString(text) && !w.keepsSpace(node) {
 		switch {
-		case block < 0 || oneLine || w.nodes[block].written && w.nodes[block].tag != tagP:
+		case block < 0 || oneLine || w.nodes[block].written && (w.nodes[block].tag != tagP || w.dialect == MDX):
 			return "", errCannotSplit
 		case w.nodes[block].written:
 			text = blankLines.ReplaceAllLiteralString(text, w.paragraphBreak(block))
@@ -120,6 +114,12 @@ func (w *draft) margin(id int) string {
 		start = int(n.outer.start)
 	}
 	lead := w.Document.source[w.lineAt(start).Start:start]
+	switch w.dialect {
+	case MDX:
+		lead, _, _ = strings.Cut(lead, "<") // The text may follow a tag.
+	case MkDocs:
+		lead = itemMarker.ReplaceAllLiteralString(lead, "    ")
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '>' || r == '\t' {
 			return r
@@ -128,32 +128,8 @@ func (w *draft) margin(id int) string {
 	}, noteLabel.ReplaceAllLiteralString(lead, "    "))
 }
 
+// itemMarker starts an item or a definition, whose further lines Python-Markdown wants indented by four.
+var itemMarker = regexp.MustCompile(`(?:[-*+:]|\d+\.)[ \t]+`)
+
 // noteLabel starts a footnote, whose further lines are indented by four however long it is.
 var noteLabel = regexp.MustCompile(`\[\^[^\]]*\]: *`)
-
-func asWritten(text string) string { return text }
-
-// likelyMarkup is what starts markup in running text or at the start of a line.
-var likelyMarkup = regexp.MustCompile("[*`\\[\\]<|~$\\\\]|\\b_|_\\b|&#?\\w+;|:[\\w+-]+:|(?m:^ *(?:[#>+=-]|\\d+[.)]))")
-
-func escapeLikely(text string) string {
-	return likelyMarkup.ReplaceAllStringFunc(text, func(match string) string {
-		i := strings.IndexFunc(match, isPunctuation)
-		return match[:i] + `\` + match[i:]
-	})
-}
-
-func isPunctuation(r rune) bool { return r > ' ' && r < 0x7F && !isAlphanumeric(byte(r)) }
-
-func escapeAll(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if isPunctuation(r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
-var escapeHTML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace

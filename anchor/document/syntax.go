@@ -2,49 +2,47 @@ package document
 
 import (
 	"bytes"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
 )
 
-// markdownParser reads CommonMark with GitHub's additions. It lists goldmark's
-// own parsers, in goldmark's order, so that some can be metered.
-var markdownParser = parser.New(
-	parser.WithDefaultParsers(false),
-	parser.WithBlockParsers(inOrder[parser.BlockParser](
-		depthGuard{},
-		parser.NewSetextHeadingParser(),
-		parser.NewThematicBreakParser(),
-		parser.NewListParser(),
-		parser.NewListItemParser(),
-		parser.NewCodeBlockParser(),
-		parser.NewATXHeadingParser(),
-		parser.NewFencedCodeBlockParser(),
-		mathBlockParser{},
-		parser.NewBlockquoteParser(),
-		parser.NewHTMLBlockParser(),
-		parser.NewParagraphParser(),
-	)...),
-	parser.WithInlineParsers(inOrder[parser.InlineParser](
-		checkboxParser{},
-		meteredCode{parser.NewCodeSpanParser()},
-		mathParser{},
-		meteredLinks{parser.NewLinkParser()},
-		parser.NewAutoLinkParser(),
-		parser.NewRawHTMLParser(),
-		meteredEmphasis{parser.NewEmphasisParser()},
-		bareLinkParser{},
-	)...),
-	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](paragraphMeter{}, parser.LinkReferenceParagraphTransformer)...),
-	parser.WithExtensions(
-		extension.NewTableParser(),
-		extension.NewStrikethroughParser(),
-		extension.NewFootnoteParser(),
-	),
-)
+// markdownParsers has a parser for each dialect.
+var markdownParsers = [...]func() parser.Parser{
+	GitHub: parserOf(dialect.GitHub), MkDocs: parserOf(dialect.MkDocs), VitePress: parserOf(dialect.VitePress),
+	MDX: parserOf(func(math parser.BlockParser) dialect.Grammar { return dialect.MDX(math, isHTMLBlock) }),
+}
+
+// parserOf adds GitHub's inline syntax, tables and footnotes to a grammar. It lists goldmark's own parsers, in goldmark's
+// order, so that some can be metered.
+func parserOf(grammar func(math parser.BlockParser) dialect.Grammar) func() parser.Parser {
+	return sync.OnceValue(func() parser.Parser {
+		g := grammar(mathBlockParser{})
+		inlines := []parser.InlineParser{checkboxParser{}, meteredCode{parser.NewCodeSpanParser()}, mathParser{}, meteredLinks{parser.NewLinkParser()}}
+		if inlines = append(inlines, g.Inlines...); g.HTML {
+			inlines = append(inlines, parser.NewAutoLinkParser(), parser.NewRawHTMLParser())
+		}
+		inlines = append(inlines, meteredEmphasis{parser.NewEmphasisParser()}, bareLinkParser{takesBackslash: !g.HTML})
+		paragraphs := inOrder[parser.ParagraphTransformer](paragraphMeter{}, parser.LinkReferenceParagraphTransformer)
+		for _, p := range g.Paragraphs {
+			paragraphs = append(paragraphs, util.Prioritized(p, 150)) // Tables are made at 200.
+		}
+		return parser.New(
+			parser.WithDefaultParsers(false),
+			parser.WithBlockParsers(inOrder(append([]parser.BlockParser{depthGuard{}}, g.Blocks...)...)...),
+			parser.WithInlineParsers(inOrder(inlines...)...),
+			parser.WithParagraphTransformers(paragraphs...),
+			parser.WithASTTransformers(inOrder(g.Trees...)...),
+			parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewFootnoteParser()),
+		)
+	})
+}
 
 // inOrder gives priorities 0, 100, 200 and so on. The extensions place themselves among those.
 func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
@@ -55,10 +53,11 @@ func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
 	return ordered
 }
 
-func parseMarkdown(source []byte, limit *budget) ast.Node {
+func parseMarkdown(x Dialect, source []byte, limit *budget) ast.Node {
 	context := parser.NewContext()
 	context.Set(budgetKey, limit)
-	return markdownParser.Parse(source, parser.WithContext(context))
+	context.Set(dialect.MeterKey, limit)
+	return markdownParsers[x]().Parse(source, parser.WithContext(context))
 }
 
 var (

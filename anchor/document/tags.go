@@ -25,6 +25,7 @@ const (
 	unseen  // its text is in the DOM but not on the page
 	allowed // survives in Markdown
 	whole   // picking it covers its markers too
+	fixed   // its text is a dialect's syntax, or stands for it
 
 	flow = block | closesParagraph | special
 )

@@ -19,6 +19,7 @@ type goal struct {
 	r       Range
 	text    string         // what r is to read as
 	targets map[int]string // the links that are to lead somewhere else
+	removed []int          // the blocks that go
 	notes   bool           // footnotes go, and the others are numbered again
 }
 
@@ -56,7 +57,7 @@ func (d *Document) verify(g goal, edits []Edit) error {
 	if err != nil {
 		return err
 	}
-	if err := d.checkEmphasis(result, edits); err != nil {
+	if err := cmp.Or(d.keepsSyntax(result, g.removed), d.checkStrays(result), d.checkEmphasis(result, edits)); err != nil {
 		return err
 	}
 	if g.notes {

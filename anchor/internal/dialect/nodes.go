@@ -9,6 +9,9 @@ import (
 // A Span is some bytes of the source. End is exclusive.
 type Span = jsx.Span
 
+// A Prop is a property of an [Element].
+type Prop = jsx.Prop
+
 // Nodes are told apart by their types, so one kind does for all.
 var kind = ast.NewNodeKind("Dialect")
 
