@@ -13,6 +13,7 @@ import { startLines } from './lines.js';
 import { startMargin } from './margin.js';
 import { startOutline } from './outline.js';
 import { markRevised } from './revised.js';
+import { startTabs } from './tabs.js';
 
 /** Returns a function that lists the chunks on show. */
 export function startArticle() {
@@ -24,6 +25,7 @@ export function startArticle() {
   surface.tell = (message) => picker.receive(message);
   surface.revision = chunks.revision;
   const checkLinks = markDeadLinks(main, chunks);
+  startTabs(main);
   followAddress(main);
   markRevised(main, chunks);
   const decorate = main.matches('.lines') ? startLines(chunks, redraw) : () => enrich(main, redraw);

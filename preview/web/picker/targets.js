@@ -25,8 +25,11 @@ const NAMES = {
   blockquote: 'Quote',
   button: 'Button',
   code: 'Code span',
+  dd: 'Definition',
   del: 'Struck text',
   details: 'Details',
+  dl: 'Definitions',
+  dt: 'Term',
   em: 'Emphasis',
   figure: 'Figure',
   hr: 'Rule',
@@ -45,6 +48,24 @@ const NAMES = {
   th: 'Header cell',
   tr: 'Table row',
   ul: 'List',
+};
+
+// By the classes that a dialect's elements have.
+const DIALECT_NAMES = {
+  'markdown-alert': 'Note',
+  'markdown-alert-title': 'Title',
+  'box-label': 'Component',
+  component: 'Component',
+  'card-box': 'Card',
+  'card-grid': 'Cards',
+  box: 'Box',
+  steps: 'Steps',
+  tabs: 'Tabs',
+  tab: 'Tab',
+  'titled-code': 'Code block',
+  prop: 'Property',
+  source: 'Script',
+  syntax: 'Site syntax',
 };
 
 // Wrappers that look the same as their parent, so stopping at them would seem to do nothing.
@@ -72,6 +93,7 @@ export function nameOf(target) {
   if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
   if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';
   if (target.matches('details.front-matter')) return 'Front matter';
+  for (const [name, title] of Object.entries(DIALECT_NAMES)) if (target.matches(`.document .${name}`)) return title;
   if (target.matches('.unpublished')) return 'Hidden elsewhere';
   return NAMES[target.localName] ?? `<${target.localName}>`;
 }
