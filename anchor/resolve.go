@@ -112,6 +112,9 @@ func (s *session) locate(a *Anchor) outcome {
 
 // judge fits a found range to its block, and compares its text with the quote.
 func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
+	if s.isOnlyReread(a, at, o) {
+		return Result{State: Exact, Range: at}
+	}
 	if a.Whole && !o.partial {
 		if block, ok := s.blockFor(a.BlockType, at); ok {
 			at = block.Content
@@ -120,7 +123,7 @@ func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
 		}
 	}
 	text := s.d.Text(at)
-	if !sameWords(text, a.Quote) && !s.onlyShowsMore(a, at) || o.edited && strings.TrimSpace(text) == "" {
+	if !sameWords(text, a.Quote) || o.edited && strings.TrimSpace(text) == "" {
 		return Result{State: Changed, Range: at}
 	}
 	if whole, ok := grown(s.d, a, at); ok {
@@ -129,16 +132,29 @@ func (s *session) judge(a *Anchor, at document.Range, o outcome) Result {
 	return Result{State: Exact, Range: at}
 }
 
-// onlyShowsMore reports whether a range has the source that it had, in a block with unpublished markup. A stored quote
-// may lack that markup, as "returns Promise" for "returns Promise<Invoice>", and the text has not changed for that.
-func (s *session) onlyShowsMore(a *Anchor, at document.Range) bool {
-	block, inBlock := s.d.BlockAt(at)
+// isOnlyReread reports whether a range is as it was, although the anchor tells of another text or block. The anchor was
+// then made under another reading of the same source: before a mkdocs.yml came, say, or by a release that knew no MDX.
+func (s *session) isOnlyReread(a *Anchor, at document.Range, o outcome) bool {
 	f := s.follower(a.Revision)
-	if !inBlock || f == nil || s.d.PublishedText(block.ID) == s.d.ElementText(block.ID) {
+	if f == nil {
 		return false
 	}
 	was, ok := a.rangeIn(f.old.source)
-	return ok && f.old.source[was.Start:was.End] == s.d.Source()[at.Start:at.End]
+	if !ok || f.old.source[was.Start:was.End] != s.d.Source()[at.Start:at.End] {
+		return false
+	}
+	block, _ := s.d.BlockAt(at)
+	text := s.d.Text(at)
+	if sameWords(text, a.Quote) && (!a.Whole || block.Kind == a.BlockType && (block.Content == at || o.edited)) {
+		return false
+	}
+	old := s.documentOf(a.Revision)
+	if old == nil {
+		return false
+	}
+	oldBlock, _ := old.BlockAt(was)
+	fitsSnapshot := sameWords(text, a.Quote) && oldBlock.Kind == a.BlockType && oldBlock.Content == was
+	return old.Text(was) == text && oldBlock.Kind == block.Kind && !fitsSnapshot
 }
 
 // blockFor returns the block of a kind that holds r, or the innermost one if its kind has changed.
@@ -152,12 +168,12 @@ func (s *session) blockFor(kind string, r document.Range) (document.Element, boo
 			return e, true
 		}
 	}
-	return inner, !isContainer(inner.Kind) && kind != "tableCell" && inner.Kind != "code"
+	return inner, !isContainer(inner.Kind) && kind != "tableCell" && kind != "line" && inner.Kind != "code"
 }
 
 func isContainer(kind string) bool {
 	switch kind {
-	case "list", "quote", "alert", "table", "tableSection", "tableRow", "html":
+	case "list", "quote", "alert", "table", "tableSection", "tableRow", "html", "box", "tabs", "tab":
 		return true
 	}
 	return false

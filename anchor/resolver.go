@@ -26,8 +26,9 @@ type Resolver struct {
 
 type cachedLayout struct {
 	*layout
-	syntax document.Syntax // that of the document which it was needed for
-	used   int             // the value of calls when it was last needed
+	document func() *document.Document // parses it again, for the few anchors that need more than its layout
+	syntax   document.Syntax           // that of the document which it was needed for
+	used     int                       // the value of calls when it was last needed
 }
 
 // maxIdleSnapshots is how many snapshots are kept beyond those that the last call needed.
@@ -60,8 +61,19 @@ func (r *Resolver) layoutOf(revision string, syntax document.Syntax) *layout {
 	l := newLayout(d)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.snapshots[revision] = &cachedLayout{l, syntax, r.calls}
+	r.snapshots[revision] = &cachedLayout{l, sync.OnceValue(func() *document.Document { return r.snapshot(revision) }), syntax, r.calls}
 	return l
+}
+
+// documentOf returns a snapshot whose layout is cached, or nil.
+func (r *Resolver) documentOf(revision string) *document.Document {
+	r.mu.Lock()
+	cached := r.snapshots[revision]
+	r.mu.Unlock()
+	if cached == nil {
+		return nil
+	}
+	return cached.document()
 }
 
 // forget drops the snapshots that have been idle for longest.

@@ -50,7 +50,7 @@ func (b *budget) spend(steps, at int, what string) {
 
 // Looked charges for a dialect's search for the end of a tag or an expression.
 func (b *budget) Looked(from, to int) {
-	b.spend(4*(to-from), from, "tags, braces or backticks that are never closed")
+	b.spend(24*(to-from), from, "tags, braces or backticks that are never closed")
 }
 
 // Unpaired costs nothing.

@@ -43,9 +43,9 @@ func TestEdits(t *testing.T) {
 			}
 			text, _ := strconv.Unquote(quoted)
 			t.Run(start.Name+"/"+file.Name, func(t *testing.T) {
-				format, marked, want := FormatOf(start.Name), string(start.Data), string(file.Data)
+				syntax, marked, want := syntaxOfCase(start.Name), string(start.Data), string(file.Data)
 				want, drops, _ := strings.Cut(want, "drops: ")
-				got, dropped, err := edit(t, format, marked, verb, text)
+				got, dropped, err := edit(t, syntax, marked, verb, text)
 				if drops = strings.TrimSpace(drops); dropped != drops && (drops != "" || verb == "reword" && text != "") {
 					t.Errorf("it drops %q, want %q", dropped, drops)
 				}
@@ -55,7 +55,7 @@ func TestEdits(t *testing.T) {
 					}
 				} else if err != nil || got != want {
 					t.Errorf("got %q, %v; want %q", got, err, want)
-				} else if got, _, err := edit(t, format, onWindows(marked), verb, text); err != nil || got != onWindows(want) {
+				} else if got, _, err := edit(t, syntax, onWindows(marked), verb, text); err != nil || got != onWindows(want) {
 					t.Errorf("got %q, %v; want %q", got, err, onWindows(want))
 				}
 			})
@@ -63,9 +63,12 @@ func TestEdits(t *testing.T) {
 	}
 }
 
-func edit(t *testing.T, format Format, marked, verb, text string) (result, dropped string, err error) {
+func edit(t *testing.T, syntax Syntax, marked, verb, text string) (result, dropped string, err error) {
 	source, r := unmark(marked)
-	d := mustParse(t, format, source)
+	d, err := syntax.Parse(source)
+	if err != nil {
+		t.Fatal(err)
+	}
 	edits, err := map[string]func(Range, string) ([]Edit, error){
 		"reword":  d.Reword,
 		"replace": d.Replace,

@@ -15,11 +15,11 @@ func TestNewTextFitsTheDeclaredEncoding(t *testing.T) {
 		byteOrderMark + `<meta charset="windows-1252">`:                            "café €",
 		``: "café €",
 	} {
-		if got, _, err := edit(t, HTML, head+"<p>«bar»</p>", "reword", "café €"); got != head+"<p>"+want+"</p>" {
+		if got, _, err := edit(t, Syntax{Format: HTML}, head+"<p>«bar»</p>", "reword", "café €"); got != head+"<p>"+want+"</p>" {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
 	}
-	if _, _, err := edit(t, HTML, `<meta charset="windows-1252"><p>«bar»</p>`, "replace", "café"); err == nil || !strings.Contains(err.Error(), "&#233;") {
+	if _, _, err := edit(t, Syntax{Format: HTML}, `<meta charset="windows-1252"><p>«bar»</p>`, "replace", "café"); err == nil || !strings.Contains(err.Error(), "&#233;") {
 		t.Errorf("got %v, want a refusal that says what to write", err)
 	}
 }

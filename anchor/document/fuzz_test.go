@@ -21,8 +21,8 @@ var markdownSeeds = []string{
 }
 
 // parseOrSkip accepts the refusals that Parse documents, but not a fault that it caught.
-func parseOrSkip(t *testing.T, format Format, source string) *Document {
-	d, err := Parse(format, source)
+func parseOrSkip(t *testing.T, syntax Syntax, source string) *Document {
+	d, err := syntax.Parse(source)
 	if errors.Is(err, ErrTooComplex) && strings.Contains(err.Error(), "runtime error") {
 		t.Fatalf("%q: %v", source, err)
 	} else if err != nil {
@@ -85,7 +85,7 @@ func FuzzMarkdown(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		d := parseOrSkip(t, Markdown, source)
+		d := parseOrSkip(t, Syntax{}, source)
 		checkAll(t, d)
 		if err := checkSafe(page(d)); err != nil {
 			t.Fatalf("%q: %v", source, err)
@@ -102,7 +102,7 @@ func FuzzHTML(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, format := range []Format{HTML, Plain} {
-			d := parseOrSkip(t, format, source)
+			d := parseOrSkip(t, Syntax{Format: format}, source)
 			if err := checkTables(d); err != nil {
 				t.Fatalf("%q: %v", source, err)
 			}
@@ -122,11 +122,10 @@ func checkEdit(d *Document, r Range, text string, edits []Edit) error {
 		}
 		at = e.Range.End
 	}
-	result, err := Parse(d.format, Apply(d.source, edits))
+	result, err := d.Syntax().Parse(Apply(d.source, edits))
 	if err != nil || len(d.notes) > 0 {
 		return err
 	}
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	r = d.widen(r)
 	want, got := d.Text(Range{0, r.Start})+text+d.Text(Range{r.End, len(d.source)}), result.Text(Range{0, len(result.source)})
 	if squeeze(got) != squeeze(want) && !strings.Contains(d.source, "[!") { // an emptied alert loses its title
@@ -158,7 +157,7 @@ func FuzzEdits(f *testing.F) {
 		if isHTML {
 			format = HTML
 		}
-		d := parseOrSkip(t, format, source)
+		d := parseOrSkip(t, Syntax{Format: format}, source)
 		r := Range{int(start) % (len(source) + 1), 0}
 		r.End = min(r.Start+int(length), len(source))
 		if d.Check(r) != nil || !utf8.ValidString(text) {

@@ -72,6 +72,11 @@ func (d *Document) verify(g goal, edits []Edit) error {
 	if !slices.Equal(fields(middle), fields(g.text)) || d.isVerbatim(g.r) && !strings.Contains(got, strings.TrimRight(g.text, "\n")) {
 		return errMisreads
 	}
+	// A new ":::" could take the place of the one that ends a box, which would then be the text that was asked for.
+	if before, after := extent(g.r, edits); d.format == Markdown && !g.notes &&
+		squeeze(d.Text(Range{before.End, len(d.source)})) != squeeze(result.Text(Range{after.End, len(result.source)})) {
+		return errDisruptive
+	}
 	if !d.keepsElements(result, g, edits) {
 		return errMisreads
 	}
@@ -121,6 +126,8 @@ func (d *Document) withoutFootnotes() *Document {
 }
 
 var tagIgnored = &tag{}
+
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // cutIgnoringSpace removes a prefix and a suffix, wherever their white space falls.
 func cutIgnoringSpace(text, prefix, suffix string) (middle string, ok bool) {

@@ -22,7 +22,11 @@ const NEW_WORDS = [
   '::: !!! /// === : --8<-- #1',
 ];
 /** Each puts new words in a text: at its start, after its first word, or at its end. */
-const PLACES = [(text, words) => `${words} ${text}`, (text, words) => text.replace(/ |$/, () => ` ${words} `).trim(), (text, words) => `${text} ${words}`];
+const PLACES = [
+  (text, words) => `${words} ${text}`,
+  (text, words) => text.replace(/ |$/, () => ` ${words} `).trim(),
+  (text, words) => `${text} ${words}`,
+];
 
 /** Suggests new words in every text of a document, applies them all, and has the dialect's own parser read the results. */
 async function checkSuggestions(t, { extension, source, read, isProse, count }) {
@@ -30,11 +34,20 @@ async function checkSuggestions(t, { extension, source, read, isProse, count }) 
   const quotes = before.texts.filter(isProse);
   assert.equal(quotes.length, count);
   const cases = NEW_WORDS.flatMap((words, i) =>
-    PLACES.map((place, j) => ({ file: `docs/${i}-${j}.${extension}`, reword: (text) => place(text, words), windows: (i + j) % 3 === 0 })),
+    PLACES.map((place, j) => ({
+      file: `docs/${i}-${j}.${extension}`,
+      reword: (text) => place(text, words),
+      windows: (i + j) % 3 === 0,
+    })),
   );
   const saved = (windows) => (windows ? `\ufeff${source.replaceAll('\n', '\r\n')}` : source);
-  const ws = createWorkspace(t, { ...SITE, ...Object.fromEntries(cases.map(({ file, windows }) => [file, saved(windows)])) });
-  const lines = cases.flatMap(({ file, reword }) => quotes.map((quote) => JSON.stringify({ file, quote, suggest: reword(quote) })));
+  const ws = createWorkspace(t, {
+    ...SITE,
+    ...Object.fromEntries(cases.map(({ file, windows }) => [file, saved(windows)])),
+  });
+  const lines = cases.flatMap(({ file, reword }) =>
+    quotes.map((quote) => JSON.stringify({ file, quote, suggest: reword(quote) })),
+  );
   const added = await ws.run(['add', '--stdin'], { input: lines.join('\n') });
   assert.equal(added.code, 0, added.stderr);
   const { stderr } = await ws.run(['apply', '--all']);
@@ -44,8 +57,12 @@ async function checkSuggestions(t, { extension, source, read, isProse, count }) 
 
   const results = read(cases.map(({ file }) => ws.read(file).replaceAll('\r\n', '\n')));
   for (const [index, { file, reword }] of cases.entries()) {
-    const applied = (text) => quotes.includes(text) && !refused.some((thread) => thread.file === file && thread.after === reword(text));
-    assert.deepEqual(results[index], { ...before, texts: before.texts.map((text) => (applied(text) ? reword(text) : text)) });
+    const applied = (text) =>
+      quotes.includes(text) && !refused.some((thread) => thread.file === file && thread.after === reword(text));
+    assert.deepEqual(results[index], {
+      ...before,
+      texts: before.texts.map((text) => (applied(text) ? reword(text) : text)),
+    });
   }
 }
 
@@ -73,7 +90,8 @@ test('an MDX page runs nothing, and a comment reveals its tab', async (t) => {
   const comments = [{ quote: 'Variables show in process listings', comment: 'Which systems?' }];
   const r = await review(t, { 'deploy.mdx': MDX }, { comments, args: ['deploy.mdx'] });
   await r.ready();
-  const shows = (text, expected) => eventually(async () => assert.equal(await r.main.getByText(text).isVisible(), expected, text));
+  const shows = (text, expected) =>
+    eventually(async () => assert.equal(await r.main.getByText(text).isVisible(), expected, text));
   await shows('{regions.length}', true);
   await shows('@astrojs/starlight/components', false);
   await shows('Homebrew has', true);

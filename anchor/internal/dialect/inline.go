@@ -57,12 +57,12 @@ func (p templates) Parse(parent ast.Node, reader text.Reader, pc parser.Context)
 // icons reads the names of the icons that come with Material for MkDocs, as in ":material-check:{ .green }".
 type icons struct{}
 
-var icon = ruleOf(`^:(?:material|octicons|fontawesome|simple)-[\w-]+:`)
+var icon = ruleOf(`^:(?:material|octicons|fontawesome|simple)-[\w-]+:(?:\{[ :.#][^}]*\})?`)
 
 func (icons) Trigger() []byte { return []byte{':'} }
 
 func (icons) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
-	const maxName = 80
+	const maxName = 200
 	line, at := reader.PeekLine()
 	if name := icon().Find(line[:min(len(line), maxName)]); name != nil {
 		return inLine(reader, Icon, at.Start, at.Start+len(name))

@@ -27,7 +27,8 @@ export function readMDX(source) {
   const isTag = (node) => node.type === 'mdxJsxTextElement';
   const visit = (node, depth, inText) => {
     const { type, name, attributes, url, lang, meta } = node;
-    const onlyTags = node.children?.some(isTag) && node.children.every((child) => isTag(child) || !mdxText(child).trim());
+    const onlyTags =
+      node.children?.some(isTag) && node.children.every((child) => isTag(child) || !mdxText(child).trim());
     const holdsText = ['paragraph', 'tableCell', 'heading', 'mdxJsxTextElement'].includes(type);
     const summary = type === 'paragraph' && node.children[0].name === 'summary';
     if (!inText && summary && !onlyTags) {
@@ -53,7 +54,8 @@ function readHTML(html) {
     if (['p', 'li', 'dt', 'dd', 'td', 'th', 'summary', 'label'].includes(nodeName)) {
       texts.push(childNodes.map((child) => (INLINE.includes(child.nodeName) ? htmlText(child) : '')).join(''));
     }
-    if (nodeName !== '#text') skeleton.push(JSON.stringify([depth, nodeName, attrs, nodeName === 'code' && htmlText(node)]));
+    if (nodeName !== '#text')
+      skeleton.push(JSON.stringify([depth, nodeName, attrs, nodeName === 'code' && htmlText(node)]));
     for (const child of childNodes) visit(child, depth + 1);
   };
   visit(parseFragment(html), 0);

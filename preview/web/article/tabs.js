@@ -5,7 +5,9 @@ export function startTabs(main) {
   /** @param {Event} event */
   function toggled({ target: tab }) {
     if (!(tab instanceof HTMLDetailsElement) || !tab.matches('.tabs > .tab')) return;
-    const others = [...(tab.parentElement?.querySelectorAll(':scope > .tab[open]') ?? [])].filter((other) => other !== tab);
+    const others = [...(tab.parentElement?.querySelectorAll(':scope > .tab[open]') ?? [])].filter(
+      (other) => other !== tab,
+    );
     if (tab.open) for (const other of others) other.removeAttribute('open');
     else tab.open = others.length === 0;
   }

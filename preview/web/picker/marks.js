@@ -36,7 +36,10 @@ export function boxOf(target) {
   let shown = elementOf(target);
   const own = target.getBoundingClientRect();
   if (own.height && shown?.checkVisibility()) return own;
-  while (shown && !shown.checkVisibility()) shown = parentOf(shown);
+  for (; shown && !shown.checkVisibility(); shown = parentOf(shown)) {
+    const title = shown.matches('.tab:not([open])') ? shown.firstElementChild : null;
+    if (title?.checkVisibility()) return title.getBoundingClientRect();
+  }
   return (shown ?? target).getBoundingClientRect();
 }
 
