@@ -15,7 +15,8 @@ type draft struct {
 	target, region Range
 	verbatim       bool
 	parts          []part
-	targets        map[int]string // the new address of each link whose text is its address
+	chips          map[string]part // the syntax in the target, by its text
+	targets        map[int]string  // the new address of each link whose text is its address
 }
 
 type role uint8
@@ -45,7 +46,7 @@ type part struct {
 }
 
 func (d *Document) newDraft(r Range) *draft {
-	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r), targets: map[int]string{}}
+	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r), targets: map[int]string{}, chips: map[string]part{}}
 	for _, at := range [...]int{r.Start, max(r.Start, r.End-1)} {
 		line := d.lineAt(at)
 		if id := d.blockOf(d.innermost(Range{at, at})); id >= 0 {

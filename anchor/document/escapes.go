@@ -94,7 +94,7 @@ func escapeForPython(text string) string {
 		}
 		isApart := strings.HasSuffix(before, " ") && next == ' '
 		switch c {
-		case '`', '{':
+		case '`', '{', '}': // An attribute list earlier on the line would reach up to the brace.
 			return true
 		case '*':
 			return !isApart

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // A dialect's own syntax is structure, which no rewording may change, escape or drop. Each element that is made of such
@@ -49,7 +50,7 @@ func (m *markdownReader) chip(n *dialect.Verbatim) {
 	} else if id >= 0 {
 		m.markSyntax(rangeOf(n.Span))
 	}
-	m.write("", n.Start, n.End)
+	m.write(strings.ReplaceAll(m.textOf(n.Span), "\x00", "\uFFFD"), n.Start, n.End) // as a whole, which nothing can cut
 	m.close(id, n.End)
 }
 
@@ -74,6 +75,27 @@ func (m *markdownReader) verbatimBlock(n *dialect.Verbatim) {
 	m.pop()
 	m.code(m.openBlock(tagSourceCode, n.Start), "jsx", []text.Segment{text.NewSegment(n.Start, n.End)})
 	m.closeBlock(id, n.End)
+}
+
+func (d *Document) isChip(id int) bool {
+	return id >= 0 && d.nodes[id].has(fixed) && !d.nodes[id].has(block)
+}
+
+// withChips makes one token of each run in a wording's tokens that reads as one of the target's chips.
+func (w *draft) withChips(tokens []string) []string {
+	for _, p := range w.parts {
+		if !p.chosen || p.role != words || !w.isChip(p.node) {
+			continue
+		}
+		w.chips[p.text] = p
+		want := diff.Split(collapse(p.text))
+		for i := 0; i+len(want) <= len(tokens); i++ {
+			if slices.EqualFunc(tokens[i:i+len(want)], want, func(a, b string) bool { return a == b || isBlank(a) && isBlank(b) }) {
+				tokens = slices.Replace(tokens, i, i+len(want), p.text)
+			}
+		}
+	}
+	return tokens
 }
 
 // syntaxOutside lists the syntax of all elements but those in some blocks.

@@ -157,7 +157,7 @@ func (w *draft) reword(text string, moveMarkers bool) error {
 	if len(chosen) == 0 {
 		return w.insertAlone(text)
 	}
-	after := cutAlike(diff.Split(text), before, func(i int) int { return w.depth(w.parts[chosen[i]].node) })
+	after := cutAlike(w.withChips(diff.Split(text)), before, func(i int) int { return w.depth(w.parts[chosen[i]].node) })
 	changes := changes(before, after, func(i int, token string) bool {
 		switch p := &w.parts[chosen[i]]; {
 		case p.text == token:
@@ -240,9 +240,15 @@ func (w *draft) replace(chosen []int, c change, added []string) error {
 
 // insert adds tokens before part i. first is the place of the first of them in the new wording.
 func (w *draft) insert(i int, tokens []string, first, node int) {
+	if w.isChip(node) {
+		node = int(w.nodes[node].parent)
+	}
 	added := make([]part, len(tokens))
 	for n, token := range tokens {
 		added[n] = part{role: fresh, source: token, text: token, node: node, token: first + n + 1}
+		if chip, ok := w.chips[token]; ok { // It has moved.
+			added[n].role, added[n].source, added[n].node = words, chip.source, chip.node
+		}
 	}
 	w.parts = slices.Insert(w.parts, i, added...)
 }

@@ -50,18 +50,14 @@ async function checkSuggestions(t, { extension, source, read, isProse, count }) 
   );
   const added = await ws.run(['add', '--stdin'], { input: lines.join('\n') });
   assert.equal(added.code, 0, added.stderr);
-  const { stderr } = await ws.run(['apply', '--all']);
-  const refused = await ws.list();
-  t.diagnostic(`${lines.length - refused.length} of ${lines.length} suggestions applied`);
-  assert.ok(refused.length <= lines.length / 100, stderr);
+  await ws.sidenote('apply', '--all');
+  assert.deepEqual(await ws.list(), []);
 
   const results = read(cases.map(({ file }) => ws.read(file).replaceAll('\r\n', '\n')));
-  for (const [index, { file, reword }] of cases.entries()) {
-    const applied = (text) =>
-      quotes.includes(text) && !refused.some((thread) => thread.file === file && thread.after === reword(text));
+  for (const [index, { reword }] of cases.entries()) {
     assert.deepEqual(results[index], {
       ...before,
-      texts: before.texts.map((text) => (applied(text) ? reword(text) : text)),
+      texts: before.texts.map((text) => (quotes.includes(text) ? reword(text) : text)),
     });
   }
 }

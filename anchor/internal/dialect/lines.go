@@ -132,9 +132,10 @@ func (pipesInCode) Transform(n *ast.Paragraph, reader text.Reader, pc parser.Con
 	for _, segment := range n.Source() {
 		line := reader.Source()[segment.Start:segment.Stop]
 		for at := 0; at < len(line) && len(n.Source()) > 1; at++ {
-			if line[at] == '\\' {
+			switch line[at] {
+			case '\\':
 				at++
-			} else if line[at] == '`' {
+			case '`':
 				ticks := line[at : len(line)-len(bytes.TrimLeft(line[at:], "`"))]
 				code, _, closed := bytes.Cut(line[at+len(ticks):], ticks)
 				looked(pc, segment.Start+at, segment.Start+at+len(code))
