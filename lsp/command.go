@@ -28,26 +28,28 @@ const (
 )
 
 var commands = map[string]func(*call) (any, error){
-	commandApply:        onThread((*call).apply),
-	commandApplyAll:     (*call).applyAll,
-	commandAskAgent:     (*call).askAgent,
-	commandHandOver:     onThread((*call).handOver),
-	commandMove:         (*call).move,
-	commandOpenPreview:  (*call).openPreview,
-	commandReject:       onThread((*call).reject),
-	commandResolve:      onThread((*call).resolve),
-	commandSend:         (*call).sendBatch,
-	"sidenote.approve":  (*call).approve,
-	"sidenote.comment":  (*call).comment,
-	"sidenote.delete":   onThread((*call).delete),
-	"sidenote.edit":     onThread((*call).edit),
-	"sidenote.reopen":   onThread((*call).reopen),
-	"sidenote.reply":    onThread((*call).reply),
-	"sidenote.select":   (*call).selection,
-	"sidenote.sendFile": (*call).sendFile,
-	"sidenote.undo":     onThread((*call).undo),
-	"sidenote.share":    (*call).share,
-	"sidenote.threads":  (*call).threads,
+	commandApply:            onThread((*call).apply),
+	commandApplyAll:         (*call).applyAll,
+	commandAskAgent:         (*call).askAgent,
+	commandHandOver:         onThread((*call).handOver),
+	commandMove:             (*call).move,
+	commandOpenPreview:      (*call).openPreview,
+	commandReject:           onThread((*call).reject),
+	commandResolve:          onThread((*call).resolve),
+	commandSend:             (*call).sendBatch,
+	"sidenote.approve":      (*call).approve,
+	"sidenote.comment":      (*call).comment,
+	"sidenote.delete":       onThread((*call).delete),
+	"sidenote.edit":         onThread((*call).edit),
+	"sidenote.reopen":       onThread((*call).reopen),
+	"sidenote.reply":        onThread((*call).reply),
+	"sidenote.select":       (*call).selection,
+	"sidenote.sendFile":     (*call).sendFile,
+	"sidenote.undo":         onThread((*call).undo),
+	"sidenote.share":        (*call).share,
+	"sidenote.pullReview":   (*call).pullReview,
+	"sidenote.handImported": (*call).handImported,
+	"sidenote.threads":      (*call).threads,
 }
 
 // arguments are a command's second argument. The first is a document's URI. Both are optional.
@@ -59,6 +61,7 @@ type arguments struct {
 	Comment  string          `json:"comment,omitempty"`
 	Suggest  *string         `json:"suggest,omitempty"`
 	For      queue.Party     `json:"for,omitempty"`
+	Number   int             `json:"number,omitempty"` // of a pull request
 }
 
 func command(title, name string, u documentURI, args arguments) protocol.Command {

@@ -42,6 +42,9 @@ func (s *server) Hover(ctx context.Context, p *protocol.HoverParams) (*protocol.
 			m.speech(name(reply.Author), when(reply.Timestamp), reply.Comment)
 		}
 		m.text(audience(t))
+		if t.Origin != nil {
+			m.text("On the pull request: " + t.Origin.URL)
+		}
 	}
 	if more := len(threads) - maxThreadsAtOnce; more > 0 {
 		m.rule()

@@ -99,6 +99,14 @@ var mention = regexp.MustCompile(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+
 // PlainMentions returns a text with each mention as a person reads it: @label.
 func PlainMentions(text string) string { return mention.ReplaceAllString(text, "@$1") }
 
+// ReplaceMentions returns a text with each mention as write gives it.
+func ReplaceMentions(text string, write func(Mention) string) string {
+	return mention.ReplaceAllStringFunc(text, func(whole string) string {
+		m := mention.FindStringSubmatch(whole)
+		return write(Mention{Label: m[1], Email: m[2]})
+	})
+}
+
 // Mentions returns the people named in the comment and its replies, each once.
 func (t Thread) Mentions() []Mention {
 	var found []Mention

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,13 +20,21 @@ import (
 func newListCommand(a *app) *cobra.Command {
 	var filter handoff.Filter
 	var asJSON bool
+	var format string
 	cmd := &cobra.Command{
 		Use:   "list [PATH...]",
 		Short: "List the open threads, where they are now",
 		Example: `  sidenote list
   sidenote list docs --for human
-  sidenote list plan.md --all --json`,
+  sidenote list plan.md --all --json
+  sidenote list --for human --format markdown`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if asJSON {
+				format = "json"
+			}
+			if !slices.Contains([]string{"text", "json", "markdown", "rdjsonl"}, format) {
+				return fmt.Errorf("a format is text, json, markdown or rdjsonl, not %q", format)
+			}
 			ws, files, err := a.files(paths...)
 			if err != nil {
 				return err
@@ -41,7 +50,7 @@ func newListCommand(a *app) *cobra.Command {
 					fmt.Fprintf(cmd.ErrOrStderr(), "%s is a workspace of its own: list its comments from there.\n", pathFromHere(ws)(dir))
 				}
 			}
-			if listing.Warnings = nil; asJSON {
+			if listing.Warnings = nil; format == "json" {
 				return printJSON(cmd.OutOrStdout(), listing)
 			}
 			if len(listing.Threads) == 0 {
@@ -49,6 +58,13 @@ func newListCommand(a *app) *cobra.Command {
 			}
 			if listing.SetAside > 0 && !filter.Everywhere {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Set aside, as on another branch: %s. See --everywhere.\n", handoff.Count(listing.SetAside, "thread"))
+			}
+			if format == "rdjsonl" {
+				return listing.WriteDiagnostics(cmd.OutOrStdout())
+			}
+			if format == "markdown" {
+				_, err := fmt.Fprint(cmd.OutOrStdout(), listing.Markdown())
+				return err
 			}
 			path := pathFromHere(ws)
 			for _, t := range listing.Threads {
@@ -62,6 +78,8 @@ func newListCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&filter.Mentions, "mentions", "", "only threads that mention this `EMAIL`")
 	cmd.Flags().BoolVar(&filter.Everywhere, "everywhere", false, "include threads that are set aside, as on another branch")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().StringVar(&format, "format", "text", "print `text`, json, markdown to paste, or rdjsonl for reviewdog")
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	return cmd
 }
 
@@ -92,11 +110,7 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	terminal.Print(out, terminal.Faint, " ["+strings.Join(strings.Fields(strings.Join(tags, " ")), " ")+"]")
 	fmt.Fprintln(out)
 
-	detail := func(label, text string) {
-		for line := range strings.Lines(label + text) {
-			fmt.Fprintln(out, "   ", strings.TrimRight(line, "\r\n"))
-		}
-	}
+	detail := func(label, text string) { printIndented(out, label+text) }
 	detail("", rest)
 	printSubject(t, detail)
 	for _, candidate := range t.Anchor.Candidates {
@@ -117,6 +131,16 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	}
 	for _, reply := range t.Replies {
 		detail(cmp.Or(reply.Author.Name, string(reply.Author.Kind))+": ", queue.PlainMentions(reply.Comment))
+	}
+	if t.Origin != nil {
+		detail("", t.Origin.URL)
+	}
+}
+
+// printIndented sets a text off, so that none of it can pass for a line of ours.
+func printIndented(out io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(out, "   ", strings.TrimRight(line, "\r\n"))
 	}
 }
 

@@ -41,6 +41,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 		newApproveCommand(a),
 		newPlansCommand(a),
 		newShareCommand(a),
+		newPRCommand(a),
 		newCancelCommand(a),
 		newEndCommand(a),
 		newSummaryCommand(a),

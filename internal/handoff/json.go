@@ -47,6 +47,8 @@ type ThreadJSON struct {
 	Anchor AnchorJSON   `json:"anchor"`
 	Page   *PageJSON    `json:"page,omitempty"`
 	Visual *view.Visual `json:"visual,omitempty"`
+
+	view *view.View
 }
 
 // OriginJSON is where a thread is on a pull request.
@@ -117,7 +119,7 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 		ID: t.ID, File: t.File, Type: t.Type, Scope: t.Scope, Old: t.Old, Comment: t.Comment, Author: t.Author,
 		Timestamp: Timestamp(t.Created), Status: "open", ResolutionTarget: t.For,
 		Mentions: append([]queue.Mention{}, t.Mentions()...), Replies: []ReplyJSON{},
-		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared,
+		Anchor: anchorJSON(v, t), Visual: t.VisualIn(v.Doc), Shared: t.Shared, view: v,
 	}
 	if t.Origin != nil {
 		out.Origin = &OriginJSON{t.Origin.URL, t.Origin.ID}

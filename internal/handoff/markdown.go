@@ -82,19 +82,17 @@ func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func quoted(text string) string { return strconv.QuoteToGraphic(text) }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func (p *prose) quote(text string) {
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(lineEnds.Replace(text)) {
 		p.line("> %s", strings.TrimSuffix(line, "\n"))
 	}
 	p.line("")
 }
 
 func (p *prose) fence(text string) {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	p.line("%s\n%s\n%s\n", fence, text, fence)
+	p.line("%s\n", Fenced("", text+"\n"))
 }
 
 func (p *prose) target(t Target) {

@@ -10,6 +10,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -39,6 +40,13 @@ func (c Captures) KeepPasted(ctx context.Context, picture []byte) (string, error
 	sum := sha256.Sum256(picture)
 	name := fmt.Sprintf("%s/%x.png", pasted, sum[:16])
 	return path.Join(state.Name, name), c.dir.Locked(ctx, func(tx *state.Tx) error { return tx.Write(name, string(picture)) })
+}
+
+var pastedPicture = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`!\[[^\]]*\]\(` + pastedPath.String() + `\)`) })
+
+// WithoutPasted returns a comment with some words in place of each pasted picture.
+func WithoutPasted(comment, words string) string {
+	return pastedPicture().ReplaceAllLiteralString(comment, words)
 }
 
 // IsPasted reports whether an address is the path of a pasted picture.

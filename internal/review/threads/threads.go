@@ -190,9 +190,17 @@ func rejection(source string) string {
 
 // HandTo says who must resolve a thread.
 func (ts Threads) HandTo(ctx context.Context, by queue.Author, key store.Key, party queue.Party) error {
-	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if t.For == party {
-			return nil, nil
+	return ts.HandAllTo(ctx, by, []store.Key{key}, party)
+}
+
+// HandAllTo is HandTo for many threads, in one commit.
+func (ts Threads) HandAllTo(ctx context.Context, by queue.Author, keys []store.Key, party queue.Party) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	return ts.store.ChangeAll(ctx, by, keys, func(t store.Thread) ([]queue.Record, error) {
+		if err := t.CheckListed(); err != nil || t.For == party {
+			return nil, err
 		}
 		return []queue.Record{{Kind: queue.KindRoute, For: party}}, cmp.Or(store.CheckParty(party), ts.May(by, TakeOver)(t.Key(), t.Thread))
 	})

@@ -1,0 +1,214 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/github/api"
+	"github.com/sidenote-lsp/sidenote/internal/handoff"
+)
+
+// begunHere is the body of a pending review that Sidenote began. Submitting replaces it.
+var begunHere = marker{ID: "pending"}.String()
+
+// A pendingReview is the user's review that is not submitted. GitHub allows one, and it is empty if there is none.
+type pendingReview struct {
+	api.Review
+	ours   []pendingComment // left by a push that did not finish
+	theirs int              // comments that the user wrote on GitHub
+}
+
+type pendingComment struct {
+	api.Comment
+	thread  string
+	isShown bool // GitHub has it on its lines
+}
+
+func pendingIn(said api.Conversation) (pending pendingReview) {
+	if i := slices.IndexFunc(said.Reviews, func(r api.Review) bool { return r.State == api.Pending && r.ViewerDidAuthor }); i >= 0 {
+		pending.Review = said.Reviews[i]
+	}
+	for _, t := range said.Threads {
+		for i, c := range t.Comments.Nodes {
+			switch {
+			case c.State != api.Pending:
+			case parseRemark(c.Body).ID == "":
+				pending.theirs++
+			default:
+				pending.ours = append(pending.ours, pendingComment{c, t.ID, i > 0 || t.IsOnFile() || t.Line > 0})
+			}
+		}
+	}
+	return pending
+}
+
+func (r pendingReview) message() string { return parseRemark(r.Body).comment }
+
+// describe says what the user has written in the review on GitHub, or returns "" if it is all Sidenote's.
+func (r pendingReview) describe() string {
+	if r.ID == "" || strings.TrimSpace(r.Body) == begunHere && r.theirs == 0 {
+		return ""
+	}
+	text := "You have a pending review on GitHub, with " + handoff.Count(r.theirs, "comment")
+	if r.message() != "" {
+		text += " and a message"
+	}
+	return text + "."
+}
+
+// Pushed is what a push did.
+type Pushed struct {
+	// URL is that of the review, or else of the pull request.
+	URL      string   `json:"url"`
+	Summary  string   `json:"summary"`
+	Warnings []string `json:"warnings"`
+}
+
+// Push publishes one review, and then the resolves. If it fails or is killed, running it again finishes it.
+func (p *PullRequest) Push(ctx context.Context, wishes Wishes) (Pushed, error) {
+	release, err := p.w.Claim("push")
+	if err != nil {
+		return Pushed{}, err
+	}
+	defer release()
+	d, err := p.Preview(ctx, wishes)
+	switch {
+	case err != nil:
+		return Pushed{}, err
+	case wishes.Shown != "" && wishes.Shown != d.Digest:
+		return Pushed{}, errors.New("the review or the pull request has changed since the preview, so nothing was published; look at it again")
+	case d.Verdict != "" && d.Pending != "" && !wishes.WithPending:
+		return Pushed{}, errors.New(d.Pending + " Nothing was published. Submit or discard it there, or pass --with-pending to submit it with this one")
+	}
+	pushed := Pushed{URL: d.URL, Summary: d.summary(), Warnings: []string{}}
+	if d.Verdict != "" {
+		if pushed.URL, err = p.submit(ctx, d, &pushed.Warnings); err != nil {
+			return pushed, err
+		}
+	}
+	var failures []error
+	for _, item := range d.Items {
+		if item.Kind == kindResolve || item.Kind == kindReopen {
+			if err := p.client.SetResolved(ctx, item.remote, item.Kind == kindResolve); err != nil {
+				failures = append(failures, fmt.Errorf("cannot %s %s: %w", item.Kind, item.Where, err))
+				if _, isOwn := errors.AsType[*api.Refusal](err); !isOwn {
+					break
+				}
+			}
+		}
+	}
+	if err := errors.Join(append(failures, p.confirm(ctx, d))...); err != nil && d.Verdict != "" {
+		return pushed, fmt.Errorf("the review is published at %s, but not all is done:\n%w", pushed.URL, err)
+	} else if err != nil {
+		return pushed, err
+	}
+	return pushed, nil
+}
+
+// submit fills the pending review with what it lacks, and publishes it.
+func (p *PullRequest) submit(ctx context.Context, d *Draft, warnings *[]string) (url string, err error) {
+	review, err := p.resume(ctx, d)
+	if err != nil {
+		return "", err
+	}
+	comments := slices.DeleteFunc(slices.Clone(d.Items), func(item Item) bool { return item.body == "" })
+	threads := map[string]string{} // GitHub's id of each new one
+	for i, item := range comments {
+		if at := slices.IndexFunc(review.ours, item.isIn); at >= 0 {
+			threads[item.thread] = review.ours[at].thread
+			continue
+		}
+		p.progress(fmt.Sprintf("Adding %d of %d: %s", i+1, len(comments), item.Where))
+		if item.Kind == kindReply {
+			err = p.client.AddReply(ctx, review.ID, cmp.Or(item.remote, threads[item.thread]), item.body)
+		} else if threads[item.thread], err = p.client.AddThread(ctx, review.ID, item.file, item.lines, item.body); errors.Is(err, api.ErrOutsideDiff) {
+			*warnings = append(*warnings, item.Where+": GitHub refused these lines, so the comment is on the file")
+			threads[item.thread], err = p.client.AddThread(ctx, review.ID, item.file, api.Lines{}, item.onFile)
+		}
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", item.Where, err)
+		}
+	}
+	url, err = p.client.Submit(ctx, review.ID, verdicts[d.Verdict].event, paragraphs(review.message(), d.Message))
+	return webAddress(url), err
+}
+
+func (item Item) isIn(c pendingComment) bool {
+	body := withLF(c.Body)
+	return c.isShown && (body == item.body || body == item.onFile)
+}
+
+// resume returns a pending review of the head that holds, of Sidenote's comments, only some of the draft's.
+func (p *PullRequest) resume(ctx context.Context, d *Draft) (review pendingReview, err error) {
+	review = d.begun
+	isStale := func(c pendingComment) bool {
+		return !slices.ContainsFunc(d.Items, func(item Item) bool { return item.isIn(c) })
+	}
+	isOld := review.ID != "" && cmp.Or(review.Commit.OID, p.HeadRefOID) != p.HeadRefOID
+	switch {
+	case d.Pending != "" && isOld:
+		return review, errors.New("your pending review on GitHub is of an earlier commit, so nothing was published; submit or discard it there")
+	case d.Pending != "":
+		for _, c := range slices.Backward(review.ours) {
+			if isStale(c) && err == nil {
+				err = p.client.DeleteComment(ctx, c.ID)
+			}
+		}
+		return review, err
+	case isOld || slices.ContainsFunc(review.ours, isStale):
+		if err := p.client.Discard(ctx, review.ID); err != nil {
+			return review, err
+		}
+	case review.ID != "":
+		return review, nil
+	}
+	id, err := p.client.Begin(ctx, p.ID, p.HeadRefOID, begunHere)
+	return pendingReview{Review: api.Review{ID: id}}, err
+}
+
+// confirm ties the threads here to what GitHub now shows, and names any comment that it took and then dropped.
+func (p *PullRequest) confirm(ctx context.Context, d *Draft) error {
+	if _, err := p.pull(ctx, false); err != nil {
+		return err
+	}
+	all, err := p.w.Store.Ever()
+	published := map[string]bool{}
+	for _, t := range all {
+		published[t.ID] = published[t.ID] || t.Origin != nil || t.Deleted
+		for _, reply := range t.Replies {
+			published[reply.ID] = published[reply.ID] || reply.Origin != nil
+		}
+	}
+	for _, item := range d.Items {
+		if item.id != "" && !published[item.id] {
+			err = errors.Join(err, fmt.Errorf("%s: GitHub does not show this %s; it is still here, and the next push tries again", item.Where, item.Kind))
+		}
+	}
+	return err
+}
+
+func (d *Draft) summary() string {
+	if d.IsEmpty() {
+		return fmt.Sprintf("Nothing to publish on pull request %d.", d.Number)
+	}
+	counts := map[string]int{}
+	for _, item := range d.Items {
+		counts[item.Kind]++
+	}
+	var parts []string
+	if what := map[string]string{"comment": "a review", "approve": "an approval", "request-changes": "a request for changes"}[d.Verdict]; what != "" {
+		parts = append(parts, what)
+	}
+	for _, noun := range [][3]string{
+		{kindComment, "comment", "comments"}, {kindReply, "reply", "replies"}, {kindResolve, "resolve", "resolves"}, {kindReopen, "reopening", "reopenings"},
+	} {
+		if n := counts[noun[0]]; n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", noun[min(n, 2)]))
+		}
+	}
+	return fmt.Sprintf("Published on pull request %d: %s.", d.Number, strings.Join(parts, ", "))
+}
