@@ -23,6 +23,9 @@ linters:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/mcp, desc: no face imports another }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/setup, desc: no face imports another }
             - { pkg: github.com/sidenote-lsp/sidenote/internal/hook, desc: no face imports another }
+        github-is-for-people:
+          files: ["$all", "!$test", "!**/cmd/sidenote/**", "!**/preview/**", "!**/lsp/**", "!**/internal/github/**"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/github, desc: no tool for agents pulls or publishes }]
         review-is-below-handoff:
           files: ["**/internal/review/**", "!$test"]
           deny:

@@ -29,7 +29,11 @@ test('every kind of thread lands on its text, through later commits and edits', 
   hub.comment(pull, 'bob', { path: 'notes/moved.md', side: 'LEFT', line: 5, body: 'Was right.' });
   hub.comment(pull, 'bob', { path: 'cart.go', body: 'Needs tests.' }).resolved = true;
   const twin = lineOf(AFTER['cart.go'], 'return err', 1);
-  hub.comment(pull, 'bob', { path: 'cart.go', line: twin, body: 'Wrap it.\r\n```suggestion\r\n\t\treturn wrap(err)\r\n```' });
+  hub.comment(pull, 'bob', {
+    path: 'cart.go',
+    line: twin,
+    body: 'Wrap it.\r\n```suggestion\r\n\t\treturn wrap(err)\r\n```',
+  });
   hub.comment(pull, 'cy', on(plan, 'Tell the press', { body: '```suggestion\n```' }));
   hub.comment(pull, 'ada', on(plan, 'in spring', { body: 'My draft' }), hub.review(pull, 'ada', 'PENDING'));
   hub.review(pull, 'bob', 'CHANGES_REQUESTED', 'Two things.\x1b[2J');
@@ -75,7 +79,8 @@ test('every kind of thread lands on its text, through later commits and edits', 
 
 test('without its commit a thread is found by its hunk, and never on a look-alike', async (t) => {
   const { ws, hub, pull } = await start(t);
-  const lost = (line, body) => Object.assign(hub.comment(pull, 'bob', { path: 'cart.go', line, body }), { commit: 'f'.repeat(40) });
+  const lost = (line, body) =>
+    Object.assign(hub.comment(pull, 'bob', { path: 'cart.go', line, body }), { commit: 'f'.repeat(40) });
   lost(lineOf(AFTER['cart.go'], 'return err', 1), 'Second.\n```suggestion\n\t\treturn nil\n```');
   const hunk = '@@ -1,2 +1,3 @@\n func refund() error {\n+\tif err := undo(); err != nil {\n+\t\treturn err';
   hub.plant(pull, 'bob', { file: 'cart.go', line: 3, commit: null, hunk, body: 'Gone.' });
@@ -118,7 +123,10 @@ test('all pages come, edits and deletions follow, and what changed only here sta
   assert.match(await ws.sidenote('pr', 'pull'), /0 new threads, 5 updated, 2 deleted/);
   threads = await byComment(ws);
   assert.ok(threads['Thread 0, reworded'] && !threads['Thread 0'] && !threads['Thread 1']);
-  assert.deepEqual(threads.Long.replies.slice(0, 2).map(({ comment }) => comment), ['Reply 0, reworded', 'Reply 2']);
+  assert.deepEqual(
+    threads.Long.replies.slice(0, 2).map(({ comment }) => comment),
+    ['Reply 0, reworded', 'Reply 2'],
+  );
   assert.equal(threads['Thread 2'].replies[0].comment, 'Not published yet.');
   assert.deepEqual([threads['Thread 3'].status, threads['Thread 4'].status], ['resolved', 'resolved']);
   assert.equal(threads['(Deleted on GitHub.)'].replies[0].comment, 'I stay.');
@@ -159,7 +167,10 @@ test('the agent reads what a stranger wrote only once it is handed over', async 
   await ws.sidenote('send');
   const batch = JSON.parse(await ws.sidenote('pull'));
   const imported = batch.targets.flatMap(({ threads }) => threads).filter(({ origin }) => origin);
-  assert.deepEqual(imported.map(({ author, comment }) => [author, comment]), [['eve', 'STRANGER two']]);
+  assert.deepEqual(
+    imported.map(({ author, comment }) => [author, comment]),
+    [['eve', 'STRANGER two']],
+  );
   assert.match(batch.instructions.at(-1), /written on GitHub/);
 });
 
@@ -184,7 +195,10 @@ test('each failure names its cure, and the token goes nowhere else', async (t) =
   const reset = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(Math.floor(Date.now() / 1000) + 3000) };
   const partly = { data: { node: { reviewThreads: { nodes: [] } } }, errors: [{ message: 'Something went wrong' }] };
   for (const [cure, answer] of [
-    [/rate limit.*again after \d\d:\d\d/, { headers: reset, body: { errors: [{ type: 'RATE_LIMITED', message: 'Spent' }] } }],
+    [
+      /rate limit.*again after \d\d:\d\d/,
+      { headers: reset, body: { errors: [{ type: 'RATE_LIMITED', message: 'Spent' }] } },
+    ],
     [/Something went wrong; nothing is lost/, { body: partly }],
     [/not complete/, { body: { data: { node: null } } }],
     [/answered 502 \(token \[token\]\).*try again/, { status: 502, body: { message: 'token secret-of-ada' } }],
@@ -197,7 +211,11 @@ test('each failure names its cure, and the token goes nowhere else', async (t) =
   }
   hub.before = () => {
     hub.before = undefined;
-    return { status: 403, headers: { 'retry-after': '0' }, body: { message: 'You have exceeded a secondary rate limit' } };
+    return {
+      status: 403,
+      headers: { 'retry-after': '0' },
+      body: { message: 'You have exceeded a secondary rate limit' },
+    };
   };
   assert.match(await ws.sidenote('pr', 'pull'), /nothing new/);
 

@@ -49,7 +49,10 @@ test('a review arrives on the lines of the head, and comes back to its phrases i
   assert.match(preview, /1 thread by somebody else\n.*1 thread for the agent\n.*1 thread on files/);
   assert.deepEqual(hub.mutations, []);
   assert.match(await ws.sidenote(...push), /a request for changes, 7 comments/);
-  assert.deepEqual(pull.reviews.map(({ state, body }) => [state, body]), [['CHANGES_REQUESTED', 'Close.']]);
+  assert.deepEqual(
+    pull.reviews.map(({ state, body }) => [state, body]),
+    [['CHANGES_REQUESTED', 'Close.']],
+  );
   assert.doesNotMatch(JSON.stringify(hub.mutations), /PRIVATE|example\.com/);
   const at = (text) => {
     const { side, startLine, line, comments } = saying(pull, text);
@@ -98,7 +101,10 @@ test("a suggestion's fence gives exactly the edit that Accept makes, here and in
   ];
   const ids = await add(ws, ...suggestions, { quote: 'is small', suggest: 'is tight' });
   await ws.sidenote('pr', 'push');
-  assert.equal(shown(saying(pull, ids.at(-1)).comments[0]), '> Line 3: `is small`\n\nSuggested wording:\n\n```\nis tight\n```');
+  assert.equal(
+    shown(saying(pull, ids.at(-1)).comments[0]),
+    '> Line 3: `is small`\n\nSuggested wording:\n\n```\nis tight\n```',
+  );
   const bobs = createWorkspace(t);
   hub.join(bobs, 'bob');
   bobs.git('fetch', '--quiet');
@@ -170,10 +176,16 @@ test('a push that is killed after any request is finished by the next, with noth
   }
   assert.ok(kills > 7, `${kills} runs`);
   assert.deepEqual(said(pull), [['Theirs', 'Answer'], ['Two'], ['One, reworded', 'And more']]);
-  assert.deepEqual(pull.reviews.map(({ state, body }) => [state, body]), [['APPROVED', 'Fine.']]);
+  assert.deepEqual(
+    pull.reviews.map(({ state, body }) => [state, body]),
+    [['APPROVED', 'Fine.']],
+  );
   assert.ok(pull.threads[0].resolved);
   assert.match(await ws.sidenote('pr', 'pull'), /nothing new/);
-  assert.deepEqual((await ws.list('--all')).map(({ replies }) => replies.length), [1, 0, 1]);
+  assert.deepEqual(
+    (await ws.list('--all')).map(({ replies }) => replies.length),
+    [1, 0, 1],
+  );
 });
 
 test('lines that GitHub refuses, in any of its ways, go on the file', async (t) => {
@@ -194,7 +206,10 @@ test("a terminal asks first, the user's pending review is left alone, and a move
   await add(ws, { quote: 'in spring', comment: 'Ours' });
   const pending = hub.review(pull, 'ada', 'PENDING', 'Begun there.');
   hub.comment(pull, 'ada', { path: 'cart.go', line: 4, body: 'Theirs' }, pending);
-  assert.match((await ws.run(['pr', 'push', '--yes'])).stderr, /pending review on GitHub, with 1 comment.*--with-pending/);
+  assert.match(
+    (await ws.run(['pr', 'push', '--yes'])).stderr,
+    /pending review on GitHub, with 1 comment.*--with-pending/,
+  );
 
   const answer = async (text, meanwhile) => {
     const terminal = ws.spawn('script', ['--quiet', '--return', '--command', 'sidenote pr push -m More.', '/dev/null']);
@@ -213,6 +228,10 @@ test("a terminal asks first, the user's pending review is left alone, and a move
   assert.ok(hub.mutations[1].at - hub.mutations[0].at >= 100);
 
   const author = ['-c', 'user.name=Bob', '-c', 'user.email=bob@example.com'];
-  hub.git('update-ref', 'refs/heads/feature', hub.git(...author, 'commit-tree', '-p', 'feature', '-m', 'More', 'feature^{tree}').trim());
+  hub.git(
+    'update-ref',
+    'refs/heads/feature',
+    hub.git(...author, 'commit-tree', '-p', 'feature', '-m', 'More', 'feature^{tree}').trim(),
+  );
   assert.match((await ws.run(['pr', 'push', '--verdict', 'approve'])).stderr, /has moved to \w{7}.*git pull origin/);
 });

@@ -27,6 +27,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     'review.send': () => sidenote.run('send', active()),
     'review.approve': () => sidenote.run('approve', active()),
     'review.share': () => sidenote.run('share', active()),
+    'review.pull': () => sidenote.run('pullReview', active()),
+    'review.handImported': () => sidenote.run('handImported', active()),
     'review.applyAll': () => sidenote.run('applyAll', active()),
     'review.menu': showMenu,
     'server.restart': () => sidenote.restart(),

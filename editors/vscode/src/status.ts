@@ -26,6 +26,7 @@ export async function showMenu(): Promise<void> {
       { label: '$(list-unordered) List comments', command: 'workbench.action.focusCommentsPanel' },
       { label: '$(replace-all) Apply all suggestions in this file', command: 'sidenote.review.applyAll' },
       { label: "$(organization) Share this file's comments through git", command: 'sidenote.review.share' },
+      { label: "$(git-pull-request) Pull the pull request's review", command: 'sidenote.review.pull' },
       { label: '$(comment-discussion) Open the preview beside the editor', command: 'sidenote.preview.beside' },
       { label: '$(globe) Open the preview in the browser', command: 'sidenote.preview.browser' },
     ],

@@ -87,7 +87,8 @@ export class GitHub {
   /** The hunks of a file, each `{header, lines: [{raw, LEFT, RIGHT}]}`, or undefined if it is not in the change. */
   #hunks(commit, file) {
     const range = `main...${commit}`;
-    const changed = this.git('diff', '--name-status', '-M', '-z', range).match(/R\d+\0[^\0]+\0[^\0]+|\w\0[^\0]+/g) ?? [];
+    const changed =
+      this.git('diff', '--name-status', '-M', '-z', range).match(/R\d+\0[^\0]+\0[^\0]+|\w\0[^\0]+/g) ?? [];
     const names = changed.map((entry) => entry.split('\0').slice(1)).find((both) => both.at(-1) === file);
     if (!names) return undefined;
     const parts = this.git('diff', '-M', '-U3', range, '--', ...names).split(/^(?=@@ )/m);
@@ -104,10 +105,17 @@ export class GitHub {
     const commit = review?.commit ?? this.head(pull);
     const hunks = this.#hunks(commit, file);
     const has = (hunk, on, number) => hunk.lines.findIndex((each) => each[on] === number);
-    const hunk = hunks?.find((each) => has(each, side, line) >= 0 && (!startLine || has(each, startSide, startLine) >= 0));
+    const hunk = hunks?.find(
+      (each) => has(each, side, line) >= 0 && (!startLine || has(each, startSide, startLine) >= 0),
+    );
     if (!hunks || (line && !hunk)) return undefined;
     const shown = hunk ? [hunk.header, ...hunk.lines.slice(0, has(hunk, side, line) + 1).map(({ raw }) => raw)] : [];
-    return this.plant(pull, author, { file, line, startLine, side, startSide, commit, hunk: shown.join('\n'), body }, review);
+    return this.plant(
+      pull,
+      author,
+      { file, line, startLine, side, startSide, commit, hunk: shown.join('\n'), body },
+      review,
+    );
   }
 
   /** Starts a thread with no check. */
@@ -158,7 +166,12 @@ export class GitHub {
     if (!viewer) answer ??= { status: 401, body: { message: 'Bad credentials' } };
     if (!answer) {
       const rootValue = { ...this.#queries(viewer), ...this.#mutations(viewer) };
-      const { data, errors } = await graphql({ schema, rootValue, source: request.query, variableValues: request.variables });
+      const { data, errors } = await graphql({
+        schema,
+        rootValue,
+        source: request.query,
+        variableValues: request.variables,
+      });
       const typed = errors?.map(({ message, path: at, extensions }) => ({ message, path: at, type: extensions.type }));
       answer = { body: { data, errors: typed } };
       await this.after?.(request);
@@ -174,12 +187,22 @@ export class GitHub {
     const common = { id, url, body, author, viewerDidAuthor: node.author === viewer };
     const isSeen = (review) => review?.state !== 'PENDING' || review.author === viewer;
     const seen = (thread) => thread.comments.filter(({ review }) => isSeen(review));
-    const list = (nodes) => (args) => page(nodes.map((each) => this.#view(each, viewer)), args);
+    const list = (nodes) => (args) =>
+      page(
+        nodes.map((each) => this.#view(each, viewer)),
+        args,
+      );
     if (node.kind === 'PRR') return { ...common, state: node.state, commit: { oid: node.commit } };
     if (node.kind === 'PRRC') {
       const { hunk, commit } = node.thread;
       const state = node.review?.state === 'PENDING' ? 'PENDING' : 'SUBMITTED';
-      return { ...common, state, createdAt: node.createdAt, diffHunk: hunk, originalCommit: commit ? { oid: commit } : null };
+      return {
+        ...common,
+        state,
+        createdAt: node.createdAt,
+        diffHunk: hunk,
+        originalCommit: commit ? { oid: commit } : null,
+      };
     }
     if (node.kind === 'PRRT') {
       const isCurrent = () => !node.isLost && node.commit === this.tips[node.pull.ref];
@@ -225,7 +248,10 @@ export class GitHub {
       this.#view(this.pulls[number - 1] ?? refuse('NOT_FOUND', 'Could not resolve to a PullRequest'), viewer);
     const pullRequests = (args) => {
       const found = this.pulls.filter(({ branch }) => branch === args.headRefName).toReversed();
-      return page(found.map((pull) => this.#view(pull, viewer)), args);
+      return page(
+        found.map((pull) => this.#view(pull, viewer)),
+        args,
+      );
     };
     return {
       node: ({ id }) => this.#view(this.#node(id), viewer),
@@ -256,7 +282,8 @@ export class GitHub {
       },
       addPullRequestReviewThread: (input) => {
         const review = pending(input.pullRequestReviewId);
-        if ((input.subjectType === 'FILE') === Boolean(input.line)) refuse('INVALID', 'Give a line, or subjectType FILE');
+        if ((input.subjectType === 'FILE') === Boolean(input.line))
+          refuse('INVALID', 'Give a line, or subjectType FILE');
         if (input.startLine >= input.line) refuse('INVALID', 'The start line must precede the end line');
         let thread = input.line && this.takesNoLines ? undefined : this.comment(review.pull, viewer, input, review);
         if (!thread && this.outside === 'error') refuse('UNPROCESSABLE', 'line must be part of the diff');
@@ -273,7 +300,8 @@ export class GitHub {
       submitPullRequestReview: ({ pullRequestReviewId, event, body }) => {
         const review = pending(pullRequestReviewId);
         const { pull } = review;
-        if (pull.author === viewer && event !== 'COMMENT') refuse('UNPROCESSABLE', 'Can not approve your own pull request');
+        if (pull.author === viewer && event !== 'COMMENT')
+          refuse('UNPROCESSABLE', 'Can not approve your own pull request');
         this.remove(pull, ({ thread }) => thread.isLost);
         const isEmpty = !body && !pull.threads.some(({ comments }) => comments.some((each) => each.review === review));
         if (isEmpty && event !== 'APPROVE') refuse('UNPROCESSABLE', 'You need to leave a comment');

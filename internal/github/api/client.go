@@ -45,7 +45,7 @@ type Client struct {
 
 // Connect finds the token for a repository. It makes no request yet.
 func Connect(r Repository) (*Client, error) {
-	c := &Client{Repository: r, line: &line{host: r.Host}}
+	c := &Client{Repository: r, line: &line{network: http.DefaultTransport, host: r.Host}}
 	var err error
 	if c.pause, err = time.ParseDuration(cmp.Or(os.Getenv(pauseVariable), "1s")); err != nil {
 		return nil, fmt.Errorf("%s: %w", pauseVariable, err)
@@ -84,6 +84,7 @@ func (c *Client) logIn() string {
 
 // A line carries requests to the endpoint, and keeps the headers of the last reply, which say when a rate limit ends.
 type line struct {
+	network  http.RoundTripper
 	endpoint *url.URL // nil for the host's own
 	host     string
 	headers  http.Header
@@ -107,7 +108,7 @@ func (l *line) RoundTrip(request *http.Request) (*http.Response, error) {
 		request = request.Clone(request.Context())
 		request.URL, request.Host = l.endpoint, l.endpoint.Host
 	}
-	reply, err := http.DefaultTransport.RoundTrip(request)
+	reply, err := l.network.RoundTrip(request)
 	if l.headers = nil; err == nil {
 		l.headers, reply.Body = reply.Header, http.MaxBytesReader(nil, counted{reply.Body, &l.read}, maxReply)
 	}

@@ -47,6 +47,7 @@ local subcommands = {}
 local WORDS = {
   apply = { 'all' },
   cancel = {},
+  hand = {},
   list = {},
   more = {},
   preview = {},
@@ -118,6 +119,17 @@ end
 
 function subcommands.share(call)
   client.execute(call.bufnr, 'share')
+end
+
+function subcommands.pull(call)
+  if not call.text:match('^%d*$') then
+    return client.notify(('"%s" is not the number of a pull request'):format(call.text), vim.log.levels.ERROR)
+  end
+  client.execute(call.bufnr, 'pullReview', call.text ~= '' and { number = tonumber(call.text) } or nil)
+end
+
+function subcommands.hand(call)
+  client.execute(call.bufnr, 'handImported')
 end
 
 function subcommands.cancel()
