@@ -12,7 +12,7 @@ import (
 func TestRepliesAreAmendedAndKnowTheirAudience(t *testing.T) {
 	records := []queue.Record{
 		{Kind: queue.KindComment, Entry: &queue.Entry{ID: "a"}, Comment: new("Why?"), For: queue.Human, Origin: &queue.Origin{ID: "T1"}},
-		{Kind: queue.KindReply, RID: "first", Comment: new("Becuase.")},
+		{Kind: queue.KindReply, RID: "first", Comment: new("Becos.")},
 		{Kind: queue.KindReply, RID: "second", Comment: new("Wrong thread.")},
 		{Kind: queue.KindAmend, Reply: "first", Comment: new("Because.")},
 		{Kind: queue.KindAmend, Reply: "first", Origin: &queue.Origin{ID: "C2"}},

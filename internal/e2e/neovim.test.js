@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { openPullRequest } from './support/github.js';
 import { createWorkspace, eventually, REPO, USER, waitFor } from './support/index.js';
 import { NEOVIMS, Neovim } from './support/neovim.js';
 
@@ -219,6 +220,23 @@ for (const program of NEOVIMS) {
       await waitFor('the agent to start', async () => existsSync(started) && (await working()));
       await nvim.keys(':Sidenote cancel<CR>');
       await waitFor('the agent to stop', async () => !(await working()));
+    });
+
+    test("pulls a pull request's review onto unsaved text, and applies its suggestion", async (t) => {
+      const workspace = createWorkspace(t, { 'main.py': 'print(1)\n' });
+      const { hub, pull } = await openPullRequest(workspace, { 'main.py': 'print(1)\nprint(2)\n' });
+      hub.comment(pull, 'bob', { path: 'main.py', line: 2, body: 'Three?\n```suggestion\nprint(3)\n```' });
+      hub.review(pull, 'bob', 'APPROVED', 'Nice.');
+      const nvim = await Neovim.start(workspace, program, 'main.py');
+      await nvim.attached();
+      await nvim.keys('ggO# Unsaved<Esc>:Sidenote pull<CR>');
+      await nvim.message(/1 new thread[\s\S]*bob approved: “Nice.”/);
+      await nvim.keys(':Sidenote hand<CR>');
+      await nvim.message(/Handed 1 thread/);
+      const diagnostic = await waitFor('the thread', async () => (await nvim.diagnostics())[0]);
+      assert.deepEqual([diagnostic.line, diagnostic.text], [3, 'print(2)']);
+      await nvim.codeAction(diagnostic, /^Apply/);
+      await eventually(async () => assert.equal(await nvim.text(), '# Unsaved\nprint(1)\nprint(3)\n'));
     });
 
     const health = (nvim) =>

@@ -1,6 +1,7 @@
 // The extension in real VS Code. code-server runs it on a remote extension host, behind a path prefix.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { GitHub } from './support/github.js';
 import { BINARY, createWorkspace, eventually, launchBrowser, waitFor } from './support/index.js';
 import { inView, ReviewPage } from './support/review-page.js';
 import { START_TIMEOUT_MS, VSCode } from './support/vscode.js';
@@ -14,6 +15,7 @@ test('VS Code', async (t) => {
     'page.html': '<!doctype html>\n<h1>A web page</h1>\n<p>With a paragraph.</p>\n',
     '.vscode/settings.json': JSON.stringify({ 'sidenote.agentCommand': ['echo', 'x'], 'sidenote.path': BINARY }),
   });
+  const hub = await GitHub.start(workspace);
   const browser = await launchBrowser();
   t.after(() => browser.close());
   const code = await VSCode.start(workspace, browser, 'plan.md', { 'sidenote.path': 'no-such-sidenote' });
@@ -214,5 +216,18 @@ test('VS Code', async (t) => {
     await code.notification(/Shared \d+ threads on roadmap.md. Whoever can read/).waitFor();
     const shared = (await workspace.list()).map((thread) => thread.shared);
     assert.deepEqual(shared, [false, true, true, true]);
+  });
+
+  await t.test("pulls a pull request's review", async () => {
+    workspace.git('commit', '--quiet', '--allow-empty', '--message=Start');
+    workspace.git('switch', '--quiet', '--create', 'feature');
+    workspace.git('add', 'roadmap.md');
+    workspace.git('commit', '--quiet', '--message=Plan');
+    workspace.git('push', '--quiet', 'origin', 'main', 'feature');
+    const open = (await workspace.list()).length;
+    hub.comment(hub.open('feature'), 'bob', { path: 'roadmap.md', line: 1, body: 'A better title?' });
+    await code.command("Sidenote: Pull the Pull Request's Review");
+    await code.notification(/Pull request 1: 1 new thread/).waitFor();
+    await code.counts(open + 1);
   });
 });

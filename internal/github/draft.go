@@ -226,7 +226,7 @@ func (d *drafter) follow(v *view.View, t view.Thread, in *incoming) {
 		item.Kind, isMine = kindResolve, d.isMine(*t.ResolvedBy)
 	}
 	isUnread := func(c comment) bool {
-		return !c.ViewerDidAuthor && !slices.ContainsFunc(t.Replies, func(r queue.Reply) bool { return r.Origin != nil && r.Origin.ID == c.Comment.ID })
+		return !c.ViewerDidAuthor && !slices.ContainsFunc(t.Replies, func(r queue.Reply) bool { return r.Origin != nil && r.Origin.ID == c.ID })
 	}
 	switch {
 	case !isMine && !d.isNamed(t):
@@ -248,7 +248,7 @@ func firstLine(text string) string {
 func (d *drafter) addReplies(t view.Thread, item Item, in *incoming) {
 	isHeld := false
 	for _, reply := range t.Replies {
-		isThere := func(c comment) bool { return c.marker.ID == reply.ID && c.isCopyOf(reply.Comment) }
+		isThere := func(c comment) bool { return c.Local == reply.ID && c.isCopyOf(reply.Comment) }
 		switch {
 		case reply.Origin != nil || reply.ID == "" || in != nil && slices.ContainsFunc(in.comments, isThere):
 		case !d.isNamed(t) && (t.For != queue.Human || reply.For != queue.Human || !d.isMine(reply.Author)):
@@ -256,7 +256,7 @@ func (d *drafter) addReplies(t view.Thread, item Item, in *incoming) {
 		case in != nil && !in.ViewerCanReply:
 			d.Kept = append(d.Kept, item.Where+": GitHub does not let you reply there; the conversation may be locked")
 		default:
-			r := remark{marker: marker{ID: reply.ID}, comment: d.signed(reply.Author, reply.Comment)}
+			r := remark{marker: marker{Local: reply.ID}, comment: d.signed(reply.Author, reply.Comment)}
 			item.Kind, item.id, item.Text, item.body = kindReply, reply.ID, r.shown(), r.body()
 			d.add(item)
 		}

@@ -90,13 +90,13 @@ type merger struct {
 func (p *PullRequest) merger(in *incoming, key store.Key, known *store.Thread) *merger {
 	first := in.comments[0]
 	m := &merger{incoming: in, pull: p, id: key.ID, replies: in.comments[1:]}
-	m.origin = queue.Origin{ID: in.ID, URL: webAddress(first.URL), Review: p.ID, First: first.Comment.ID, Resolved: in.IsResolved}
+	m.origin = queue.Origin{ID: in.ID, URL: webAddress(first.URL), Review: p.ID, First: first.ID, Resolved: in.IsResolved}
 	m.origin.Suggestion, m.suggester = suggested(in.comments)
 	m.origin.Text = digest(first.comment)
 	if m.suggester != nil && m.suggester != &in.comments[0] && first.suggestion != nil {
 		m.origin.Text = digest(first.comment + "\n") // Its own suggestion is no longer the proposal, so its text shows it.
 	}
-	isOrphan := known != nil && known.Origin != nil && known.Origin.First != first.Comment.ID
+	isOrphan := known != nil && known.Origin != nil && known.Origin.First != first.ID
 	if isOrphan {
 		m.origin.First, m.origin.Text, m.replies = known.Origin.First, "", in.comments
 	}
@@ -134,7 +134,7 @@ func (r *recorder) add(by queue.Author, record queue.Record) {
 
 // addWritten appends the record of a comment, under its own time and an id that every clone agrees on.
 func (r *recorder) addWritten(c comment, at time.Time, record queue.Record) {
-	record.RID, record.Author, record.Timestamp = idFor(c.Comment.ID), new(authorOf(c.Author)), queue.Time{Time: at}
+	record.RID, record.Author, record.Timestamp = idFor(c.ID), new(authorOf(c.Author)), queue.Time{Time: at}
 	if at.After(r.Newest) {
 		r.Newest = at
 	}
@@ -200,13 +200,13 @@ func (m *merger) mergeReplies(r *recorder) {
 	left, at := slices.Clone(r.Replies), m.comments[0].CreatedAt
 	for _, c := range m.replies {
 		at = queue.Thread{Newest: at}.Stamp(c.CreatedAt).Time // GitHub's times are whole seconds.
-		origin := &queue.Origin{ID: c.Comment.ID, URL: webAddress(c.URL), Text: digest(c.comment)}
+		origin := &queue.Origin{ID: c.ID, URL: webAddress(c.URL), Text: digest(c.comment)}
 		text := new(storable(paragraphs(c.quote, c.comment)))
 		i := slices.IndexFunc(left, func(reply queue.Reply) bool {
 			if reply.Origin != nil {
 				return reply.Origin.ID == origin.ID
 			}
-			return reply.ID != "" && reply.ID == c.marker.ID && c.isCopyOf(reply.Comment)
+			return reply.ID != "" && reply.ID == c.Local && c.isCopyOf(reply.Comment)
 		})
 		if i < 0 {
 			r.addWritten(c, at, queue.Record{Kind: queue.KindReply, Comment: text, Origin: origin})

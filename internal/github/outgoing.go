@@ -54,7 +54,7 @@ func (p *PullRequest) land(v *view.View, t view.Thread) (l landing) {
 // outgoing returns the item for a new thread. text is its comment, as it is published.
 func (p *PullRequest) outgoing(v *view.View, t view.Thread, patch git.Patch, text string) Item {
 	l := p.land(v, t)
-	onFile := remark{marker: marker{ID: t.ID}, comment: paragraphs(text, inWords(t))}
+	onFile := remark{marker: marker{Local: t.ID}, comment: paragraphs(text, inWords(t))}
 	if !t.IsWhole() {
 		onFile.quote = blockQuote(l.label(v, t) + " " + subjectOf(t))
 	}
@@ -63,7 +63,7 @@ func (p *PullRequest) outgoing(v *view.View, t view.Thread, patch git.Patch, tex
 	}
 	item := Item{Kind: kindComment, Where: t.File, Text: onFile.shown(), id: t.ID, thread: t.ID, file: t.File, body: onFile.body(), onFile: onFile.body()}
 
-	r, at, hunks := remark{marker: marker{ID: t.ID}, comment: onFile.comment}, l.lines, parseHunks(patch.Text)
+	r, at, hunks := remark{marker: marker{Local: t.ID}, comment: onFile.comment}, l.lines, parseHunks(patch.Text)
 	if len(l.edits) > 0 {
 		if lines, replacement, ok := asWholeLines(l.doc.Source(), l.place.Range, l.edits); ok && inOneHunk(hunks, lines) {
 			at, r.comment, r.suggestion = lines, paragraphs(text, elsewhere(t)), &replacement

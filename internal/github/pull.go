@@ -176,7 +176,7 @@ func (here localThreads) claim(in *incoming) *store.Thread {
 		return t
 	}
 	first := in.comments[0]
-	if t := here.unlinked[first.marker.ID]; t != nil && first.isCopyOf(t.Comment) {
+	if t := here.unlinked[first.Local]; t != nil && first.isCopyOf(t.Comment) {
 		delete(here.unlinked, t.ID)
 		return t
 	}

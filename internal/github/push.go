@@ -13,7 +13,7 @@ import (
 )
 
 // begunHere is the body of a pending review that Sidenote began. Submitting replaces it.
-var begunHere = marker{ID: "pending"}.String()
+var begunHere = marker{Local: "pending"}.html()
 
 // A pendingReview is the user's review that is not submitted. GitHub allows one, and it is empty if there is none.
 type pendingReview struct {
@@ -36,7 +36,7 @@ func pendingIn(said api.Conversation) (pending pendingReview) {
 		for i, c := range t.Comments.Nodes {
 			switch {
 			case c.State != api.Pending:
-			case parseRemark(c.Body).ID == "":
+			case parseRemark(c.Body).Local == "":
 				pending.theirs++
 			default:
 				pending.ours = append(pending.ours, pendingComment{c, t.ID, i > 0 || t.IsOnFile() || t.Line > 0})

@@ -31,8 +31,8 @@ type remark struct {
 
 // A marker is what GitHub does not show and another Sidenote needs. Anybody can write one.
 type marker struct {
-	// ID is that of the thread, or the rid of the reply.
-	ID string `json:"id,omitempty"`
+	// Local is the id of the thread, or the rid of the reply.
+	Local string `json:"id,omitempty"`
 	// Trim is how many bytes of the thread's lines come before the commented text, and after it.
 	Trim *[2]int `json:"trim,omitempty"`
 	// Side and Lines are for a thread that had to go on its file.
@@ -42,7 +42,7 @@ type marker struct {
 
 const markerStart, markerEnd = "<!-- sidenote ", " -->"
 
-func (m marker) String() string {
+func (m marker) html() string {
 	data, _ := json.Marshal(m) // It is plain. The encoder escapes ">", so no id can end the comment.
 	return markerStart + string(data) + markerEnd
 }
@@ -50,7 +50,7 @@ func (m marker) String() string {
 // shown returns the remark as GitHub shows it.
 func (r remark) shown() string { return r.with("") }
 
-func (r remark) body() string { return r.with(r.marker.String()) }
+func (r remark) body() string { return r.with(r.html()) }
 
 func (r remark) with(marker string) string {
 	if r.suggestion == nil {

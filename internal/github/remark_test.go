@@ -24,10 +24,10 @@ func pieces(of ...string) *rapid.Generator[string] {
 func TestARemarkComesBackWhateverItHolds(t *testing.T) {
 	awkward := pieces("a", " ", "\t", "\n", "\n\n", "`", "```", "~~~", "> ", "<!--", " -->", "---", "é", "<pre>", "```suggestion\n", markerStart+"{}"+markerEnd)
 	rapid.Check(t, func(t *rapid.T) {
-		sent := remark{marker: marker{ID: awkward.Draw(t, "id") + "x"}, comment: strings.TrimSpace(awkward.Draw(t, "comment"))}
+		sent := remark{marker: marker{Local: awkward.Draw(t, "id") + "x"}, comment: strings.TrimSpace(awkward.Draw(t, "comment"))}
 		sent.quote, sent.suggestion = blockQuote(quoted("x"+awkward.Draw(t, "quote"))), new(awkward.Draw(t, "suggestion")+"\n")
 		got := parseRemark(strings.ReplaceAll(sent.body(), "\n", "\r\n"))
-		if got.ID != sent.ID || got.quote != sent.quote || !strings.Contains(got.comment, sent.comment) || got.suggestion == nil || *got.suggestion != *sent.suggestion {
+		if got.Local != sent.Local || got.quote != sent.quote || !strings.Contains(got.comment, sent.comment) || got.suggestion == nil || *got.suggestion != *sent.suggestion {
 			t.Fatalf("%q came back as %+v", sent.body(), got)
 		}
 	})
