@@ -57,7 +57,7 @@ func (s *session) fits(a *Anchor, result Result, o outcome, text string, source 
 	window := document.Range{Start: runeStart(d.Source(), place.Start-reach), End: runeStart(d.Source(), place.End+reach)}
 	read := d.Text
 	if source {
-		read = func(r document.Range) string { return d.Source()[r.Start:r.End] }
+		read = d.Excerpt
 	}
 	around := squeezed(read(window))
 	around.placed = found
@@ -77,7 +77,7 @@ const minLoneFit = 8
 
 func readsAs(d *document.Document, r document.Range, text string, source bool) bool {
 	if source {
-		return strings.ReplaceAll(d.Source()[r.Start:r.End], "\r\n", "\n") == strings.ReplaceAll(text, "\r\n", "\n")
+		return d.Excerpt(r) == strings.ReplaceAll(text, "\r\n", "\n")
 	}
 	return d.Reads(r, text)
 }
@@ -104,7 +104,7 @@ func (s *session) sourceWording(a *Anchor, result Result) wording {
 		}
 	}
 	if len(a.Evidence) != 1 && result.State == Exact {
-		w.text = s.d.Source()[result.Range.Start:result.Range.End]
+		w.text = s.d.Excerpt(result.Range)
 	}
 	return w
 }

@@ -43,7 +43,7 @@ func (s *session) isSurroundedBy(a *Anchor, at document.Range, text string) bool
 }
 
 func (s *session) isCertain(a *Anchor, at document.Range, suggestions iter.Seq2[Anchor, string]) bool {
-	if len(s.now().units) == 0 {
+	if _, same := s.inSameCell(a); same || len(s.now().units) == 0 {
 		return true
 	}
 	for end := range a.Evidence[:min(len(a.Evidence), 2)] {

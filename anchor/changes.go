@@ -195,7 +195,7 @@ func (c *comparison) compare(olds, news []int, oldSource, newSource string) {
 		all := make([]string, len(ids))
 		for i, id := range ids {
 			e, _ := d.Element(id)
-			all[i] = strings.Join(strings.Fields(d.Source()[e.Content.Start:e.Content.End]), " ")
+			all[i] = strings.Join(strings.Fields(d.Legible()[e.Content.Start:e.Content.End]), " ")
 		}
 		return all
 	}

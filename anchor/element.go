@@ -36,7 +36,7 @@ func (r *Resolver) DescribeElement(d *document.Document, at document.Range) Elem
 	if spot, found := d.Locate(at); found && spot.Whole {
 		e, ok = d.Element(spot.From.Element)
 	}
-	if !ok || d.Format() == document.Plain {
+	if !ok || d.Format() == document.Plain || d.Format() == document.Notebook {
 		return Element{Text: cutUTF16(collapseAsJS(d.Text(at)))}
 	}
 	described := Element{Selector: r.elementTree(d).selector(e.ID), Text: cutUTF16(collapseAsJS(elementText(d, e)))}

@@ -67,7 +67,7 @@ func grown(d *document.Document, a *Anchor, at document.Range) (document.Range, 
 	if a.Whole || a.Quote == "" || len(a.Evidence) == 0 {
 		return at, false
 	}
-	source := d.Source()
+	source := d.Legible()
 	before, after := source[runeStart(source, at.Start-maxGlued):at.Start], source[at.End:runeStart(source, at.End+maxGlued)]
 	before = before[strings.LastIndexAny(before, blanks)+1:]
 	if end := strings.IndexAny(after, blanks); end >= 0 {

@@ -60,7 +60,7 @@ type layout struct {
 const maxProse = 4096
 
 func newLayout(d *document.Document) *layout {
-	l := &layout{source: d.Source(), featureCache: map[int]features{}}
+	l := &layout{source: d.Legible(), featureCache: map[int]features{}}
 	blocks := leafBlocks(d)
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
 	rows := 0 // of the current table so far, with its header
@@ -172,7 +172,7 @@ type leaf struct {
 }
 
 func leafBlocks(d *document.Document) []leaf {
-	leaves := make([]leaf, 0, len(d.Source())/128)
+	leaves := make([]leaf, 0, len(d.Legible())/128)
 	for id := 0; ; id++ {
 		e, ok := d.Element(id)
 		if !ok {
@@ -187,7 +187,7 @@ func leafBlocks(d *document.Document) []leaf {
 				continue
 			}
 			outer.End, outer.content.End = e.Range.Start, min(outer.content.End, e.Range.Start)
-			if outer.content.Start >= outer.content.End || strings.Trim(d.Source()[outer.content.Start:outer.content.End], blanks+">") == "" {
+			if outer.content.Start >= outer.content.End || strings.Trim(d.Legible()[outer.content.Start:outer.content.End], blanks+">") == "" {
 				leaves = leaves[:n-1]
 			}
 		}

@@ -80,6 +80,9 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if at, ok := a.rangeIn(s.d.Source()); ok && a.Revision == s.d.Revision() {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
+	if at, ok := s.inSameCell(a); ok {
+		return Result{State: Exact, Range: at}, placed(at)
+	}
 	o := keepToColumn(s.d, a, s.doubtPhrase(a, s.doubtMove(a, s.locate(a))))
 	source := s.d.Source()
 	inside := func(r document.Range) document.Range {
@@ -140,7 +143,7 @@ func (s *session) isOnlyReread(a *Anchor, at document.Range, o outcome) bool {
 		return false
 	}
 	was, ok := a.rangeIn(f.old.source)
-	if !ok || f.old.source[was.Start:was.End] != s.d.Source()[at.Start:at.End] {
+	if !ok || f.old.source[was.Start:was.End] != s.d.Legible()[at.Start:at.End] {
 		return false
 	}
 	block, _ := s.d.BlockAt(at)

@@ -99,6 +99,8 @@ type documentLayout struct {
 	of weak.Pointer[document.Document]
 	*layout
 
+	cells cellIndex
+
 	indexing sync.Once
 	elements *elementIndex
 }
@@ -114,7 +116,7 @@ func (r *Resolver) cacheOf(d *document.Document) *documentLayout {
 		} else if last != nil {
 			l.earlier.Store(last.earlier.Load())
 		}
-		last = &documentLayout{of: weak.Make(d), layout: l}
+		last = &documentLayout{of: weak.Make(d), layout: l, cells: indexCells(d)}
 		r.last.Store(last)
 	}
 	return last

@@ -131,8 +131,8 @@ func keepToColumn(d *document.Document, a *Anchor, o outcome) outcome {
 	case !o.found:
 		return o
 	}
-	source := d.Source()[cells[i].Content.Start:cells[i].Content.End]
-	if text := d.Source()[o.at.Start:o.at.End]; text != "" && strings.Count(source, text) == 1 {
+	source := d.Legible()[cells[i].Content.Start:cells[i].Content.End]
+	if text := d.Legible()[o.at.Start:o.at.End]; text != "" && strings.Count(source, text) == 1 {
 		start := cells[i].Content.Start + strings.Index(source, text)
 		return placed(document.Range{Start: start, End: start + len(text)})
 	}

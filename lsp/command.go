@@ -57,6 +57,7 @@ type arguments struct {
 	ID       string          `json:"id,omitempty"`
 	Range    *protocol.Range `json:"range,omitempty"`
 	Revision string          `json:"revision,omitempty"` // the text that Range is in; the buffer's if empty
+	Cell     int             `json:"cell,omitempty"`     // without Revision: the notebook's cell that Range is in
 	Wording  string          `json:"wording,omitempty"`  // names the edit that a menu showed
 	Comment  string          `json:"comment,omitempty"`
 	Suggest  *string         `json:"suggest,omitempty"`

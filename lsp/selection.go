@@ -15,7 +15,9 @@ func (c *call) selection() (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	block, _ := target.Doc.BlockAt(target.Range)
 	return map[string]any{
+		"verbatim": block.Kind == "line" || block.Kind == "code",
 		"range":    m.toProtocol(target.Range),
 		"revision": target.Doc.Revision(),
 		"quote":    target.Doc.Text(target.Range),
@@ -43,6 +45,9 @@ func (c *call) target() (view.Target, *mapper, error) {
 		m = newMapper(doc.Source(), min(m.lines[0], len(doc.Source())), m.lineEnd)
 	}
 	r, err := meant(doc, m.fromProtocol(*c.Range))
+	if c.Cell > 0 && c.Revision == "" {
+		r, err = meantInCell(doc, c.Cell, *c.Range)
+	}
 	return view.Target{File: c.file, Doc: doc, Range: r}, m, err
 }
 

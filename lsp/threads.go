@@ -115,6 +115,8 @@ type listedThread struct {
 	Detail  string             `json:"detail"`  // Markdown: what became of the text, and the edit as a diff
 	HasEdit bool               `json:"hasEdit"` // a suggestion or a proposal
 	Applied bool               `json:"applied"` // in the buffer, and not yet saved
+	Wording string             `json:"wording"` // names the edit, for apply
+	Cell    *cellPlace         `json:"cell,omitempty"`
 }
 
 // threads lists a file's threads, resolved ones too.
@@ -128,7 +130,10 @@ func (c *call) threads() (any, error) {
 	for i := range snap.Threads {
 		t, detail := &snap.Threads[i], markup{markdown: true}
 		snap.describe(&detail, t)
-		list[i] = listedThread{handoff.Public(c.workspace.Workspace, snap.View, *t), snap.toProtocol(place(t)), detail.String(), t.HasEdit(), t.Applied}
+		list[i] = listedThread{
+			handoff.Public(c.workspace.Workspace, snap.View, *t), snap.toProtocol(place(t)), detail.String(), t.HasEdit(), t.Applied,
+			t.Wording(), cellPlaceOf(snap.Doc, t),
+		}
 	}
 	return map[string]any{"threads": list}, nil
 }

@@ -73,7 +73,7 @@ func (s *Server) whyDead(c call, doc *document.Document, address string) string 
 	if _, missing := s.files.root.Stat(name); err == nil && file == "" && missing != nil {
 		return "there is no file " + name
 	}
-	if fragment == "" || document.FormatOf(file) != document.Markdown { // A script may make an HTML file's ids.
+	if fragment == "" || !slices.Contains([]document.Format{document.Markdown, document.Notebook}, document.FormatOf(file)) { // A script may make an HTML file's ids.
 		return ""
 	}
 	if file != from {

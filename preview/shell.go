@@ -75,7 +75,7 @@ func staticHandler() http.Handler {
 }
 
 // styleSheets are inlined in this order.
-var styleSheets = []string{"base", "icons", "layout", "navigation", "document", "dialects", "code", "threads", "forms", "suggestion", "app", "overview", "verdict"}
+var styleSheets = []string{"base", "icons", "layout", "navigation", "document", "dialects", "code", "notebook", "threads", "forms", "suggestion", "app", "overview", "verdict"}
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the
 // document's own first screenful stands between it and the first paint.

@@ -115,7 +115,7 @@ func (s *Server) try(c call, r subject) (any, error) {
 	}
 	trial, err := s.workspace.TryDraft(draft)
 	var html strings.Builder
-	if doc := trial.Result; doc != nil && draft.Source && doc.Format() == document.Markdown {
+	if doc := trial.Result; doc != nil && draft.Source && (doc.Format() == document.Markdown || doc.Format() == document.Notebook) {
 		for _, chunk := range doc.Chunks() {
 			if chunk.Range.Start <= trial.Edited.End && trial.Edited.Start <= chunk.Range.End {
 				html.WriteString(s.renderer(target.File)(chunk))
@@ -134,7 +134,7 @@ type startingText struct {
 }
 
 func startingTextOf(doc *document.Document, r document.Range) startingText {
-	markup := view.SourceOf(doc, doc.WithMarkup(r))
+	markup := doc.Excerpt(doc.WithMarkup(r))
 	if len(markup) > store.MaxText {
 		return startingText{TooLong: true}
 	}

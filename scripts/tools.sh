@@ -70,6 +70,7 @@ conda lua-language-server lua-language-server=3.17.1
 conda mkdocs mkdocs=1.6.1
 conda shellcheck shellcheck
 prefix pymdown pymdown-extensions=10.21 || true
+prefix nbformat nbformat=5.10.4 || true
 prefix code-server code-server=4.114.0 || true
 
 if [ ${#missing[@]} -gt 0 ]; then

@@ -151,9 +151,7 @@ func (b *builder) literal(start, end int) {
 		switch {
 		case b.source[i] == '\n':
 			b.addRun("\n", i, i+1, b.dropped != nil)
-		case b.format == Plain:
-			b.addRun("\x00", i, i+1, false)
-		case b.format == Markdown:
+		case b.format != HTML:
 			b.addRun("\uFFFD", i, i+1, true)
 		}
 		start = i + 1

@@ -1,4 +1,4 @@
-// Package document reads Markdown, HTML and plain text into numbered elements
+// Package document reads Markdown, HTML, notebooks and plain text into numbered elements
 // and maps their rendered text to source bytes and back.
 //
 // A [Document] is three flat tables: the rendered text, the elements that

@@ -20,11 +20,12 @@ type Range struct {
 // Format says how a source is read.
 type Format int
 
-// The formats. Plain is any other text file: it renders as itself.
+// The formats. Plain is any other text file: it renders as itself. Notebook is Jupyter's JSON.
 const (
 	Markdown Format = iota
 	HTML
 	Plain
+	Notebook
 )
 
 // FormatOf tells a file's format from its extension, in any case.
@@ -34,6 +35,8 @@ func FormatOf(name string) Format {
 		return Markdown
 	case ".html", ".htm":
 		return HTML
+	case ".ipynb":
+		return Notebook
 	}
 	return Plain
 }
@@ -70,18 +73,24 @@ type Document struct {
 
 	forged []Range // start tags of an HTML file that carry our attributes
 
+	cells   []Cell // of a notebook
+	legible string
+
 	revision   func() string
 	lineStarts func() []int32
 	outline    func() []Heading
 }
 
-// Parse reads a source, and Markdown as GitHub does. Its error is, or wraps, one of the errors above.
+// Parse reads a source, and Markdown as GitHub does. Its error is, or wraps, one of the errors above, or [ErrNotNotebook].
 func Parse(format Format, source string) (*Document, error) {
 	return Syntax{Format: format}.Parse(source)
 }
 
 // Parse is like the function [Parse], for any dialect.
-func (s Syntax) Parse(source string) (*Document, error) {
+func (s Syntax) Parse(source string) (*Document, error) { return s.parse(source, false) }
+
+// parse can read Markdown as one block of raw HTML, which is what a notebook's output is.
+func (s Syntax) parse(source string, rawHTML bool) (*Document, error) {
 	if len(source) > MaxSize {
 		return nil, ErrTooLarge
 	}
@@ -92,13 +101,13 @@ func (s Syntax) Parse(source string) (*Document, error) {
 	d.revision = sync.OnceValue(func() string { return Revision(source) })
 	d.lineStarts = sync.OnceValue(d.findLines)
 	d.outline = sync.OnceValue(d.makeOutline)
-	if err := d.build(); err != nil {
+	if err := d.build(rawHTML); err != nil {
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Document) build() (err error) {
+func (d *Document) build(rawHTML bool) (err error) {
 	b := newBuilder(d)
 	defer func() {
 		switch cause := recover().(type) {
@@ -111,7 +120,15 @@ func (d *Document) build() (err error) {
 	}()
 	switch d.format {
 	case Markdown:
-		readMarkdown(b)
+		if rawHTML {
+			(&htmlReader{builder: b}).read(markup{b.source, []piece{{}}})
+		} else {
+			readMarkdown(b)
+		}
+	case Notebook:
+		if err := readNotebook(b); err != nil {
+			return err
+		}
 	case HTML:
 		readHTML(b)
 	default:

@@ -32,10 +32,14 @@ func Apply(source string, edits []Edit) string {
 
 // Replace returns the smallest edits that put source in the place of r, with
 // the file's own line ends. It refuses source that breaks the file in a way that
-// is easy to miss, such as front matter that is no longer valid.
+// is easy to miss, such as front matter that is no longer valid. In a notebook, source is
+// the cell's and not JSON.
 func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 	if err := d.checkRequest(r, source); err != nil {
 		return nil, err
+	}
+	if d.format == Notebook {
+		return d.editCell(r, func(cell *Document, r Range) ([]Edit, error) { return cell.Replace(r, source) })
 	}
 	edits := d.replacement(d.afterMark(r), source)
 	result, err := d.edited(edits)

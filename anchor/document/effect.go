@@ -143,6 +143,12 @@ func (d *Document) WithMarkup(r Range) Range {
 }
 
 // Lines returns the whole lines that r lies on, without the last one's end, with "\n" between them.
+// In a notebook they are the cell's.
 func (d *Document) Lines(r Range) string {
+	if c, ok := d.CellAt(r.Start); ok && c.Holds(r) {
+		r = c.Inside(r)
+		rest, _, _ := strings.Cut(c.Source[r.End:], "\n")
+		return withLF(c.Source[strings.LastIndex(c.Source[:r.Start], "\n")+1:r.End] + strings.TrimSuffix(rest, "\r"))
+	}
 	return strings.TrimPrefix(withLF(d.source[d.lineAt(r.Start).Start:max(d.lineAt(r.End).End, r.Start)]), byteOrderMark)
 }

@@ -64,7 +64,7 @@ func (d *Document) HasFragment(fragment string) bool {
 	if unescaped, err := url.PathUnescape(fragment); err == nil {
 		fragment = unescaped
 	}
-	if d.format == Markdown {
+	if d.format != HTML {
 		fragment = strings.TrimPrefix(fragment, "user-content-")
 	}
 	return fragment == "" || strings.EqualFold(fragment, "top") ||

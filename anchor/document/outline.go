@@ -35,7 +35,7 @@ func (d *Document) makeOutline() []Heading {
 			for name = base; repeats[name] > 0 || name == ""; name = base + "_" + strconv.Itoa(max(repeats[base]-1, 1)) {
 				repeats[base]++
 			}
-		} else if name == "" && d.format == Markdown {
+		} else if name == "" && d.format != HTML {
 			base := slug(d.slugText(int(id)))
 			for name = base; repeats[name] > 0; repeats[base]++ {
 				name = base + "-" + strconv.Itoa(repeats[base])

@@ -63,7 +63,7 @@ func (c Chunk) writeLine(out *strings.Builder, id int) {
 	out.WriteString(`<span class="line"`)
 	writeAttribute(out, numberAttribute, strconv.Itoa(id-c.First))
 	out.WriteByte('>')
-	text := strings.ReplaceAll(c.document.ElementText(id), "\x00", "\uFFFD") // A browser would drop it.
+	text := c.document.ElementText(id)
 	if len(text) <= pieceSize {
 		writeEscaped(out, text)
 		text = ""
@@ -83,14 +83,15 @@ func (c Chunk) writeLine(out *strings.Builder, id int) {
 
 // findVerbatim returns the places in code that are quote to the letter.
 func (d *Document) findVerbatim(quote string) (found []Range) {
-	for at := 0; d.format == Plain; at += len(quote) {
+	// In a notebook, the prose may hold the quote too, wrapped in another way.
+	for at := 0; d.format == Plain || d.format == Notebook && quote != collapse(quote); at += len(quote) {
 		i := strings.Index(d.text[at:], quote)
 		if i < 0 {
 			break
 		}
 		at += i
 		next, _ := utf8.DecodeRuneInString(d.text[at+len(quote):])
-		if r, ok := d.sourceOf(at, at+len(quote)); ok && !continuesLetter(next) {
+		if r, ok := d.sourceOf(at, at+len(quote)); ok && !continuesLetter(next) && d.isVerbatim(r) {
 			found = append(found, r)
 		}
 	}

@@ -17,6 +17,9 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	if err := d.Check(r); err != nil {
 		return nil, err
 	}
+	if d.format == Notebook {
+		return d.editCell(r, (*Document).Remove)
+	}
 	r = d.widen(d.afterMark(r))
 	if r.Start == r.End {
 		return nil, errors.New("the place has nothing to remove")

@@ -18,6 +18,9 @@ func (d *Document) Reword(r Range, text string) ([]Edit, error) {
 	if err := d.checkRequest(r, text); err != nil {
 		return nil, err
 	}
+	if d.format == Notebook {
+		return d.editCell(r, func(cell *Document, r Range) ([]Edit, error) { return cell.Reword(r, text) })
+	}
 	r, text = d.widen(d.afterMark(r)), withLF(text)
 	if d.format == Plain {
 		return d.fitted(r, d.replacement(r, text))

@@ -218,6 +218,33 @@ test('VS Code', async (t) => {
     assert.deepEqual(shared, [false, true, true, true]);
   });
 
+  await t.test("shows a notebook's comments on their cells, applies one, and starts another", async () => {
+    const cell = (...source) => ({ cell_type: 'code', execution_count: null, metadata: {}, outputs: [], source });
+    const cells = [cell('import os'), cell('rate = 1\n', 'print("rate", rate)')];
+    workspace.write('sums.ipynb', JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 4 }, null, 1));
+    await workspace.sidenote('add', 'sums.ipynb', '--quote', '"rate"', '--suggest', '"Rate:"', '-m', 'A label');
+    await code.counts(5);
+    await code.open('sums.ipynb');
+    const second = page.locator('.notebook-editor .code-cell-row', { hasText: 'print(' });
+    await second.locator('.squiggly-info').waitFor();
+    await page.locator('.notebook-editor .review-widget', { hasText: 'A label' }).waitFor({ state: 'attached' });
+    await second.locator('.view-line', { hasText: 'print(' }).click({ position: { x: 70, y: 8 } });
+    await code.quickFix('Apply suggestion');
+    await second.getByText('Rate:').waitFor();
+    assert.deepEqual(JSON.parse(workspace.read('sums.ipynb')).cells[1].source, ['rate = 1\n', 'print("Rate:", rate)']);
+    await code.counts(4);
+
+    await second.locator('.view-line', { hasText: 'rate = 1' }).click();
+    await code.command('Sidenote: Suggest Wording for Selection');
+    const input = page.locator('.quick-input-box input');
+    await eventually(async () => assert.equal(await input.inputValue(), 'rate = 1'));
+    await input.fill('rate = 2');
+    await input.press('Enter');
+    await code.counts(5);
+    const [{ anchor }] = await workspace.list('sums.ipynb');
+    assert.deepEqual([anchor.quote, anchor.cell, anchor.cellLine], ['rate = 1', 2, 1]);
+  });
+
   await t.test("pulls a pull request's review", async () => {
     workspace.git('commit', '--quiet', '--allow-empty', '--message=Start');
     workspace.git('switch', '--quiet', '--create', 'feature');

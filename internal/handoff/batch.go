@@ -157,6 +157,7 @@ type Anchor struct {
 	ContextBefore string       `json:"contextBefore,omitempty"`
 	ContextAfter  string       `json:"contextAfter,omitempty"`
 	Candidates    []SpanJSON   `json:"candidates,omitempty"`
+	CellJSON
 }
 
 // Settled is a mark that was retracted, or reported before the batch was pulled again.

@@ -111,6 +111,13 @@ type SpanJSON struct {
 	Column    int `json:"column"`
 	EndLine   int `json:"endLine"`
 	EndColumn int `json:"endColumn"`
+	CellJSON
+}
+
+// CellJSON is a place in a notebook, from 1. A place in an output has no line.
+type CellJSON struct {
+	Cell     int `json:"cell,omitempty"`
+	CellLine int `json:"cellLine,omitempty"`
 }
 
 // Public returns one of a view's threads in its public form.
@@ -213,7 +220,8 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 
 func spanJSON(v *view.View, r document.Range) SpanJSON {
 	from, to, bytes := v.Doc.Position(r.Start), v.Doc.Position(r.End), v.OnDisk(r)
-	return SpanJSON{bytes.Start, bytes.End, from.Line, from.Column, to.Line, to.Column}
+	cell, _ := v.Doc.CellAt(r.Start)
+	return SpanJSON{bytes.Start, bytes.End, from.Line, from.Column, to.Line, to.Column, CellJSON{cell.Number, cell.Line(r.Start)}}
 }
 
 // Timestamp writes a time as the queue does.

@@ -179,7 +179,7 @@ func anchorOf(a AnchorJSON) *Anchor {
 		ContextBefore: a.ContextBefore, ContextAfter: a.ContextAfter, Candidates: a.Candidates,
 	}
 	if a.SpanJSON != nil {
-		out.Line, out.Column = a.Line, a.Column
+		out.Line, out.Column, out.CellJSON = a.Line, a.Column, a.CellJSON
 	}
 	return out
 }

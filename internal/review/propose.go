@@ -37,7 +37,7 @@ func (w *Workspace) AskRewrite(key store.Key) (Rewrite, error) {
 	}
 	r := Rewrite{
 		Instructions: rewriteInstructions, ID: t.ID, File: t.File, Comment: t.Comment, Replies: []string{},
-		Quote: v.Doc.Text(t.Place.Range), Source: linesOf(v, block),
+		Quote: v.Doc.Text(t.Place.Range), Source: v.Doc.Excerpt(block),
 	}
 	for _, reply := range t.Replies {
 		r.Replies = append(r.Replies, reply.Author.Name+": "+reply.Comment)
@@ -52,7 +52,7 @@ func (w *Workspace) ProposeRewrite(ctx context.Context, by queue.Author, r Rewri
 	if err != nil {
 		return err
 	}
-	if linesOf(v, block) != r.Source || t.Comment != r.Comment {
+	if v.Doc.Excerpt(block) != r.Source || t.Comment != r.Comment {
 		return errors.New("the text or the comment changed while the agent worked, so its answer was not used")
 	}
 	// A program ends its last line whether or not the block does.
@@ -61,8 +61,8 @@ func (w *Workspace) ProposeRewrite(ctx context.Context, by queue.Author, r Rewri
 	if source == r.Source {
 		return errors.New("the agent left the text as it was")
 	}
-	inner, starts := strings.CutPrefix(source, linesOf(v, document.Range{Start: block.Start, End: t.Place.Range.Start}))
-	inner, ends := strings.CutSuffix(inner, linesOf(v, document.Range{Start: t.Place.Range.End, End: block.End}))
+	inner, starts := strings.CutPrefix(source, v.Doc.Excerpt(document.Range{Start: block.Start, End: t.Place.Range.Start}))
+	inner, ends := strings.CutSuffix(inner, v.Doc.Excerpt(document.Range{Start: t.Place.Range.End, End: block.End}))
 	if starts && ends {
 		return w.Threads.Propose(ctx, by, t.Key(), proposalFor(v, t.Place.Range, inner))
 	}
@@ -89,11 +89,6 @@ func (w *Workspace) rewritable(key store.Key) (*view.View, view.Thread, document
 	return v, t, view.ExtentOf(v.Doc, t.Place.Range).Content, nil
 }
 
-// linesOf returns a range's source with LF line ends.
-func linesOf(v *view.View, r document.Range) string {
-	return strings.ReplaceAll(v.Doc.Source()[r.Start:r.End], "\r\n", "\n")
-}
-
 // Propose attaches replacement source for a thread's range, as that reads now.
 func (w *Workspace) Propose(ctx context.Context, by queue.Author, key store.Key, source string) error {
 	v, t, err := w.As(by.Kind).Thread(key)
@@ -113,5 +108,5 @@ func (w *Workspace) Propose(ctx context.Context, by queue.Author, key store.Key,
 }
 
 func proposalFor(v *view.View, r document.Range, source string) queue.Proposal {
-	return queue.Proposal{Source: source, Replaces: v.Doc.Source()[r.Start:r.End], Revision: v.Doc.Revision()}
+	return queue.Proposal{Source: source, Replaces: v.Doc.Excerpt(r), Revision: v.Doc.Revision()}
 }

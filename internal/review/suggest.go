@@ -30,7 +30,7 @@ func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draf
 	}
 	if d.Source {
 		r := doc.WithMarkup(d.Range)
-		record.Markup = &queue.Proposal{Source: d.After, Replaces: view.SourceOf(doc, r)}
+		record.Markup = &queue.Proposal{Source: d.After, Replaces: doc.Excerpt(r)}
 		record.After = new(cmp.Or(wordingOf(doc, r, d.After), d.After))
 	}
 	switch {

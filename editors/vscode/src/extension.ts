@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { CellMarks } from './cell-marks';
 import { Drafts } from './drafts';
 import { Preview } from './preview';
 import { suggest } from './selection';
@@ -15,7 +16,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const preview = new Preview(sidenote);
   server = sidenote;
 
-  const active = () => vscode.window.activeTextEditor?.document.uri;
+  const active = () => vscode.window.activeTextEditor?.document.uri ?? vscode.window.activeNotebookEditor?.notebook.uri;
   const answer = (reply: vscode.CommentReply) => threads.run('reply', reply.thread, { comment: reply.text });
   const onThread = (command: string) => (thread: vscode.CommentThread) => threads.run(command, thread);
   // The language client registers the server's own commands, such as `sidenote.send`, so these have other names.
@@ -45,6 +46,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     sidenote,
     threads,
     drafts,
+    new CellMarks(sidenote, threads),
     preview,
     statusItem(sidenote),
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`sidenote.${name}`, run)),

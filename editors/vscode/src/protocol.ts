@@ -5,6 +5,7 @@ export interface Arguments {
   id?: string;
   range?: Range;
   revision?: string;
+  cell?: number;
   comment?: string;
   suggest?: string;
 }
@@ -13,6 +14,7 @@ export interface Selected {
   range: Range;
   revision: string;
   quote: string;
+  verbatim: boolean;
 }
 
 export interface OpenedPreview {
@@ -39,4 +41,6 @@ export interface ListedThread {
   detail: string;
   hasEdit: boolean;
   applied: boolean;
+  wording: string;
+  cell?: { number: number; source: string; range: Range };
 }

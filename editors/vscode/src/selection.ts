@@ -14,6 +14,10 @@ export async function suggest(server: Server): Promise<void> {
   const { uri } = editor.document;
   const selected = await server.run<Selected>('select', uri, { range: toProtocol(editor.selection) });
   if (!selected) return;
+  if (selected.verbatim && selected.quote.includes('\n')) {
+    // The input has one line, and would run them together.
+    return void vscode.window.showInformationMessage('Sidenote: to suggest several lines of code, use the preview.');
+  }
   const before = selected.quote.replaceAll('\n', ' ');
   const after = await vscode.window.showInputBox({
     title: 'Suggest wording',

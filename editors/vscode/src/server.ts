@@ -3,7 +3,11 @@ import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import { ExecuteCommandRequest, LanguageClient, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
+import { cellNumber, fileOf, isNotebook, requireSaved } from './notebooks';
 import type { Arguments } from './protocol';
+
+/** The commands that read or write a file's text. */
+const NEED_SAVED = ['select', 'apply', 'applyAll', 'send', 'approve'];
 
 /** The language server: starting it, and running its commands. */
 export class Server implements vscode.Disposable {
@@ -17,8 +21,8 @@ export class Server implements vscode.Disposable {
 
   /** Fires when a file's comments, or their places, have changed. */
   readonly onDidChangeComments = this.changed.event;
-  /** The number of open comments in each file that has any, by URI. */
-  readonly counts = new Map<string, number>();
+  /** The open comments of each file that has any, by URI. */
+  readonly diagnostics = new Map<string, vscode.Diagnostic[]>();
   /** Takes over "show in the preview" from code actions and lenses: only the extension can forward a port. */
   showThread?: (uri: vscode.Uri, id?: string) => Promise<void>;
 
@@ -32,7 +36,7 @@ export class Server implements vscode.Disposable {
     const client = this.client;
     this.client = undefined;
     if (client?.isRunning()) await client.dispose();
-    for (const uri of this.counts.keys()) this.count(vscode.Uri.parse(uri), 0);
+    for (const uri of this.diagnostics.keys()) this.note(vscode.Uri.parse(uri), []);
   }
 
   private async start(): Promise<void> {
@@ -64,8 +68,8 @@ export class Server implements vscode.Disposable {
         },
         middleware: {
           handleDiagnostics: (uri, diagnostics, next) => {
-            next(uri, diagnostics);
-            this.count(uri, diagnostics.length);
+            if (!isNotebook(uri)) next(uri, diagnostics); // CellMarks shows the others.
+            this.note(uri, diagnostics);
           },
           executeCommand: (name, [target, args]) => {
             const uri = target ? vscode.Uri.parse(String(target)) : undefined;
@@ -83,9 +87,9 @@ export class Server implements vscode.Disposable {
     this.client = client;
   }
 
-  private count(uri: vscode.Uri, comments: number): void {
-    if (comments > 0) this.counts.set(uri.toString(), comments);
-    else this.counts.delete(uri.toString());
+  private note(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): void {
+    if (diagnostics.length > 0) this.diagnostics.set(uri.toString(), diagnostics);
+    else this.diagnostics.delete(uri.toString());
     this.changed.fire(uri);
   }
 
@@ -93,7 +97,9 @@ export class Server implements vscode.Disposable {
   async request<T>(command: string, uri?: vscode.Uri, args: Arguments = {}): Promise<T> {
     await this.starting;
     if (!this.client) throw new Error('the server is not running. Run "Sidenote: Restart Server".');
-    const params = { command: `sidenote.${command}`, arguments: [uri?.toString() ?? null, args] };
+    if (uri && NEED_SAVED.includes(command)) await requireSaved(uri);
+    const given = uri ? [fileOf(uri).toString(), { cell: cellNumber(uri), ...args }] : [null, args];
+    const params = { command: `sidenote.${command}`, arguments: given };
     return this.client.sendRequest(ExecuteCommandRequest.type, params);
   }
 

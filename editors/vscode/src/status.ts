@@ -7,7 +7,7 @@ export function statusItem(server: Server): vscode.Disposable {
   item.name = 'Sidenote';
   item.command = 'sidenote.review.menu';
   const listener = server.onDidChangeComments(() => {
-    const total = [...server.counts.values()].reduce((sum, count) => sum + count, 0);
+    const total = [...server.diagnostics.values()].flat().length;
     const label = `Sidenote: ${total} open ${total === 1 ? 'comment' : 'comments'}`;
     item.text = `$(comment-discussion) ${total}`;
     item.tooltip = label;

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { CELL_SCHEME, fileOf, isNotebook, locationOf } from './notebooks';
 import type { Arguments, ListedThread, Message, Selected } from './protocol';
 import type { Server } from './server';
 
@@ -11,23 +12,41 @@ interface Drawn {
   content?: string;
 }
 
+/** A thread, and where VS Code shows it. */
+export interface Placed {
+  listed: ListedThread;
+  at: vscode.Location;
+}
+
 /** The server's threads as VS Code's own comment threads. */
 export class Threads implements vscode.Disposable {
   private readonly controller = vscode.comments.createCommentController('sidenote', 'Sidenote');
   private readonly files = new Map<string, Map<string, Drawn>>();
   private readonly ids = new WeakMap<vscode.CommentThread, string>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly placed = new vscode.EventEmitter<{ file: vscode.Uri; placed: Placed[] }>();
   private readonly listener: vscode.Disposable;
+
+  readonly onDidPlace = this.placed.event;
 
   constructor(private readonly server: Server) {
     this.controller.options = { prompt: 'Reply…', placeHolder: 'Write a comment. Ctrl+Enter saves it.' };
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, languageId, lineCount }) => {
-        const reviewed = ['markdown', 'html'].includes(languageId) || server.counts.has(uri.toString());
-        return uri.scheme === 'file' && reviewed ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
+        // Until a review has begun, the gutter of code is left alone.
+        const reviewed =
+          ['markdown', 'mdx', 'html'].includes(languageId) || isNotebook(uri) || server.diagnostics.size > 0;
+        return ['file', CELL_SCHEME].includes(uri.scheme) && reviewed ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
-    this.listener = server.onDidChangeComments((uri) => this.refreshSoon(uri));
+    const follow = ({ uri }: vscode.NotebookDocument) => this.files.has(uri.toString()) && this.refreshSoon(uri);
+    this.listener = vscode.Disposable.from(
+      this.placed,
+      server.onDidChangeComments((uri) => this.refreshSoon(uri)),
+      vscode.workspace.onDidOpenNotebookDocument(follow),
+      vscode.workspace.onDidCloseNotebookDocument(follow),
+      vscode.workspace.onDidChangeNotebookDocument(({ notebook }) => follow(notebook)),
+    );
   }
 
   idOf(widget: vscode.CommentThread): string | undefined {
@@ -42,7 +61,7 @@ export class Threads implements vscode.Disposable {
     if (!added) return;
     thread.dispose();
     await this.refresh(thread.uri);
-    const saved = this.files.get(thread.uri.toString())?.get(added.id);
+    const saved = this.files.get(fileOf(thread.uri).toString())?.get(added.id);
     if (saved) saved.widget.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
   }
 
@@ -59,26 +78,38 @@ export class Threads implements vscode.Disposable {
     );
   }
 
-  private async refresh(uri: vscode.Uri): Promise<void> {
+  private async refresh(document: vscode.Uri): Promise<void> {
+    const uri = fileOf(document);
     // It fails when typing overtakes it or the server restarts, and new diagnostics follow either.
     const result = await this.server.request<{ threads: ListedThread[] }>('threads', uri).catch(() => undefined);
     if (!result) return;
     const before = this.files.get(uri.toString()) ?? new Map<string, Drawn>();
     const now = new Map<string, Drawn>();
+    const placed: Placed[] = [];
     for (const listed of result.threads) {
       const { id, status } = listed.thread;
       // A resolved thread stays only if it was open in this window, so that a slip can be undone.
       if (status === 'resolved' && !before.has(id)) continue;
-      const { start, end } = listed.range;
-      const range = new vscode.Range(start.line, start.character, end.line, end.character);
-      const drawn = before.get(id) ?? { widget: this.controller.createCommentThread(uri, range, comments(listed)) };
-      drawn.widget.range = range;
+      const kept = before.get(id);
+      const at = locationOf(uri, listed);
+      if (at) placed.push({ listed, at });
+      // A thread whose cell is being edited stays where VS Code has moved it.
+      const stays = kept && (!at || kept.widget.uri.toString() === at.uri.toString());
+      const drawn = stays
+        ? kept
+        : at && { widget: this.controller.createCommentThread(at.uri, at.range, comments(listed)) };
+      if (!drawn) continue;
+      if (at) drawn.widget.range = at.range;
+      // A rendered cell has no gutter and no underline, so a closed thread would not be seen.
+      if (!stays && at?.uri.scheme === CELL_SCHEME)
+        drawn.widget.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
       draw(drawn, listed);
       this.ids.set(drawn.widget, id);
       now.set(id, drawn);
     }
-    for (const [id, { widget }] of before) if (!now.has(id)) widget.dispose();
+    for (const [id, drawn] of before) if (now.get(id) !== drawn) drawn.widget.dispose();
     this.files.set(uri.toString(), now);
+    this.placed.fire({ file: uri, placed });
   }
 
   dispose(): void {

@@ -55,7 +55,7 @@ func (v *View) stands(t Thread) bool {
 	case t.Proposal != nil:
 		return v.Resolver.Applied(v.Doc, t.Anchor, t.Proposal.Source, true)
 	case t.Markup != nil: // It is for more than the anchor's range, so the resolver cannot tell.
-		return t.Placed() && SourceOf(v.Doc, v.rangeOf(t)) == t.Markup.Source
+		return t.Placed() && v.Doc.Excerpt(v.rangeOf(t)) == t.Markup.Source
 	}
 	// A wording that differs only in its wrapping would always seem to stand.
 	if t.Type == queue.Text && t.Place.State == anchor.Exact && t.Before != t.After && sameWords(t.Before, t.After) && t.Anchor.Revision == v.Doc.Revision() {
@@ -144,10 +144,10 @@ func (v *View) Hindrance(t Thread) error {
 	case t.Place.State == anchor.Detached:
 		return errors.New("the comment is detached: its text is gone")
 	case t.Proposal != nil:
-		if SourceOf(v.Doc, t.Place.Range) != withLF(t.Proposal.Replaces) {
+		if v.Doc.Excerpt(t.Place.Range) != withLF(t.Proposal.Replaces) {
 			return errors.New("the text has changed since the proposal was written")
 		}
-	case t.Place.State == anchor.Changed, t.Markup != nil && SourceOf(v.Doc, v.rangeOf(t)) != t.Markup.Replaces:
+	case t.Place.State == anchor.Changed, t.Markup != nil && v.Doc.Excerpt(v.rangeOf(t)) != t.Markup.Replaces:
 		return errors.New("the text has changed since the suggestion was made")
 	case t.OnApp():
 		return checkLiteral(v.Doc, t)
@@ -192,9 +192,6 @@ func withLF(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-// SourceOf returns a range's source with LF line ends.
-func SourceOf(doc *document.Document, r document.Range) string { return withLF(slice(doc, r)) }
-
 func editsIn(doc *document.Document, t Thread, r document.Range) (edits []document.Edit, err error) {
 	switch {
 	case t.Proposal != nil:
@@ -202,7 +199,7 @@ func editsIn(doc *document.Document, t Thread, r document.Range) (edits []docume
 	case t.Markup != nil:
 		return doc.Replace(r, t.Markup.Source)
 	case t.OnApp():
-		return doc.Replace(r, reworded(SourceOf(doc, r), t.After))
+		return doc.Replace(r, reworded(doc.Excerpt(r), t.After))
 	case t.Type == queue.Remove || t.After == "":
 		return doc.Remove(r)
 	}

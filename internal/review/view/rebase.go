@@ -64,7 +64,7 @@ func Lead(doc *document.Document, a, b document.Range, source bool) int {
 	case a.Start < b.Start || a.End > b.End:
 		return -1
 	case source:
-		return len(SourceOf(doc, upTo)) - len(SourceOf(doc, a))
+		return len(doc.Excerpt(upTo)) - len(doc.Excerpt(a))
 	default:
 		return len(doc.Wording(upTo)) - len(doc.Wording(a))
 	}

@@ -46,7 +46,7 @@ func Try(files Files, t Thread) Trial {
 			for _, each := range p.steps {
 				source = each.carry(source, each.isOwn)
 			}
-			trial.AsSource = SourceOf(p.Result, source)
+			trial.AsSource = p.Result.Excerpt(source)
 			trial.Warnings = append(trial.Warnings, surprises(t, p.View.Doc, s.Site, trial.AsWording)...)
 		}
 	}

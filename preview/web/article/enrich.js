@@ -86,7 +86,21 @@ export function paint(code, tokens) {
 async function colour(code, language) {
   /** @type {{ tokens: Token[] }} */
   const { tokens } = await request('highlight', { language, text: code.textContent }).catch(() => ({ tokens: [] }));
-  if (tokens.length && !code.firstElementChild) paint(code, tokens);
+  if (!tokens.length) return;
+  if (!code.firstElementChild) return paint(code, tokens);
+  // A notebook's cell has an element for each line, and a token can run over several.
+  let next = 0;
+  for (const line of code.querySelectorAll('.line')) {
+    const own = [];
+    for (let left = line.textContent.length; left > 0 && next < tokens.length; ) {
+      const length = Math.min(left, tokens[next].length);
+      own.push({ class: tokens[next].class, length });
+      left -= length;
+      tokens[next].length -= length;
+      if (!tokens[next].length) next++;
+    }
+    paint(line, own);
+  }
 }
 
 /**

@@ -89,6 +89,8 @@ export function nameOf(target) {
     return first && first !== last ? 'Lines' : 'Phrase';
   }
   if (target.matches(LINE)) return 'Line';
+  if (target.matches('.chunk :is(.cell, .cell-source)')) return 'Cell';
+  if (target.matches('.chunk .output')) return 'Output';
   if (/^h[1-6]$/.test(target.localName)) return 'Heading';
   if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
   if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';

@@ -72,6 +72,10 @@ end
 
 function subcommands.suggest(call)
   select(call, function(selected)
+    if selected.verbatim and selected.quote:find('\n') then
+      -- The prompt has one line, and would run them together.
+      return client.notify('to suggest several lines of code, use the preview', vim.log.levels.WARN)
+    end
     ask(call, 'Should read: ', selected.quote:gsub('\n', ' '), function(text)
       client.execute(call.bufnr, 'comment', { range = selected.range, revision = selected.revision, suggest = text })
     end)
