@@ -80,6 +80,9 @@ linters:
         below-renames:
           files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/renames }]
+        below-since:
+          files: ["**/internal/review/*/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/since }]
         below-change:
           files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/change }]

@@ -23,6 +23,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/plans"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/sharing"
+	"github.com/sidenote-lsp/sidenote/internal/review/since"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
@@ -49,6 +50,7 @@ type Workspace struct {
 	Reach    consent.Reach
 	Git      *git.Tracker
 	Changes  change.Changes
+	Since    since.Rounds
 
 	fs       *os.Root
 	state    *state.Dir
@@ -135,15 +137,16 @@ func (w *Workspace) openParts(lifetime context.Context) {
 			w.Events.Publish(event.Change{Files: []string{file}})
 		},
 	})
-	w.Changes = change.New(change.Deps{FS: w.fs, Git: w.Git, Parse: func(file, source string) (*document.Document, error) {
-		return w.Text.Syntax(file).Parse(source)
-	}})
+	w.Changes = change.New(change.Deps{
+		FS: w.fs, Git: w.Git, Documents: func() ([]string, error) { return w.Tree.Documents(".") },
+		Parse: func(file, source string) (*document.Document, error) { return w.Text.Syntax(file).Parse(source) },
+	})
 	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
 	w.Runs = runs.New(runs.Deps{
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
 		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo,
 		Journal: func() runs.Journal { return journal.Of(w.Git.Now()) }, Closed: w.Captures.DropBatchImages, Neighbours: w.neighbours,
-		Announce: w.presence.Ask, Modified: func(file string) time.Time {
+		Checkpoint: w.Changes.Checkpoint, Announce: w.presence.Ask, Modified: func(file string) time.Time {
 			if info, err := w.fs.Stat(file); err == nil {
 				return info.ModTime()
 			}
@@ -151,6 +154,7 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		},
 	})
 	w.Plans = plans.New(plans.Deps{State: w.state, Journal: func() journal.Journal { return journal.Of(w.Git.Now()) }, Now: w.now, Witness: w.Runs.Witness})
+	w.Since = since.New(since.Deps{Runs: w.Runs.List, Changes: w.Changes, Snapshot: w.state.Snapshot, Follow: w.Store.Follow, View: w.View})
 	w.Threads = threads.New(w.Store, w.Runs)
 	w.Edits = edits.New(edits.Deps{
 		FS: w.fs, State: w.state, Store: w.Store, Text: w.Text, Events: w.Events, Now: w.now,

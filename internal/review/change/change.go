@@ -25,6 +25,8 @@ const (
 type Deps struct {
 	FS  *os.Root
 	Git *git.Tracker
+	// Documents lists the workspace's, for one that has no repository.
+	Documents func() ([]string, error)
 	// Parse reads a text as one of a file's.
 	Parse func(file, text string) (*document.Document, error)
 }
@@ -39,6 +41,8 @@ func New(deps Deps) Changes { return Changes{deps} }
 type Spec struct {
 	// Base is a revision, whose merge base with HEAD is compared. "" is the default branch.
 	Base string
+	// Since takes the place of Base.
+	Since *Earlier
 	// Paths are the files and folders to look in. Without any, it is the whole workspace.
 	Paths []string
 }
@@ -53,6 +57,9 @@ type Change struct {
 
 // Read returns a change as it is now. It reuses what still holds of last, which may be nil.
 func (c Changes) Read(spec Spec, last *Change) (*Change, error) {
+	if spec.Since != nil {
+		return c.readSince(spec.Since, spec.Paths, last)
+	}
 	checkout := c.deps.Git.Now()
 	base, err := checkout.Base(spec.Base)
 	if err != nil {

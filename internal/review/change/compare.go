@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
@@ -62,7 +63,7 @@ func (c Changes) compare(checkout *git.Checkout, base git.Base, entries []git.En
 		if !isKept {
 			old = read.committed(e)
 		} else if old.mode != "" && now.mode != "" && old.opaque == now.opaque {
-			old.mode = now.mode
+			old.mode = now.mode // Whether a file may be run is for git to say, and it was not asked then.
 		}
 		switch {
 		case old.mode == now.mode && isSame(old, now, rulesFor(e.File)):
@@ -107,8 +108,10 @@ func isSame(old, now side, r rules) bool {
 	switch {
 	case old.object != "" && now.object != "":
 		return old.object == now.object
+	case old.opaque == Large && now.opaque == "" && old.stamp != "":
+		return old.stamp == document.Revision(now.text)
 	case old.opaque == Large || old.opaque == Unreadable || now.opaque == Large || now.opaque == Unreadable:
-		return old == now
+		return old.name() == now.name()
 	case r.lfs && old.text != now.text:
 		sum := sha256.Sum256([]byte(now.text))
 		return strings.Contains(old.text, "\noid sha256:"+hex.EncodeToString(sum[:])+"\n")

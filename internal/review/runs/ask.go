@@ -16,6 +16,8 @@ import (
 type Ask struct {
 	ID    string   `json:"id"`
 	Files []string `json:"files"`
+	// Change is set if Files are those of a change. It is the query of that page's address.
+	Change string `json:"change,omitempty"`
 	// Agent names who asks, if that is known. AsksAgain says that it will ask in its own prompt too, whatever the verdict.
 	Agent     string    `json:"agent,omitempty"`
 	AsksAgain bool      `json:"asksAgain,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -87,6 +89,9 @@ func (r *Runs) take(ctx context.Context, askID string, next func(*ledger) (*Run,
 		}
 		ask, _ := l.Asks.withID(askID)
 		run.State, run.Lease, run.Ask, run.Files = Leased, strings.ToLower(rand.Text()[:12]), askID, ask.Files
+		if run.Before == "" {
+			run.Before = r.checkpoint(tx, l, run)
+		}
 		for i := range run.Marks {
 			if t, ok := r.marked(&run.Marks[i]); ok && run.Marks[i].State == MarkPending {
 				run.Marks[i].Body = t.Updated
@@ -195,6 +200,7 @@ func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason strin
 		if err := r.reopenUnread(tx, run); err != nil {
 			return err
 		}
+		run.After = r.checkpoint(tx, l, run)
 	}
 	for i := range run.Rounds {
 		round := &run.Rounds[i]
@@ -214,6 +220,20 @@ func (r *Runs) closeRun(tx *state.Tx, l *ledger, run *Run, outcome, reason strin
 		r.deps.Closed(tx)
 	}
 	return nil
+}
+
+// checkpoint keeps the working tree, so that what the agent does to any file can be shown. It returns "" for a plan, which
+// is its run's only file, and if it fails: the files that have a round can still be compared.
+func (r *Runs) checkpoint(tx *state.Tx, l *ledger, run *Run) string {
+	if r.deps.Checkpoint == nil || slices.ContainsFunc(run.Files, tree.IsPlan) {
+		return ""
+	}
+	text, err := r.deps.Checkpoint(slices.DeleteFunc(slices.Collect(maps.Keys(l.Files)), tree.IsPlan)...)
+	if err != nil {
+		return ""
+	}
+	revision, _ := tx.Keep(text)
+	return revision
 }
 
 // inRun changes the run in progress. A lease that ran out still holds until another pull takes over.

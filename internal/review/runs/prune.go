@@ -105,6 +105,9 @@ func (l *ledger) revisions(since time.Time) map[string]bool {
 		need(append(h.HumanEdits, Span{To: h.Seen})...)
 	}
 	for _, run := range l.Runs {
+		if run.isOpen() || run.ClosedAt.After(since) {
+			need(Span{From: run.Before, To: run.After})
+		}
 		for _, round := range run.Rounds {
 			if run.isOpen() || run.ClosedAt.After(since) {
 				need(append(round.HumanEdits, Span{From: round.Before, To: round.After})...)

@@ -41,6 +41,9 @@ type Run struct {
 	LeaseUntil time.Time `json:"leaseUntil,omitzero"`
 	Marks      []Mark    `json:"marks"`
 	Rounds     []Round   `json:"rounds"`
+	// Before and After name the snapshots that hold the whole working tree, at the pull and at the end.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
 	// Message is the reviewer's about the whole round, and Answer the agent's.
 	Message string `json:"message,omitempty"`
 	Answer  string `json:"answer,omitempty"`

@@ -31,14 +31,16 @@ type Journal interface {
 
 // Deps is what [Runs] needs.
 type Deps struct {
-	State   *state.Dir
-	Threads Threads
-	Git     Git
-	Journal func() Journal
-	Events  *event.Hub
-	Timers  *event.Timers
-	Now     func() time.Time
-	Watcher interface {
+	// Checkpoint returns the working tree as one text, with some files that git may ignore. It may be nil.
+	Checkpoint func(also ...string) (string, error)
+	State      *state.Dir
+	Threads    Threads
+	Git        Git
+	Journal    func() Journal
+	Events     *event.Hub
+	Timers     *event.Timers
+	Now        func() time.Time
+	Watcher    interface {
 		Start()
 		Started() bool
 	}

@@ -1,0 +1,203 @@
+package since
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/redline"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// A Cause says why a block differs.
+type Cause string
+
+// The causes.
+const (
+	Asked    Cause = "asked"    // a mark asked for it
+	Accepted Cause = "accepted" // the reviewer accepted a suggestion
+	Later    Cause = "later"    // it was edited after the agent had finished
+	Unasked  Cause = "unasked"  // the agent made it, and no mark is there
+)
+
+// A Request is a thread that may have led to an edit in one file.
+type Request struct {
+	store.Key        // the thread's own, whose file is another for the further places of a suggestion
+	Ref       string // empty for a suggestion that the reviewer accepted
+	Comment   string
+
+	in      string // the file that at is in
+	at      anchor.Anchor
+	isWhole bool
+	isOld   bool
+	isDone  bool // the agent reported it as applied, or the reviewer accepted it
+}
+
+// A Reason is the cause of one difference, with the threads behind it.
+type Reason struct {
+	Cause    Cause
+	Requests []Request
+}
+
+// marks returns the requests of the round's batches.
+func (r *Round) marks() (all []Request) {
+	for _, run := range r.runs {
+		for _, mark := range run.Marks {
+			stored, found := r.deps.Follow(mark.Key())
+			if !found || stored.Deleted || stored.File() == "" || mark.State == runs.MarkRetracted {
+				continue
+			}
+			if v, err := r.deps.View(stored.File()); err == nil {
+				if t, ok := v.Thread(stored.ID); ok && (mark.State == runs.MarkApplied || !t.Accepted) {
+					all = append(all, r.requestsOf(t, mark.Ref, mark.State == runs.MarkApplied)...)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (r *Round) requestsOf(t view.Thread, ref string, isDone bool) (all []Request) {
+	others, _ := view.Elsewhere(r.deps.View, t) // A place that cannot be found explains nothing.
+	for _, at := range append([]view.Thread{t}, others...) {
+		all = append(all, Request{t.Key(), ref, queue.PlainMentions(cmp.Or(t.Comment, t.After, t.Before)), at.File, at.Anchor, t.IsWhole(), t.IsOld(), isDone})
+	}
+	return all
+}
+
+// requestsIn returns the marks in a file, and the suggestions there that the reviewer has accepted since the Send.
+func (r *Round) requestsIn(v *view.View, marks []Request) []Request {
+	requests := slices.DeleteFunc(slices.Clone(marks), func(q Request) bool { return q.in != v.File })
+	for _, t := range v.Threads {
+		isMark := slices.ContainsFunc(requests, func(q Request) bool { return q.ID == t.ID })
+		byAgent := t.ResolvedBy != nil && t.ResolvedBy.Kind == queue.Agent
+		if (t.Accepted || t.Applied) && !isMark && !byAgent && (t.Applied || t.Newest.After(r.runs[0].SentAt)) {
+			requests = append(requests, r.requestsOf(t, "", true)...)
+		}
+	}
+	return slices.DeleteFunc(requests, func(q Request) bool { return q.in != v.File })
+}
+
+// Explain gives the reason for each difference between a file's text before the round and its view now.
+func (r *Round) Explain(v *view.View, before *document.Document, blocks []*redline.Block) []Reason {
+	reasons := match(v, before, blocks, r.requestsIn(v, r.marks()))
+	end, isEdited := r.atEnd(v.File)
+	if !isEdited {
+		return reasons
+	}
+	// What the agent left alone reads, at the round's end, as it did before it.
+	var touched []document.Range
+	for _, b := range redline.Blocks(change.AsLines(before.Source()), change.AsLines(end), redline.LineOptions{IgnoreLineEnds: true}) {
+		touched = append(touched, b.Old)
+	}
+	for i, b := range blocks {
+		isAgents := slices.ContainsFunc(touched, func(r document.Range) bool { return touches(before, r, b.Old) })
+		if reasons[i].Cause != Accepted && !isAgents {
+			reasons[i] = Reason{Cause: Later}
+		}
+	}
+	return reasons
+}
+
+// Idle returns the marks that the agent reported as applied, though nothing differs where they were made.
+func (r *Round) Idle(c *change.Change) (idle []Request) {
+	byFile := map[string][]Request{}
+	marks := slices.DeleteFunc(r.marks(), func(q Request) bool { return !q.isDone || q.in != q.File })
+	for _, q := range marks {
+		byFile[q.in] = append(byFile[q.in], q)
+	}
+	answered := map[store.Key]bool{}
+	for file, requests := range byFile {
+		f, differs := c.File(file)
+		v, err := r.deps.View(file)
+		if !differs || err != nil {
+			continue
+		}
+		if f.Opaque != "" || f.Status != change.Modified {
+			for _, q := range requests {
+				answered[q.Key] = true
+			}
+			continue
+		}
+		before, _ := r.deps.Changes.Documents(f)
+		// By its lines, since an edit may be one that does not show, as when a paragraph was to be wrapped.
+		blocks := redline.Blocks(change.AsLines(f.Before), change.AsLines(v.Doc.Source()), redline.LineOptions{IgnoreLineEnds: f.Converted})
+		if before.Syntax() == v.Doc.Syntax() {
+			blocks = append(blocks, redline.Blocks(before, v.Doc, redline.LineOptions{IgnoreLineEnds: f.Converted})...)
+		}
+		for _, reason := range match(v, before, blocks, requests) {
+			for _, q := range reason.Requests {
+				answered[q.Key] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(marks, func(q Request) bool { return answered[q.Key] })
+}
+
+// match ties each request to the differences in its own block. Failing that it takes a new block right beside it, or a
+// move that took other blocks past it. One on the whole file takes all that is left.
+func match(v *view.View, before *document.Document, blocks []*redline.Block, requests []Request) []Reason {
+	anchors := make([]anchor.Anchor, len(requests))
+	for i, q := range requests {
+		anchors[i] = q.at
+	}
+	was, is := anchor.NewResolver(v.Snapshot).Resolve(before, anchors), v.Resolver.Resolve(v.Doc, anchors)
+	reasons := slices.Repeat([]Reason{{Cause: Unasked}}, len(blocks))
+	claim := func(q Request, fits func(*redline.Block, Reason) bool) (any bool) {
+		for i, b := range blocks {
+			// What the agent reported for one mark is not the answer to another that it left.
+			if reason := &reasons[i]; fits(b, *reason) && (q.isDone || len(reason.Requests) == 0) {
+				if reason.Cause != Asked {
+					reason.Cause = map[bool]Cause{true: Accepted, false: Asked}[q.Ref == ""]
+				}
+				any, reason.Requests = true, append(slices.Clip(reason.Requests), q)
+			}
+		}
+		return any
+	}
+	for _, isDone := range []bool{true, false} {
+		for i, q := range requests {
+			if q.isDone != isDone || q.isWhole {
+				continue
+			}
+			own := document.Range{Start: was[i].Near, End: was[i].Near}
+			if was[i].State.Placed() {
+				own = view.ExtentOf(before, was[i].Range).Whole
+			} else if !q.isOld {
+				continue
+			}
+			inOwn := claim(q, func(b *redline.Block, _ Reason) bool { return b.Old.Start < own.End && own.Start < b.Old.End })
+			if inOwn && q.Ref == "" {
+				continue
+			}
+			claim(q, func(b *redline.Block, _ Reason) bool {
+				passed := b.Kind == redline.Moved && is[i].State.Placed() && (b.Old.Start < own.Start) != (b.New.Start < is[i].Range.Start)
+				return (b.Kind == redline.Added || q.isOld) && touches(before, own, b.Old) || passed && !inOwn && isDone
+			})
+		}
+	}
+	for _, q := range requests {
+		if q.isWhole && q.isDone {
+			claim(q, func(_ *redline.Block, reason Reason) bool {
+				return len(reason.Requests) == 0 || reason.Requests[0].isWhole
+			})
+		}
+	}
+	return reasons
+}
+
+// touches reports whether two ranges overlap, or have only white space and a table's or a quote's markers between them.
+// Two that both hold text must overlap.
+func touches(doc *document.Document, a, b document.Range) bool {
+	start, end := min(a.End, b.End), max(a.Start, b.Start)
+	if a.Start < a.End && b.Start < b.End {
+		return start > end
+	}
+	return start >= end || strings.Trim(doc.Source()[start:end], " \t\r\n|>") == ""
+}
