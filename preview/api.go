@@ -17,10 +17,11 @@ const maxRequest = 2 << 20
 
 // A call is one request from the page.
 type call struct {
-	ctx     context.Context
-	by      visitor
-	file    string // the page's document; "" on the index
-	surface surface
+	ctx      context.Context
+	by       visitor
+	file     string // the page's document; "" on the index
+	inChange bool
+	surface  surface
 }
 
 // key addresses one of the page's threads. Another file may hold the same id, and is never meant.
@@ -42,8 +43,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"text":      handle(s, s.text),
 		"matches":   handle(s, s.matches),
 		"rebase":    handle(s, s.rebase),
-		"changes":   handle(s, s.changes),
-		"since":     handle(s, s.since),
+		"element":   handle(s, s.element),
 		"revised":   handle(s, s.revised),
 		"people":    handle(s, s.people),
 		"join":      handle(s, s.join),
@@ -52,6 +52,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 
 		"add":     handle(s, s.add),
 		"whole":   handle(s, s.addWhole),
+		"putback": handle(s, s.putBack),
 		"capture": handleUpTo(s, maxCaptureRequest, s.capture),
 		"paste":   handleUpTo(s, maxCaptureRequest, s.paste),
 		"move":    handle(s, s.move),
@@ -104,13 +105,14 @@ func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any
 		if err == nil && len(body) > 0 {
 			err = json.Unmarshal(body, &request)
 		}
-		c := call{ctx: r.Context(), by: by, file: r.URL.Query().Get("file")}
-		if err == nil && c.file != "" {
-			c.file, err = s.files.DocumentFor(by, c.file)
+		address := changeAddressOf(r.URL.Query())
+		c := call{ctx: r.Context(), by: by, inChange: address.diff != ""}
+		if err == nil {
+			c.file, err = s.fileFor(by, address, r.URL.Query().Get("file"))
 		}
 		var result any
 		if err == nil {
-			c.surface = s.surfaceFor(c.file)
+			c.surface = s.surfaceFor(by, c.file, address)
 			result, err = do(c, request)
 		}
 		if err != nil {

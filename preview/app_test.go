@@ -31,7 +31,7 @@ func TestAnotherDeviceReachesTheAppOnlyWithItsPass(t *testing.T) {
 		}
 	}
 	var welcome welcomePush
-	f.surfaceFor("").greet(&welcome)
+	f.surfaceFor(visitor{}, "", changeAddress{}).greet(&welcome)
 	entered := ask(welcome.App.Entry+"&route=//a", "").Header()
 	if to := entered.Get("Location"); to != "/.//a" {
 		t.Errorf("it leads to %s", to)

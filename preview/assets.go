@@ -121,13 +121,15 @@ func (a *assets) versions() map[string]int {
 	return versions
 }
 
+const filePolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'"
+
 // serveFile serves a Markdown document's images on the page's origin. Opened by itself, an SVG runs no script there.
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	if !matches(r.PathValue("key"), s.keys.files) {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src 'self'")
+	w.Header().Set("Content-Security-Policy", filePolicy)
 	s.assets.serve(w, r, r.PathValue("path"), func(file string) string {
 		if kind := assetType(file); isMedia(kind) {
 			return kind

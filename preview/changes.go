@@ -1,202 +1,240 @@
 package preview
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net/url"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
-	"github.com/sidenote-lsp/sidenote/anchor"
-	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/redline"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
+	"github.com/sidenote-lsp/sidenote/internal/review/since"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
-// A change is one row of "what changed": a chunk with the blocks in it that differ or moved, or blocks that are gone.
-// The page works out the words. See web/threads/changes.js.
-type change struct {
-	Section string   `json:"section"`
-	HTML    string   `json:"html"`
-	Edits   []edit   `json:"edits"`
-	Removed []string `json:"removed"`
-	Threads []string `json:"threads"`
-	Moved   []int    `json:"moved"` // elements, counted as in Edits
-	Moves   []move   `json:"moves"` // those that start in this row
-	// Continues is set if the row holds more of the move in the row before.
-	Continues bool `json:"continues"`
-
-	old, new []document.Range // what it covers before and after the round
-	path     [2]int           // where a moved block in it started, before and after
+// A changeAddress is what a page's query says of the change that it shows. See web/address.js.
+type changeAddress struct {
+	// diff is "base:REV", "round:BATCH", or "seen:REVISION" for one file against a text that was shown. "" is no change.
+	diff  string
+	paths []string
+	manner
 }
 
-// A move is the first line of a run of blocks, before and after the round.
-type move struct {
-	From int `json:"from"`
-	To   int `json:"to"`
+// A manner is how a file's change is shown.
+type manner struct {
+	source   bool // a document as its lines
+	unfolded bool // a generated file
+	redline.LineOptions
 }
 
-type edit struct {
-	Element int    `json:"element"` // counted from the chunk's first
-	Before  string `json:"before"`
+func changeAddressOf(query url.Values) changeAddress {
+	return changeAddress{query.Get("diff"), query["path"], manner{
+		query.Has("source"), query.Has("unfold"), redline.LineOptions{SideBySide: query.Has("split"), IgnoreSpace: query.Has("nospace")},
+	}}
 }
 
-// changes compares a document before and after one of its rounds, counted from 1.
-func (s *Server) changes(c call, r struct{ Round int }) (any, error) {
-	closed, err := s.workspace.Runs.Rounds(c.file)
+// key names the change, whichever of its files is shown and how.
+func (a changeAddress) key(file string) string {
+	if !strings.HasPrefix(a.diff, "seen:") {
+		file = ""
+	}
+	return strings.Join(append([]string{a.diff, file}, a.paths...), "\x00")
+}
+
+// A followed is one change, kept up to date for the pages that show it.
+type followed struct {
+	spec  change.Spec
+	round *since.Round // nil against a commit
+
+	mu      sync.Mutex
+	last    *change.Change
+	problem error
+	due     time.Time       // when last is to be read again
+	ever    map[string]bool // the files that it has had: a page stays open on one that is put back
+	recent  []*comparison   // newest first
+}
+
+// followedChanges are those that pages have asked for lately, newest first.
+type followedChanges struct {
+	mu   sync.Mutex
+	keys []string
+	all  map[string]*followed
+	// base is the commit of the last that has one. What a document may load is judged by it.
+	base *string
+}
+
+// maxChanges bounds the changes in memory, each with both texts of its files.
+const maxChanges = 4
+
+// followChange returns the change that an address names. It reads no file.
+func (s *Server) followChange(a changeAddress, file string) (*followed, error) {
+	c := &s.changes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := a.key(file)
+	if c.all[key] == nil {
+		f, err := s.newFollowed(a, file)
+		if err != nil {
+			return nil, err
+		}
+		c.all[key] = f
+	}
+	c.keys = slices.Insert(slices.DeleteFunc(c.keys, func(other string) bool { return other == key }), 0, key)
+	if len(c.keys) > maxChanges {
+		delete(c.all, c.keys[maxChanges])
+		c.keys = c.keys[:maxChanges]
+	}
+	return c.all[key], nil
+}
+
+func (s *Server) newFollowed(a changeAddress, file string) (f *followed, err error) {
+	f = &followed{ever: map[string]bool{}}
+	switch kind, name, _ := strings.Cut(a.diff, ":"); {
+	case slices.ContainsFunc(a.paths, func(path string) bool { return !fs.ValidPath(path) }):
+		err = errors.New("a path of the change is outside the workspace")
+	case kind == "base":
+		f.spec = change.Spec{Base: name, Paths: a.paths}
+	case kind == "round":
+		if f.round, err = s.workspace.Since.Open(name); err == nil {
+			f.spec = f.round.Spec
+		}
+	case kind == "seen":
+		f.spec.Since = &change.Earlier{Name: "what you saw", Texts: map[string]string{}}
+		if doc, kept := s.workspace.Text.Revision(file, name); kept {
+			f.spec.Since.Texts[file] = doc.Source()
+		}
+	default:
+		err = fmt.Errorf("%q names no change", a.diff)
+	}
+	return f, err
+}
+
+// A change is read again every second, or less often if that would take more than a tenth of the time. Watching would
+// need a watch on every folder of the working tree, and would still miss the base's branch moving.
+const (
+	rereadEvery = time.Second
+	rereadShare = 10
+)
+
+// readChange returns a change as it is now, or with patient as it was a moment ago. The pointer is the same for as long as
+// the change is.
+func (s *Server) readChange(f *followed, patient bool) (*change.Change, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if start := time.Now(); !patient || !start.Before(f.due) {
+		next, err := s.workspace.Changes.Read(f.spec, f.last)
+		if f.problem = err; err == nil {
+			s.adopt(f, next)
+		}
+		f.due = start.Add(max(rereadEvery*9/10, rereadShare*time.Since(start)))
+	}
+	return f.last, f.problem
+}
+
+// adopt is called with f.mu held, or before f is shared.
+func (s *Server) adopt(f *followed, next *change.Change) {
+	f.last = next
+	for _, file := range next.Files {
+		f.ever[file.Name] = true
+	}
+	if f.spec.Since == nil {
+		s.changes.mu.Lock()
+		defer s.changes.mu.Unlock()
+		s.changes.base = &next.Base.Commit
+	}
+}
+
+// startChange follows a change that has just been read, so that its first page need not read it again.
+func (s *Server) startChange(spec change.Spec, read *change.Change) {
+	query, _ := url.ParseQuery(spec.Query()) // It has just been encoded.
+	if f, err := s.followChange(changeAddressOf(query), ""); err == nil {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		s.adopt(f, read)
+		f.due = time.Now().Add(rereadEvery)
+	}
+}
+
+// ChangeURL returns the address of a change's first page. It fails for a change with no files.
+func (s *Server) ChangeURL(spec change.Spec) (string, error) {
+	c, err := s.workspace.Changes.Read(spec, nil)
+	if err == nil {
+		err = c.Empty()
+	}
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if r.Round < 1 || r.Round > len(closed) {
-		return nil, fmt.Errorf("%s has had no round %d", c.file, r.Round)
-	}
-	run := closed[r.Round-1]
-	round := run.Rounds[slices.IndexFunc(run.Rounds, func(round runs.Round) bool { return round.File == c.file })]
-	before, hasBefore := s.workspace.Text.Revision(c.file, round.Before)
-	after, hasAfter := s.workspace.Text.Revision(c.file, round.After)
-	view, err := s.workspace.View(c.file)
-	if err != nil {
-		return nil, err
-	}
-	if !hasBefore || !hasAfter {
-		return nil, errors.New("the text of that round is no longer kept")
-	}
-
-	rows := changeRows(before, after, s.documentSurfaceFor(c.file))
-	var ids []string
-	var anchors []anchor.Anchor
-	done := map[string]bool{}
-	for _, mark := range run.Marks {
-		if thread, ok := view.Thread(mark.Thread); ok {
-			ids, anchors = append(ids, thread.ID), append(anchors, thread.Anchor)
-			done[thread.ID] = mark.State == runs.MarkApplied
-		}
-	}
-	resolver := s.resolver(c.file)
-	was, is := resolver.Resolve(before, anchors), resolver.Resolve(after, anchors)
-	rowOf, claimed := make([]*change, len(ids)), map[*change]bool{}
-	for i, id := range ids {
-		if rowOf[i] = rowFor(rows, was[i], is[i], after); done[id] {
-			rowOf[i] = cmp.Or(rowOf[i], rowThatPassed(rows, was[i], is[i]))
-			claimed[rowOf[i]] = true
-		}
-	}
-	unanswered := []string{}
-	for i, id := range ids {
-		// A change that the agent reported for one comment is not the answer to another on the same block.
-		if row := rowOf[i]; row != nil && (done[id] || !claimed[row]) {
-			row.Threads = append(row.Threads, id)
-		} else {
-			unanswered = append(unanswered, id)
-		}
-	}
-	return map[string]any{"round": round.Number, "changes": rows, "unanswered": unanswered}, nil
+	s.startChange(spec, c)
+	return pageURL(s.pageOrigin(), c.First(), spec.Query(), s.keys.owner), nil
 }
 
-// A touch is a block that differs or, if run is not 0, one in that run of moved blocks.
-type touch struct {
-	anchor.Change
-	run int
+// trusted returns the commit whose files were let in by someone: the base of the change under review, or else HEAD.
+func (s *Server) trusted() string {
+	s.changes.mu.Lock()
+	defer s.changes.mu.Unlock()
+	if s.changes.base != nil {
+		return *s.changes.base
+	}
+	return s.workspace.Git.Now().Commit
 }
 
-func touches(before, after *document.Document) []touch {
-	var all []touch
-	edited, moved := anchor.Changes(before, after)
-	for _, c := range edited {
-		all = append(all, touch{c, 0})
-	}
-	for i, run := range moved {
-		for _, c := range run {
-			all = append(all, touch{c, i + 1})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b touch) int { return a.At - b.At })
-	return all
-}
-
-func changeRows(before, after *document.Document, shown documentSurface) []*change {
-	rows := []*change{}
-	addRow := func(offset int, rendered string) *change {
-		rows = append(rows, &change{
-			Section: strings.Join(after.Headings(offset), " › "), HTML: rendered,
-			Edits: []edit{}, Removed: []string{}, Threads: []string{}, Moved: []int{}, Moves: []move{},
-		})
-		return rows[len(rows)-1]
-	}
-	byFirst := map[int]*change{}
-	// rowOf returns the row that shows an element, and the element's number in it.
-	rowOf := func(c touch) (*change, int) {
-		first, content := shown.excerpt(after, c.New)
-		if byFirst[first] == nil {
-			byFirst[first] = addRow(c.At, content())
-		}
-		return byFirst[first], c.New - first
-	}
-	latest := map[int]*change{} // of each run
-	for _, c := range touches(before, after) {
-		old, hadOld := before.Element(c.Old)
-		now, hasNew := after.Element(c.New)
-		var row *change
-		var element int
-		switch {
-		case !hasNew:
-			// Blocks that were removed together, such as the cells of a row, make one row here.
-			if last := len(rows) - 1; last >= 0 && rows[last].HTML == "" && rows[last].new[0].Start == c.At {
-				row = rows[last]
-			} else {
-				row = addRow(c.At, "")
-			}
-			row.Removed, now.Range = append(row.Removed, before.ElementText(c.Old)), document.Range{Start: c.At, End: c.At}
-		case c.run == 0:
-			row, element = rowOf(c)
-			row.Edits = append(row.Edits, edit{element, before.ElementText(c.Old)})
-		default:
-			row, element = rowOf(c)
-			switch {
-			case latest[c.run] == row:
-			case len(rows) > 1 && latest[c.run] == rows[len(rows)-2]:
-				row.Continues = true
-			default:
-				row.Moves = append(row.Moves, move{before.Position(old.Range.Start).Line, after.Position(now.Range.Start).Line})
-			}
-			row.Moved, latest[c.run] = append(row.Moved, element), row
-			row.path = [2]int{old.Range.Start, now.Range.Start}
-		}
-		if row.new = append(row.new, now.Range); hadOld {
-			row.old = append(row.old, old.Range)
-		}
-	}
-	return rows
-}
-
-// rowThatPassed returns a move that took other blocks past a comment's text: to move the text is the same thing.
-func rowThatPassed(rows []*change, was, is anchor.Result) *change {
-	for _, row := range rows {
-		if len(row.Moved) > 0 && was.State.Placed() && is.State.Placed() && (row.path[0] < was.Range.Start) != (row.path[1] < is.Range.Start) {
-			return row
-		}
+// mayCompare says why a visitor may not see a change. A guest sees the one that the review was opened on, and rounds.
+func (s *Server) mayCompare(by visitor, a changeAddress) error {
+	own, _ := url.ParseQuery(s.ownQuery()) // It has just been encoded.
+	if by.guest && strings.HasPrefix(a.diff, "base:") && a.key("") != changeAddressOf(own).key("") {
+		return errors.New("that change is not part of this review")
 	}
 	return nil
 }
 
-// rowFor returns the change that a comment asked for: one to its own text, else a new block right beside it.
-func rowFor(rows []*change, was, is anchor.Result, after *document.Document) *change {
-	for _, row := range rows {
-		if was.State.Placed() && slices.ContainsFunc(row.old, func(r document.Range) bool { return r.Start <= was.Range.End && was.Range.Start <= r.End }) {
-			return row
+// mayReadChanged reports whether a visitor may read one file of a change. The owner reads all of them, since a change to
+// a hidden file, such as a workflow, is one that most needs reading.
+func (s *Server) mayReadChanged(by visitor, f *followed, file *change.File) bool {
+	if !by.guest {
+		return true
+	}
+	if f.spec.Since != nil {
+		return s.mayList(by, file.Name) && (file.OldName == "" || s.mayList(by, file.OldName))
+	}
+	return !tree.IsHidden(file.Name) && !tree.IsHidden(file.OldName)
+}
+
+// fileFor returns the file that a visitor's page is about: one of its change, or else one of the review.
+func (s *Server) fileFor(by visitor, a changeAddress, name string) (string, error) {
+	if err := s.mayCompare(by, a); err != nil || name == "" {
+		return "", err
+	}
+	if a.diff != "" && !strings.HasPrefix(a.diff, "seen:") {
+		f, err := s.followChange(a, name)
+		if err != nil {
+			return "", err
+		}
+		c, err := s.readChange(f, true)
+		if c == nil {
+			return "", err
+		}
+		file, differs := c.File(name)
+		if differs && file.Name == name && !s.mayReadChanged(by, f, file) {
+			return "", fmt.Errorf("%s is not part of this review", name)
+		}
+		f.mu.Lock()
+		had := f.ever[name]
+		f.mu.Unlock()
+		if differs && file.Name == name || had && !by.guest {
+			return name, nil
 		}
 	}
-	block, ok := after.BlockAt(is.Range)
-	if !ok || !is.State.Placed() {
-		return nil
+	return s.files.DocumentFor(by, name)
+}
+
+// ownQuery names the change that the server was started on, or is "".
+func (s *Server) ownQuery() string {
+	if s.options.Change == nil {
+		return ""
 	}
-	isBeside := func(r document.Range) bool {
-		start, end := min(r.End, block.Range.End), max(r.Start, block.Range.Start)
-		return start >= end || strings.Trim(after.Source()[start:end], " \t\r\n|>") == ""
-	}
-	for _, row := range slices.Backward(rows) {
-		if len(row.old) < len(row.new) && slices.ContainsFunc(row.new, isBeside) {
-			return row
-		}
-	}
-	return nil
+	return s.options.Change.Spec.Query()
 }

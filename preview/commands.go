@@ -57,7 +57,7 @@ func (s *Server) add(c call, r addRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft.ID, draft.Comment, draft.For = r.ID, r.Comment, r.For
+	draft.ID, draft.Comment, draft.For, draft.Private = r.ID, r.Comment, r.For, c.inChange
 	if draft.Visual, err = s.visualOf(r, target); err != nil {
 		return nil, err
 	}
@@ -171,8 +171,10 @@ func (s *Server) reveal(c call, r revealRequest) (any, error) {
 		at = thread.Place.Range
 	} else if ok {
 		at = document.Range{Start: thread.Offset(), End: thread.Offset()}
-	} else if element, ok := view.Doc.Element(r.Element); ok && view.Doc.Revision() == r.Revision {
-		at = element.Content
+	} else if shown, ok := c.surface.(documentSurface); ok {
+		if doc, source, ok := shown.sourceOf(r.Revision, r.Element); ok && doc.Revision() == view.Doc.Revision() {
+			at = source
+		}
 	}
 	return nil, editor.Reveal(c.ctx, view, at)
 }

@@ -23,7 +23,7 @@ type count struct {
 }
 
 // documents returns the review's documents in order, and the counts of those that have threads.
-func (s *Server) documents(by visitor) ([]string, map[string]count) {
+func (s *Server) documents(by visitor, changed ...changedFile) ([]string, map[string]count) {
 	counts := map[string]count{}
 	threads, _ := s.workspace.Store.All() // Opening a document whose queue cannot be read says why.
 	for _, t := range threads {
@@ -38,7 +38,7 @@ func (s *Server) documents(by visitor) ([]string, map[string]count) {
 	s.files.Expect(slices.Collect(maps.Keys(counts)))
 	maps.DeleteFunc(counts, func(file string, _ count) bool {
 		_, err := s.files.DocumentFor(by, file)
-		return err != nil
+		return err != nil && !slices.ContainsFunc(changed, func(f changedFile) bool { return f.File == file })
 	})
 	files := append([]string{}, s.files.List()...)
 	// Send takes the whole workspace's comments, so a document with open ones is listed even if it was not named.
@@ -52,8 +52,13 @@ func (s *Server) documents(by visitor) ([]string, map[string]count) {
 }
 
 func (s *session) pushDocuments() error {
-	files, counts := s.documents(s.by)
-	if err := pushChanged(s, &s.counts, countsPush{"counts", counts}); err != nil {
+	var changed []changedFile
+	shown, inChange := s.surface.(*changeSurface)
+	if inChange {
+		changed = shown.listed.Files
+	}
+	files, counts := s.documents(s.by, changed...)
+	if err := pushChanged(s, &s.counts, countsPush{"counts", counts}); err != nil || inChange {
 		return err
 	}
 	return pushChanged(s, &s.listed, documentsPush{"documents", files})

@@ -22,7 +22,7 @@ type FileSet struct {
 	workspace *review.Workspace
 	root      *os.Root
 	paths     []string // the files and folders that the review was opened on
-	// closed keeps guests from every file: the review is of an app.
+	// closed keeps guests from every file: the review is of an app, or of a change, which has its own rule.
 	closed bool
 
 	mu       sync.Mutex

@@ -48,8 +48,9 @@ func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	by, err := s.identify(r, credentials{Token: first.Token})
-	if err == nil && first.File != "" {
-		first.File, err = s.files.DocumentFor(by, first.File)
+	address := changeAddressOf(r.URL.Query())
+	if err == nil {
+		first.File, err = s.fileFor(by, address, first.File)
 	}
 	if err != nil {
 		reason := []byte(err.Error())
@@ -67,7 +68,7 @@ func (s *Server) serveLive(w http.ResponseWriter, r *http.Request) {
 		_ = conn.SetReadDeadline(time.Time{})
 		_, _, _ = conn.NextReader() // Only the end of the connection is expected.
 	}()
-	session := &session{Server: s, by: by, file: first.File, surface: s.surfaceFor(first.File), have: first.Have, push: func(message any) error {
+	session := &session{Server: s, by: by, file: first.File, surface: s.surfaceFor(by, first.File, address), have: first.Have, push: func(message any) error {
 		_ = conn.SetWriteDeadline(time.Now().Add(writeTimeout))
 		writer, err := conn.NextWriter(websocket.TextMessage)
 		if err != nil {

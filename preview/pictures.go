@@ -14,8 +14,9 @@ import (
 )
 
 // A picture's address can carry anything to its host, and a document that is new may have been written by an agent that
-// was talked into it. So a remote picture loads only if the committed file has that very address, or if the owner has
-// allowed its host. Any other gets data-held, with its host, in place of its address.
+// was talked into it. So a remote picture loads only if the committed file (in a change, the base's) has that very
+// address, or if the owner has allowed its host.
+// Any other gets data-held, with its host, in place of its address.
 
 // imageAddress finds attributes in sanitised HTML, where a quotation mark in text is always escaped.
 var imageAddress = regexp.MustCompile(` (src|srcset)="([^"]*)"`)
@@ -49,7 +50,12 @@ func eachAddress(rendered string, change func(address string) (next, held string
 
 // renderer renders the chunks of a file, with their pictures pointing into the workspace, or held back.
 func (s *Server) renderer(file string) func(document.Chunk) string {
-	committed := sync.OnceValue(func() map[string]bool { return s.committedPictures(file) })
+	return s.rendererWith(file, file, s.fileURL)
+}
+
+// rendererWith is renderer for a file that was committed under another name, or whose pictures are served elsewhere.
+func (s *Server) rendererWith(file, committedAs string, urlOf func(file string) string) func(document.Chunk) string {
+	committed := sync.OnceValue(func() map[string]bool { return s.committedPictures(committedAs) })
 	return func(c document.Chunk) string {
 		return eachAddress(c.HTML(), func(address string) (string, string) {
 			switch u, err := url.Parse(address); {
@@ -57,7 +63,7 @@ func (s *Server) renderer(file string) func(document.Chunk) string {
 				if !path.IsAbs(u.Path) {
 					u.Path = path.Join("/", path.Dir(file), u.Path)
 				}
-				return s.fileURL(path.Clean(u.Path)[1:]) + (&url.URL{Fragment: u.Fragment}).String(), ""
+				return urlOf(path.Clean(u.Path)[1:]) + (&url.URL{Fragment: u.Fragment}).String(), ""
 			case err == nil && u.Scheme == "data", committed()[address]:
 				return address, ""
 			case err != nil || u.Host == "":
@@ -78,7 +84,7 @@ type picturesOf struct {
 }
 
 func (s *Server) committedPictures(file string) map[string]bool {
-	text, _, _ := charset.Decode(file, strings.Join(s.workspace.Git.Now().Committed(file), "")) // What is no text allows nothing.
+	text, _, _ := charset.Decode(file, strings.Join(s.workspace.Git.Now().In(s.trusted(), file), "")) // What is no text allows nothing.
 	if last := s.committed.Load(); last != nil && last.text == text {
 		return last.addresses
 	}

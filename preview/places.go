@@ -104,6 +104,9 @@ type where struct {
 	State    anchor.State   `json:"state,omitempty"`
 	Line     int            `json:"line,omitempty"`
 	Altered  bool           `json:"altered,omitempty"`
+	// Old says that it is on the old side of a change, and InSource that the page shows a document as its source.
+	Old      bool `json:"old,omitempty"`
+	InSource bool `json:"inSource,omitempty"`
 	startingText
 	App *appWhere `json:"app,omitempty"` // in place of all that, in a running app
 }
@@ -143,10 +146,10 @@ type elementRequest struct {
 }
 
 // line returns the source line of an element.
-func (s *Server) line(c call, r elementRequest) (any, error) {
-	if doc, ok := s.workspace.Text.Revision(c.file, r.Revision); ok {
-		if element, ok := doc.Element(r.Element); ok {
-			return map[string]int{"line": doc.Position(element.Content.Start).Line}, nil
+func (*Server) line(c call, r elementRequest) (any, error) {
+	if shown, ok := c.surface.(documentSurface); ok {
+		if doc, at, ok := shown.sourceOf(r.Revision, r.Element); ok {
+			return map[string]int{"line": doc.Position(at.Start).Line}, nil
 		}
 	}
 	return nil, errStale

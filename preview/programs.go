@@ -72,10 +72,10 @@ func (ps *programs) want(file string, change func([]string) []string) []string {
 	return ps.wanted[file]
 }
 
-// isCommitted reports whether a file reads as it does in HEAD.
+// isCommitted reports whether a file reads as it does in the trusted commit.
 func (s *Server) isCommitted(file string) bool {
 	v, err := s.workspace.View(file)
-	return err == nil && slices.ContainsFunc(s.workspace.Git.Now().Committed(file), func(committed string) bool {
+	return err == nil && slices.ContainsFunc(s.workspace.Git.Now().In(s.trusted(), file), func(committed string) bool {
 		committed, _, err := charset.Decode(file, committed)
 		return err == nil && text.Same(committed, v.Doc.Source())
 	})
@@ -83,7 +83,7 @@ func (s *Server) isCommitted(file string) bool {
 
 func (s *Server) mayRead(p program, data string) bool {
 	return s.workspace.Reach.Has(consent.Data, p.file+"\x00"+data) ||
-		tree.Within(data, path.Dir(p.file)) && s.workspace.Git.Now().Tracks(data) && s.isCommitted(p.file)
+		tree.Within(data, path.Dir(p.file)) && s.workspace.Git.Now().Has(s.trusted(), data) && s.isCommitted(p.file)
 }
 
 // typeFor returns the type that a file is served to a program as, or "" to refuse it. The page hears of refused data.

@@ -10,13 +10,16 @@ import (
 
 // statusPush is the state of the runs. See web/wire.js.
 type statusPush struct {
-	Type     string         `json:"type"`
-	Ended    bool           `json:"ended"`
-	Unsent   int            `json:"unsent"`
-	Open     []runJSON      `json:"open"`
-	Last     *runJSON       `json:"last,omitempty"`
-	Failed   *runJSON       `json:"failed,omitempty"`
-	Rounds   int            `json:"rounds"`
+	Type   string    `json:"type"`
+	Ended  bool      `json:"ended"`
+	Unsent int       `json:"unsent"`
+	Open   []runJSON `json:"open"`
+	Last   *runJSON  `json:"last,omitempty"`
+	Failed *runJSON  `json:"failed,omitempty"`
+	Rounds int       `json:"rounds"`
+	// Since is the round that the last review led to, and Change the query of the change under review. Either may be "".
+	Since    string         `json:"since"`
+	Change   string         `json:"change"`
 	Progress []progressJSON `json:"progress"`
 	Asks     []askJSON      `json:"asks"`
 }
@@ -25,6 +28,7 @@ type statusPush struct {
 type askJSON struct {
 	ID        string `json:"id"`
 	File      string `json:"file"`
+	Change    string `json:"change"`
 	Here      bool   `json:"here"`
 	Agent     string `json:"agent"`
 	AsksAgain bool   `json:"asksAgain"`
@@ -115,7 +119,10 @@ func (s *session) pushStatus() error {
 		note(key, "deferred")
 	}
 	rounds, _ := s.workspace.Runs.Rounds(s.file) // Status has just read the same ledger.
-	next.Rounds = len(rounds)
+	next.Rounds, next.Since, next.Change = len(rounds), s.workspace.Since.Latest(s.file), s.ownQuery()
+	if own.Change != "" && !s.by.guest {
+		next.Change = own.Change
+	}
 	return pushChanged(s, &s.status, next)
 }
 
@@ -124,7 +131,7 @@ func (s *session) describeAsks(asks runs.Asks) []askJSON {
 	described := []askJSON{}
 	for _, ask := range asks {
 		if ask.Live && !s.by.guest {
-			described = append(described, askJSON{ask.ID, ask.Files[0], slices.Contains(ask.Files, s.file), ask.Agent, ask.AsksAgain})
+			described = append(described, askJSON{ask.ID, ask.Files[0], ask.Change, slices.Contains(ask.Files, s.file), ask.Agent, ask.AsksAgain})
 		}
 	}
 	return described

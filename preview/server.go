@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
@@ -32,6 +33,14 @@ type Options struct {
 	Paths []string
 	// Target is a running app's URL or port. The app is then shown in place of the index.
 	Target string
+	// Change is the change that the review is of. The server's addresses then lead to its pages.
+	Change *Change
+}
+
+// A Change is one that has just been read, and its name.
+type Change struct {
+	Spec change.Spec
+	Read *change.Change
 }
 
 // A Server is a running preview of one workspace. Its methods are safe for concurrent use.
@@ -46,6 +55,7 @@ type Server struct {
 	committed atomic.Pointer[picturesOf]
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
+	changes   followedChanges
 	pages     atomic.Int64
 	guests    sync.Map // the names of those who have joined, by email
 	// unseen holds the editor's place until a page for that document has been told.
@@ -75,10 +85,14 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 		return nil, errors.Join(err, root.Close())
 	}
 	files := newFileSet(w, root, o.Paths)
-	files.closed = o.Target != "" && len(o.Paths) == 0
+	files.closed = (o.Target != "" || o.Change != nil) && len(o.Paths) == 0
 	s := &Server{
 		workspace: w, options: o, keys: keysFor(w.Root()), files: files, assets: newAssets(w, files), app: app,
 		page: page.Addr().(*net.TCPAddr), frame: frame.Addr().(*net.TCPAddr),
+	}
+	s.changes.all = map[string]*followed{}
+	if c := o.Change; c != nil {
+		s.startChange(c.Spec, c.Read)
 	}
 	if err := app.checkPorts(s.page, s.frame); err != nil {
 		return nil, errors.Join(err, page.Close(), frame.Close(), root.Close())
@@ -141,6 +155,7 @@ func (s *Server) pageHandler() http.Handler {
 	mux.HandleFunc("GET /{$}", s.serveShell)
 	mux.Handle("GET /static/{version}/{path...}", staticHandler())
 	mux.HandleFunc("GET /files/{key}/{path...}", s.serveFile)
+	mux.HandleFunc("GET /old/{key}/{version}/{path...}", s.serveOld)
 	mux.HandleFunc("GET /pasted/{path...}", s.servePasted)
 	mux.HandleFunc("GET /live", s.serveLive)
 	s.routeAPI(mux)
@@ -152,13 +167,16 @@ func (s *Server) Close() error { return s.shutDown() }
 
 // URL returns the address of a document's page, or for "" that of the index or the app. It holds the token.
 func (s *Server) URL(file string) string {
-	s.files.Admit(file)
-	return pageURL(s.pageOrigin(), file, s.keys.owner)
+	if s.options.Change == nil {
+		s.files.Admit(file)
+	}
+	return pageURL(s.pageOrigin(), file, s.ownQuery(), s.keys.owner)
 }
 
-// URLAt is [Server.URL] for another process's server of a workspace, which has announced its origin.
-func URLAt(w *review.Workspace, origin, file string) string {
-	return pageURL(origin, file, keysFor(w.Root()).owner)
+// URLAt is [Server.URL] for another process's server of a workspace, which has announced its origin. query is that of a
+// change, or "".
+func URLAt(w *review.Workspace, origin, file, query string) string {
+	return pageURL(origin, file, query, keysFor(w.Root()).owner)
 }
 
 // GuestURLs returns the addresses at which other devices reach a document's page, if [Options.Listen] was set.
@@ -169,7 +187,7 @@ func (s *Server) GuestURLs(file string) []string {
 	}
 	var urls []string
 	for _, ip := range reachableIPs(s.page.IP) {
-		urls = append(urls, pageURL(originOf(ip, s.page.Port), file, s.keys.guest))
+		urls = append(urls, pageURL(originOf(ip, s.page.Port), file, s.ownQuery(), s.keys.guest))
 	}
 	return urls
 }
@@ -192,9 +210,12 @@ func originOf(ip net.IP, port int) string {
 	return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(port)) + "/"
 }
 
-func pageURL(origin, file, token string) string {
+func pageURL(origin, file, query, token string) string {
 	if file != "" {
-		origin += "?file=" + strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(file))
+		query = strings.TrimSuffix("file="+strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(file))+"&"+query, "&")
+	}
+	if query != "" {
+		origin += "?" + query
 	}
 	return fmt.Sprintf("%s#token=%s", origin, token)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"reflect"
+	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -64,8 +65,18 @@ func (s *session) run(ctx context.Context) error {
 	if s.file != "" {
 		s.workspace.Runs.Look(s.file)
 	}
+	var tick <-chan time.Time
+	if _, inChange := s.surface.(*changeSurface); inChange {
+		ticker := time.NewTicker(rereadEvery)
+		defer ticker.Stop()
+		tick = ticker.C
+	}
 	for {
 		select {
+		case <-tick:
+			if err := s.update(event.Change{}); err != nil {
+				return err
+			}
 		case <-changes.Ready():
 			if err := s.update(changes.Take()); err != nil {
 				return err

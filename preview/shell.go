@@ -75,7 +75,10 @@ func staticHandler() http.Handler {
 }
 
 // styleSheets are inlined in this order.
-var styleSheets = []string{"base", "icons", "layout", "navigation", "document", "dialects", "code", "notebook", "threads", "forms", "suggestion", "app", "overview", "verdict"}
+var styleSheets = []string{
+	"base", "icons", "layout", "navigation", "document", "dialects", "code", "notebook",
+	"change", "redline", "diff", "folds", "reasons", "threads", "forms", "suggestion", "app", "overview", "verdict",
+}
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the
 // document's own first screenful stands between it and the first paint.
@@ -115,12 +118,18 @@ func (s *Server) serveShell(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", htmlType)
 	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Cache-Control", "no-cache")
-	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", s.surfaceFor(file).kind(), "%FORMAT%", formatName(file), "%FILE%", html.EscapeString(file)).Replace(page))
+	address := changeAddressOf(r.URL.Query())
+	_, _ = io.WriteString(w, strings.NewReplacer("%KIND%", s.surfaceFor(visitor{}, file, address).kind(), "%FORMAT%", formatName(file, address), "%FILE%", html.EscapeString(file)).Replace(page))
 }
 
-// formatName tells the page's styles and scripts that an article is code.
-func formatName(file string) string {
-	if file != "" && document.FormatOf(file) == document.Plain {
+// formatName tells the page's styles and scripts that an article is code, or a change.
+func formatName(file string, address changeAddress) string {
+	switch {
+	case address.diff != "" && isRendered(file, address.manner):
+		return "redline"
+	case address.diff != "":
+		return "diff"
+	case file != "" && document.FormatOf(file) == document.Plain:
 		return "code"
 	}
 	return ""

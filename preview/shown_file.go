@@ -45,12 +45,7 @@ func (s *shownFile) refresh(page *session, change event.Change, push func(thread
 	}
 	newText := s.view == nil || s.view.Doc != v.Doc
 	s.view = v
-	threads := s.threads.update(v)
-	threads.Unsaved = v.Unsaved
-	if v.Problem != nil {
-		threads.Warnings = append(threads.Warnings, v.Problem.Error())
-	}
-	threads.Warnings = append(threads.Warnings, v.Warnings[:min(len(v.Warnings), maxWarnings)]...)
+	threads := s.threadsOf(v, textSheet{v.Doc})
 	if v.Problem == nil {
 		s.last, s.seen = v.Doc.Source(), cmp.Or(s.seen, time.Now())
 	}
@@ -58,6 +53,17 @@ func (s *shownFile) refresh(page *session, change event.Change, push func(thread
 		return err
 	}
 	return cmp.Or(pushChanged(page, &s.sharing, s.sharingOf(s.file)), s.follow(page))
+}
+
+// threadsOf returns what the page has yet to learn of a view's threads.
+func (s *shownFile) threadsOf(v *view.View, on sheet) threadsPush {
+	threads := s.threads.update(v, on)
+	threads.Unsaved = v.Unsaved
+	if v.Problem != nil {
+		threads.Warnings = append(threads.Warnings, v.Problem.Error())
+	}
+	threads.Warnings = append(threads.Warnings, v.Warnings[:min(len(v.Warnings), maxWarnings)]...)
+	return threads
 }
 
 // follow sends the page to its document's new name, if that is gone and has one.
@@ -77,6 +83,17 @@ func (s *shownFile) elementAt(offset int) *int {
 	}
 	return elementAt(s.view.Doc, offset)
 }
+
+func (s *shownFile) sourceOf(revision string, element int) (*document.Document, document.Range, bool) {
+	doc, ok := s.workspace.Text.Revision(s.file, revision)
+	if !ok {
+		return nil, document.Range{}, false
+	}
+	e, ok := doc.Element(element)
+	return doc, e.Content, ok
+}
+
+func (s *shownFile) whole() (view.Target, error) { return view.Target{File: s.file, Whole: true}, nil }
 
 func (s *shownFile) place(r addRequest) (view.Target, *queue.Page, error) {
 	target, err := s.targetOf(s.file, r.Where)
@@ -106,24 +123,29 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 		}
 		at.Anchor = &described
 	}
+	at.InSource = false
+	return s.relocate(at, v.Doc, textSheet{v.Doc})
+}
 
+// relocate finds a draft's anchor in the file's text now, and on the page that shows that.
+func (s *shownFile) relocate(at where, doc *document.Document, on sheet) (_ where, err error) {
 	resolver := s.resolver(s.file)
-	found := resolver.Resolve(v.Doc, []anchor.Anchor{*at.Anchor})[0]
+	found := resolver.Resolve(doc, []anchor.Anchor{*at.Anchor})[0]
 	// The picker's own spot says more than its range: a list of one item has the same source as that item.
-	if at.Revision != v.Doc.Revision() || at.Altered {
-		at.Revision, at.Spot = v.Doc.Revision(), nil
+	if at.Revision != on.revision() || at.Altered {
+		at.Revision, at.Spot = on.revision(), nil
 	}
 	at.State, at.startingText = found.State, startingText{}
 	if !found.State.Placed() {
 		return at, nil
 	}
-	at.startingText = startingTextOf(v.Doc, found.Range)
-	if at.Line = v.Doc.Position(found.Range.Start).Line; at.Spot == nil {
-		at.Spot = spotOf(v.Doc, found.Range)
+	at.startingText = startingTextOf(doc, found.Range)
+	if at.Line = doc.Position(found.Range.Start).Line; at.Spot == nil {
+		at.Spot = on.spotOf(found.Range)
 	}
 	// While the text is certainly the same, the anchor moves on to the newest revision, which the server is sure to have.
-	if found.State == anchor.Exact && at.Anchor.Revision != at.Revision && resolver.CanEdit(v.Doc, *at.Anchor, "", false, nil) {
-		*at.Anchor, err = resolver.Describe(v.Doc, found.Range)
+	if found.State == anchor.Exact && at.Anchor.Revision != doc.Revision() && resolver.CanEdit(doc, *at.Anchor, "", false, nil) {
+		*at.Anchor, err = resolver.Describe(doc, found.Range)
 	}
 	return at, err
 }

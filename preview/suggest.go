@@ -232,7 +232,7 @@ func (s *Server) rebase(c call, r rebaseRequest) (any, error) {
 type acceptRequest struct{ ID, Wording, Revision, Elsewhere string }
 
 func (s *Server) accept(c call, r acceptRequest) (any, error) {
-	shown := edits.Shown{Key: c.key(r.ID), Wording: r.Wording, Revision: r.Revision, Elsewhere: r.Elsewhere}
+	shown := edits.Shown{Key: c.key(r.ID), Wording: r.Wording, Revision: textRevision(r.Revision), Elsewhere: r.Elsewhere}
 	switch {
 	case r.Wording == "":
 		return nil, errors.New("not applied: the request does not say what was shown")

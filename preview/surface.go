@@ -9,7 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A surface is what one page shows: an article, code, an HTML file, an app or the index. Each kind has a file of its own,
+// A surface is what one page shows: an article or code, an HTML file, a change, an app or the index. Each kind has a file of its own,
 // named surface_KIND.go.
 //
 // A value serves one request or one session, and remembers what it has pushed. It is not safe for concurrent use.
@@ -33,28 +33,24 @@ type documentSurface interface {
 	surface
 	// elementAt returns the block at an offset of the text that the page has, or nil.
 	elementAt(offset int) *int
-	// excerpt returns a piece of the review page that shows one of doc's elements, and the first element in that piece.
-	excerpt(doc *document.Document, element int) (first int, render func() string)
+	// sourceOf returns the text and the range that one of the page's elements stands for.
+	sourceOf(revision string, element int) (*document.Document, document.Range, bool)
+	// whole returns the target of a comment on the file as a whole.
+	whole() (view.Target, error)
 }
 
 // surfaceFor returns the surface of a page, whose file is "" for the app or the index. It reads nothing.
-func (s *Server) surfaceFor(file string) surface {
-	switch {
-	case file != "":
-		return s.documentSurfaceFor(file)
-	case s.app != nil:
-		return &appSurface{Server: s}
-	}
-	return &indexSurface{Server: s}
-}
-
-func (s *Server) documentSurfaceFor(file string) documentSurface {
+func (s *Server) surfaceFor(by visitor, file string, address changeAddress) surface {
 	shown := shownFile{Server: s, file: file}
-	switch document.FormatOf(file) {
-	case document.HTML:
+	switch {
+	case address.diff != "":
+		return &changeSurface{shownFile: shown, by: by, address: address}
+	case file == "" && s.app != nil:
+		return &appSurface{Server: s}
+	case file == "":
+		return &indexSurface{Server: s}
+	case document.FormatOf(file) == document.HTML:
 		return &htmlSurface{shownFile: shown}
-	case document.Plain:
-		return &codeSurface{articleSurface{shown}}
 	}
 	return &articleSurface{shown}
 }

@@ -2,13 +2,12 @@ package preview
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
-// An articleSurface shows Markdown, sanitised, in the page itself. The page gets it in chunks, and later only the
+// An articleSurface shows Markdown, sanitised, or the lines of code in the page itself. The page gets it in chunks, and later only the
 // chunks that change.
 type articleSurface struct{ shownFile }
 
@@ -30,39 +29,30 @@ func (s *articleSurface) opening() (any, error) {
 }
 
 func (s *articleSurface) update(page *session, change event.Change) error {
-	return s.refresh(page, change, func(threads threadsPush, newText bool) (err error) {
+	return s.refresh(page, change, func(threads threadsPush, newText bool) error {
 		if !newText {
 			return page.push(threads)
 		}
-		// The threads go with the first patch: marks never flicker, and a long document's top can be worked on at once.
-		chunks := s.view.Doc.Chunks()
-		p := s.nextPatch(page, chunks)
-		for err = page.push([]any{p, threads}); err == nil && p.More; err = page.push(p) {
-			p = s.nextPatch(page, chunks)
-		}
-		return err
+		return pushChunks(page, s.view.Doc.Revision(), s.view.Doc.Chunks(), s.renderer(s.file), threads)
 	})
 }
 
-// nextPatch returns the next patch for a page, which is then taken to have it.
-func (s *articleSurface) nextPatch(page *session, chunks []document.Chunk) patch {
-	p := nextPatch(page.have, chunks, sliceSize, s.renderer(s.file))
-	p.Revision = s.view.Doc.Revision()
-	keys := make([]string, len(p.Chunks))
-	for i, c := range p.Chunks {
-		keys[i] = c.Key
+// pushChunks brings a page's chunks up to date. The threads go with the first patch: marks never flicker, and a long
+// document's top can be worked on at once.
+func pushChunks(page *session, revision string, chunks []document.Chunk, render func(document.Chunk) string, threads threadsPush) (err error) {
+	next := func() patch {
+		p := nextPatch(page.have, chunks, sliceSize, render)
+		p.Revision = revision
+		keys := make([]string, len(p.Chunks))
+		for i, c := range p.Chunks {
+			keys[i] = c.Key
+		}
+		page.have = slices.Replace(page.have, p.Start, p.Start+p.Remove, keys...)
+		return p
 	}
-	page.have = slices.Replace(page.have, p.Start, p.Start+p.Remove, keys...)
-	return p
-}
-
-// excerpt is the whole chunk, so that a cell is seen in its table.
-func (s *articleSurface) excerpt(doc *document.Document, element int) (first int, render func() string) {
-	chunk := chunkOf(doc, element)
-	return chunk.First, func() string { return s.renderer(s.file)(chunk) }
-}
-
-func chunkOf(doc *document.Document, element int) document.Chunk {
-	chunks := doc.Chunks()
-	return chunks[sort.Search(len(chunks), func(i int) bool { return chunks[i].First+chunks[i].Count > element })]
+	p := next()
+	for err = page.push([]any{p, threads}); err == nil && p.More; err = page.push(p) {
+		p = next()
+	}
+	return err
 }

@@ -1,11 +1,6 @@
 package preview
 
-import (
-	"html"
-
-	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/review/event"
-)
+import "github.com/sidenote-lsp/sidenote/internal/review/event"
 
 // An htmlSurface shows an HTML file. That is somebody's program, so it runs in a frame on the second origin (frame.go),
 // and the page gets only its threads.
@@ -46,9 +41,4 @@ func (s *htmlSurface) update(page *session, change event.Change) error {
 		return err
 	}
 	return pushChanged(page, &s.wanted, wantedPush{"wanted", append([]string{}, s.stillWanted(s.file)...)})
-}
-
-// excerpt is the element's text alone, since none of the file's markup may come into the page.
-func (*htmlSurface) excerpt(doc *document.Document, element int) (first int, render func() string) {
-	return element, func() string { return `<p data-sn="0">` + html.EscapeString(doc.ElementText(element)) + `</p>` }
 }

@@ -35,6 +35,7 @@ type threadJSON struct {
 	Comment    string          `json:"comment"`
 	HTML       string          `json:"html"`
 	Whole      bool            `json:"whole,omitempty"`
+	Old        bool            `json:"old,omitempty"`
 	Quote      string          `json:"quote"`
 	Before     string          `json:"before"`
 	After      string          `json:"after"`
@@ -86,7 +87,7 @@ type place struct {
 
 // sentThreads remembers what one page has been told.
 type sentThreads struct {
-	doc    *document.Document
+	on     sheet
 	byID   map[string]sentThread
 	places []*place
 }
@@ -97,9 +98,9 @@ type sentThread struct {
 }
 
 // update returns what the page needs in order to show a view's threads.
-func (sent *sentThreads) update(v *view.View) threadsPush {
+func (sent *sentThreads) update(v *view.View, on sheet) threadsPush {
 	doc, threads := v.Doc, v.Threads
-	push := threadsPush{Type: "threads", Revision: doc.Revision(), Changed: []threadJSON{}, Warnings: []string{}}
+	push := threadsPush{Type: "threads", Revision: on.revision(), Changed: []threadJSON{}, Warnings: []string{}}
 	now := make(map[string]sentThread, len(threads))
 	places := make([]*place, len(threads))
 	for i := range threads {
@@ -110,8 +111,8 @@ func (sent *sentThreads) update(v *view.View) threadsPush {
 			push.Changed = append(push.Changed, describeThread(doc, t))
 		}
 		at := old.place
-		if changed || sent.doc != doc || !reflect.DeepEqual(&old.Place, &t.Place) {
-			if moved := placeOf(v, t); !reflect.DeepEqual(at, &moved) {
+		if changed || sent.on != on || !reflect.DeepEqual(&old.Place, &t.Place) {
+			if moved := placeOn(on, v, t); !reflect.DeepEqual(at, &moved) {
 				at = &moved
 			}
 		}
@@ -125,7 +126,7 @@ func (sent *sentThreads) update(v *view.View) threadsPush {
 		push.KeepLast++
 	}
 	push.Places = places[push.KeepFirst : len(places)-push.KeepLast]
-	*sent = sentThreads{doc, now, places}
+	*sent = sentThreads{on, now, places}
 	return push
 }
 
@@ -135,7 +136,7 @@ const maxQuote = 400
 func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 	quote := t.Anchor.Quote
 	described := threadJSON{
-		ID: t.ID, Type: t.Type, Whole: t.IsWhole(), Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
+		ID: t.ID, Type: t.Type, Whole: t.IsWhole(), Old: t.IsOld(), Author: t.Author, Created: t.Created, Comment: t.Comment, HTML: proseHTML(t.Comment),
 		Before: t.Before, After: t.After, HasEdit: t.HasEdit(), Applied: t.Applied, For: t.For,
 		Resolved: t.Resolved, ResolvedAt: t.ResolvedAt, ResolvedBy: t.ResolvedBy, Mentions: t.Mentions(),
 	}
@@ -178,7 +179,9 @@ func describeEdit(described *threadJSON, doc *document.Document, t *view.Thread)
 	}
 }
 
-func placeOf(v *view.View, t *view.Thread) place {
+func placeOf(v *view.View, t *view.Thread) place { return placeOn(textSheet{v.Doc}, v, t) }
+
+func placeOn(on sheet, v *view.View, t *view.Thread) place {
 	doc := v.Doc
 	p := place{ID: t.ID, State: t.Place.State, Line: doc.Position(t.Offset()).Line}
 	if t.HasEdit() && !t.Resolved {
@@ -186,11 +189,14 @@ func placeOf(v *view.View, t *view.Thread) place {
 			p.Refusal = err.Error()
 		}
 	}
-	if t.Placed() && t.IsWhole() {
+	switch {
+	case t.IsWhole() && !t.IsAdrift():
+		p.State = anchor.Exact
 		return p
-	}
-	if t.Placed() {
-		p.Spot = spotOf(doc, t.Place.Range)
+	case t.IsOld(): // It is where it was written, even on a page that does not show that text.
+		p.State, p.Spot = anchor.Exact, on.oldSpot(v, t)
+	case t.Placed():
+		p.Spot = on.spotOf(t.Place.Range)
 	}
 	if v := t.VisualIn(doc); v != nil && v.Changed {
 		if p.Redrawn = true; v.FenceLine > 0 {
@@ -198,7 +204,7 @@ func placeOf(v *view.View, t *view.Thread) place {
 		}
 	}
 	if p.Spot == nil {
-		p.Near = elementAt(doc, t.Offset())
+		p.Near = on.elementAt(t.Offset())
 	}
 	for _, candidate := range t.Place.Candidates {
 		p.Candidates = append(p.Candidates, doc.Position(candidate.Start).Line)

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
-	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -32,26 +32,16 @@ func (s *Server) approve(c call, r approveRequest) (any, error) {
 	if c.file != "" && r.Seen[c.file] == "" {
 		return nil, errors.New("the document has not been shown yet")
 	}
+	for file, revision := range r.Seen {
+		r.Seen[file] = textRevision(revision)
+	}
 	// Never the index's scope: it shows no text, so it cannot approve what an agent has asked about.
 	sent, err := s.workspace.Runs.Decide(c.ctx, runs.Scope{From: cmp.Or(c.file, ".")},
 		runs.Decision{Approve: true, By: queue.Human, Message: r.Message, Seen: r.Seen})
 	if changed, ok := errors.AsType[*runs.ChangedError](err); ok {
-		return map[string]string{"changed": changed.File}, nil
+		return map[string]string{"changed": changed.File, "seen": changed.Seen}, nil
 	}
 	return map[string]int{"marks": sent.Marks}, err
-}
-
-// since compares a document with an earlier revision of it, in the form of a round's changes.
-func (s *Server) since(c call, r struct{ Revision string }) (any, error) {
-	v, err := s.workspace.View(c.file)
-	if err != nil {
-		return nil, err
-	}
-	answer := map[string]any{"revision": v.Doc.Revision()}
-	if before, kept := s.workspace.Text.Revision(c.file, r.Revision); kept {
-		answer["changes"] = changeRows(before, v.Doc, s.documentSurfaceFor(c.file))
-	}
-	return answer, nil
 }
 
 // revised returns the blocks that differ from the text that the agent was last sent.
@@ -71,7 +61,8 @@ func (s *Server) revised(c call, _ struct{}) (any, error) {
 		return nil, nil
 	}
 	elements, removed := []int{}, 0
-	for _, touched := range touches(before, v.Doc) {
+	edited, moved := anchor.Changes(before, v.Doc)
+	for _, touched := range append(edited, slices.Concat(moved...)...) {
 		if _, stands := v.Doc.Element(touched.New); stands {
 			elements = append(elements, touched.New)
 		} else {
@@ -83,6 +74,13 @@ func (s *Server) revised(c call, _ struct{}) (any, error) {
 
 // addWhole comments on the page's document as a whole.
 func (s *Server) addWhole(c call, r struct{ Comment string }) (any, error) {
-	_, err := s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, Target: view.Target{File: c.file, Whole: true}})
+	shown, ok := c.surface.(documentSurface)
+	if !ok {
+		return nil, errors.New("the page shows no file")
+	}
+	target, err := shown.whole()
+	if err == nil {
+		_, err = s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, Target: target, Private: c.inChange})
+	}
 	return nil, err
 }

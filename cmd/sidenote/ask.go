@@ -17,28 +17,43 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/plans"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/preview"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 func newAskCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "ask (PATH... | -)",
+		Use:   "ask (PATH... | --diff [PATH...] | -)",
 		Short: "Open a review, wait for the verdict, and print the batch",
 		Long: `Open a review, wait for Send or Approve, and print the batch as pull does. It uses a running server and
 an open tab if there is one. The batch needs no done: the next ask on those files closes it. If ask is
 killed or times out, the next one gets the verdict. With -, it reviews Markdown from standard input.
+With --diff, it reviews the working tree's change.
 
 Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. Exit 3: the time-out passed.`,
-		Example: "  sidenote ask docs/plan.md --format markdown\n  ./release-notes.sh | sidenote ask - --title \"Release notes\" && ./publish.sh",
-		Args:    args(1, -1),
+		Example: "  sidenote ask docs/plan.md --format markdown\n  sidenote ask --diff\n  ./release-notes.sh | sidenote ask - --title \"Release notes\" && ./publish.sh",
 	}
+	var diff diffFlags
+	diff.register(cmd)
 	var timeout *time.Duration
 	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
 	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the address")
 	title := cmd.Flags().String("title", "", "with -, the `NAME` under which its rounds are kept (default: its first heading)")
 	output := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		ws, files, err := a.asked(cmd, paths, *title)
+		host := &host{log: cmd.ErrOrStderr(), noBrowser: *noBrowser}
+		var ask runs.Ask
+		var err error
+		switch {
+		case diff.wanted() && (*title != "" || slices.Contains(paths, "-")):
+			err = errors.New("give either --diff, or - with an optional --title")
+		case diff.wanted():
+			ask, err = a.askedChange(host, diff.base, paths)
+		default:
+			if err = args(1, -1)(cmd, paths); err == nil {
+				host.ws, ask.Files, err = a.asked(cmd, paths, *title)
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -48,8 +63,7 @@ Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. 
 			ctx, cancel = context.WithTimeout(ctx, *timeout)
 			defer cancel()
 		}
-		host := &host{ws: ws, log: cmd.ErrOrStderr(), noBrowser: *noBrowser}
-		err = host.ask(ctx, runs.Ask{Files: files}, func(batch *handoff.Batch) error {
+		err = host.ask(ctx, ask, func(batch *handoff.Batch) error {
 			if batch.Verdict == runs.Approved {
 				outcome = nil
 			}
@@ -68,6 +82,18 @@ Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. 
 		return cmp.Or(err, outcome)
 	}
 	return cmd
+}
+
+// askedChange returns the ask about a change, whose first file is the one to begin with, and has a host show it.
+func (a *app) askedChange(h *host, base string, paths []string) (runs.Ask, error) {
+	ws, spec, c, err := a.change(base, paths)
+	if err != nil {
+		return runs.Ask{}, err
+	}
+	h.ws, h.change = ws, &preview.Change{Spec: spec, Read: c}
+	first := c.First()
+	others := slices.DeleteFunc(c.Names(), func(file string) bool { return file == first })
+	return runs.Ask{Files: append([]string{first}, others...), Change: spec.Query()}, c.Empty()
 }
 
 // asked returns the documents that an ask's arguments stand for.

@@ -23,8 +23,10 @@ type host struct {
 	ws        *review.Workspace
 	log       io.Writer
 	noBrowser bool
+	change    *preview.Change // set if the ask is about one
 
 	files  []string
+	query  string
 	own    *preview.Server
 	origin string    // of the server in use
 	openAt time.Time // when to open a tab; zero once one is open
@@ -42,7 +44,7 @@ func (h *host) ask(ctx context.Context, ask runs.Ask, deliver func(*handoff.Batc
 			_ = h.own.Close() // The verdict has been delivered, or is kept.
 		}
 	}()
-	h.files = ask.Files
+	h.files, h.query = ask.Files, ask.Change
 	h.ws.Watch()
 	return handoff.Answer(ctx, h.ws, ask, h.attend, deliver)
 }
@@ -52,7 +54,7 @@ func (h *host) attend(status runs.Status) (err error) {
 	if h.own == nil && !slices.Contains(status.Servers, h.origin) {
 		if status.ServerUp {
 			h.origin = status.Servers[0]
-		} else if h.own, err = preview.Start(h.ws, preview.Options{Paths: h.files}); err != nil {
+		} else if h.own, err = preview.Start(h.ws, h.options()); err != nil {
 			return err
 		}
 		fmt.Fprintln(h.log, "serving at", h.url())
@@ -72,6 +74,13 @@ func (h *host) attend(status runs.Status) (err error) {
 	return nil
 }
 
+func (h *host) options() preview.Options {
+	if h.change != nil {
+		return preview.Options{Change: h.change}
+	}
+	return preview.Options{Paths: h.files}
+}
+
 // mayHaveTab reports whether a tab is open, or may be left from an earlier round.
 func (h *host) mayHaveTab(status runs.Status) bool {
 	return len(status.Pages) > 0 || status.Last != nil || h.origin != "" && h.own != nil
@@ -81,5 +90,5 @@ func (h *host) url() string {
 	if h.own != nil {
 		return h.own.URL(h.files[0])
 	}
-	return preview.URLAt(h.ws, h.origin, h.files[0])
+	return preview.URLAt(h.ws, h.origin, h.files[0], h.query)
 }

@@ -37,16 +37,21 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 
 func newOpenCommand(a *app) *cobra.Command {
 	var flags serveFlags
+	var diff diffFlags
 	cmd := &cobra.Command{
-		Use:   "open [PATH... | --target URL]",
+		Use:   "open [PATH... | --diff [PATH...] | --target URL]",
 		Short: "Review Markdown and HTML files, or a running app, in the browser",
 		Long: "Serve files or folders for review, until stopped or until the review is ended.\n" +
 			"One file opens by itself; anything else opens an index. The default is the current folder.\n" +
+			"With --diff, review what the working tree has changed against a base, as it renders.\n" +
 			"With --target, review a running app whose source is in the current folder's workspace.",
-		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open plan.md --listen tailnet\n  sidenote open --target 5173",
+		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open --diff --base main\n  sidenote open plan.md --listen tailnet\n  sidenote open --target 5173",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("target") && (len(paths) > 0 || flags.options.Target == "") {
 				return errors.New("give either paths, or --target with an app's URL or port")
+			}
+			if diff.wanted() {
+				return a.serveChange(cmd, flags, diff.base, paths)
 			}
 			if len(paths) == 0 {
 				paths = []string{cmp.Or(a.root, ".")}
@@ -60,6 +65,9 @@ func newOpenCommand(a *app) *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.options.Target, "target", "", "review the running app at `URL`; a port is enough")
+	diff.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("target", "diff")
+	cmd.MarkFlagsMutuallyExclusive("target", "base")
 	return cmd
 }
 
@@ -71,6 +79,11 @@ func serve(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, files []s
 	}
 	flags.options.Paths = files
 	ws.Reach.Opened(files...)
+	return serveFrom(cmd, ws, flags, start, files)
+}
+
+// serveFrom is serve for options that are complete. start is the file to open.
+func serveFrom(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, start string, files []string) error {
 	server, err := preview.Start(ws, flags.options)
 	if err != nil {
 		return err

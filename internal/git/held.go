@@ -12,10 +12,18 @@ import (
 // Committed returns the texts that some files have in HEAD.
 func (c *Checkout) Committed(files ...string) []string { return c.textsIn([]string{"HEAD"}, files) }
 
-// Tracks reports whether HEAD has a file.
-func (c *Checkout) Tracks(file string) bool {
-	return c.Dir != "" && once(c, "tracks "+file, func() bool {
-		_, ok := c.run("", "cat-file", "-e", "HEAD:./"+file)
+// In returns the texts that some files have in a commit, which may be "".
+func (c *Checkout) In(commit string, files ...string) []string {
+	if !isObjectName(commit) {
+		return nil
+	}
+	return c.textsIn([]string{commit}, files)
+}
+
+// Has reports whether a commit has a file.
+func (c *Checkout) Has(commit, file string) bool {
+	return isObjectName(commit) && once(c, commit+" has "+file, func() bool {
+		_, ok := c.run("", "cat-file", "-e", commit+":./"+file)
 		return ok
 	})
 }

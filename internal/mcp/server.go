@@ -16,11 +16,13 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 )
 
 // A Preview is a listening review page.
 type Preview interface {
 	URL(file string) string
+	ChangeURL(change.Spec) (string, error)
 	Close() error
 }
 

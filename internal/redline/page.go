@@ -244,3 +244,13 @@ func (p *Page) BlocksAt(id int) []*Block {
 	}
 	return nil
 }
+
+// Element returns what one of the page's elements stands for: an element of the new side, or else of the old.
+func (p *Page) Element(id int) (Side, document.Element, bool) {
+	for _, side := range []Side{New, Old} {
+		if id >= 0 && id < len(p.elements) && p.elements[id].of[side] != nil {
+			return side, *p.elements[id].of[side], true
+		}
+	}
+	return New, document.Element{}, false
+}

@@ -4,16 +4,48 @@ export const file = new URLSearchParams(location.search).get('file') ?? '';
 
 export const kind = /** @type {'index' | 'markdown' | 'html' | 'app'} */ (document.documentElement.dataset.kind);
 
-/** @param {'token' | 'frame' | 'thread' | 'at'} name */
+/** The change that the page shows, such as "base:main" or "round:3", or "". See changes.go. */
+export const diff = new URLSearchParams(location.search).get('diff') ?? '';
+
+/** The whole query, which also says how a change is shown: `source`, `split`, `nospace` and `unfold`. */
+export const manner = new URLSearchParams(location.search);
+
+/** @param {'token' | 'frame' | 'thread' | 'at' | 'stop' | 'line'} name */
 export const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)).get(name) ?? '';
+
+/**
+ * The part of the query that goes with the reviewer to a document.
+ * @param {string} other
+ */
+export function changeFor(other) {
+  const staysHere = diff.startsWith('seen:') || other.startsWith('.sidenote/');
+  if (!diff || (other !== file && (staysHere || !other))) return '';
+  const kept = [...manner].filter(([name]) => name !== 'file' && (name !== 'unfold' || other === file));
+  return String(new URLSearchParams(kept)).replaceAll('%3A', ':').replaceAll('%2F', '/');
+}
 
 /**
  * The address of the page for a document, or for the index. It is relative, since a forwarder may add a prefix.
  * @param {string} other
- * @param {{ thread?: string, at?: string }} [start] A thread or a heading to show.
+ * @param {{ thread?: string, at?: string, stop?: string, line?: string }} [start] A thread, heading, difference or line.
+ * @param {string} [change] The query of the change to show it in, or "" for none.
  */
-export function addressOf(other, start = {}) {
+export function addressOf(other, start = {}, change = changeFor(other)) {
   const fragment = Object.entries({ token: fromFragment('token'), frame: fromFragment('frame'), ...start });
-  const query = other && `?file=${encodeURIComponent(other).replaceAll('%2F', '/')}`;
-  return `./${query}#${new URLSearchParams(fragment.filter(([, value]) => value))}`;
+  const query = [other && `file=${encodeURIComponent(other).replaceAll('%2F', '/')}`, change].filter(Boolean).join('&');
+  return `./${query && `?${query}`}#${new URLSearchParams(fragment.filter(([, value]) => value))}`;
+}
+
+/**
+ * This page's address, with the change shown in another manner.
+ * @param {string} name
+ * @param {boolean} on
+ * @param {number} [line] To start at.
+ */
+export function withManner(name, on, line) {
+  const parts = changeFor(file)
+    .split('&')
+    .filter((part) => !part.startsWith(`${name}=`));
+  const start = { thread: line ? '' : fromFragment('thread'), line: line ? String(line) : '' };
+  return addressOf(file, start, [...parts, ...(on ? [`${name}=1`] : [])].join('&'));
 }

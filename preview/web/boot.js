@@ -7,6 +7,9 @@
     root.dataset.kind === 'markdown'
       ? fetch(`api/opening${location.search}`, { headers: { 'Sidenote-Token': token } }).then((reply) => reply.json())
       : undefined;
+  const tree = /redline|diff/.test(root.dataset.format ?? '')
+    ? import(`./${root.dataset.main?.replace('main.js', 'change/opening.js')}`)
+    : undefined;
   const parsed = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 
   // A right-click, or a click on a link, before the rest has loaded is kept for it.
@@ -30,11 +33,12 @@
 
   async function start() {
     // If the request fails, the live channel says why.
-    const [first] = await Promise.all([opening?.catch(() => undefined), parsed]);
+    const [first, files] = await Promise.all([opening?.catch(() => undefined), tree?.catch(() => undefined), parsed]);
     const main = document.querySelector('main');
     main?.classList.toggle('lines', root.dataset.format === 'code');
     // Shown only now, so that the browser lays out and paints once rather than twice.
     document.body.hidden = false;
+    if (first?.change) files?.drawTree(first.change);
     if (main && first?.chunks?.length) {
       const part = Object.assign(document.createElement('div'), { className: 'part near' });
       for (const { key, count, html } of first.chunks) {

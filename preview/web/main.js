@@ -69,7 +69,7 @@ pushes.on('threads', ({ revision, changed, places: between, keepFirst, keepLast,
   notice('document', warnings.join('\n'));
 });
 
-find('#home', document, HTMLAnchorElement).href = addressOf('');
+find('#home', document, HTMLAnchorElement).href = addressOf('', {}, '');
 if (file) document.title = `${file.split('/').at(-1)} · Sidenote`;
 find('#menu').addEventListener(
   'click',

@@ -1,12 +1,12 @@
 // Send, and the toolbar's account of what the agent is doing with it.
 
+import { addressOf, diff, file } from './address.js';
 import { capturesKept } from './composer/captures.js';
 import { counted, find, onAction, say } from './dom.js';
 import { rounds } from './memory.js';
 import { notice, toast } from './notices.js';
 import { attempt } from './server.js';
 import { state, watch } from './store.js';
-import { showChanges } from './threads/changes.js';
 import { message } from './verdict.js';
 
 /** @import { Ask, Status } from './wire.js' */
@@ -102,8 +102,10 @@ function render() {
       : [...new Set([status.failed?.line, status.last?.line])].join('\n').trim();
   say(find('.text', bar), text);
   find('[data-action=cancel]').hidden = !status.open.length || look === 'done';
-  find('[data-action=changes]').hidden = !status.rounds || status.open.length > 0;
-  bar.hidden = !text && !status.rounds;
+  find('[data-action=since]').hidden = !status.since || status.open.length > 0 || diff === `round:${status.since}`;
+  bar.hidden = !text && !status.since;
+
+  find('#review-change').hidden = diff.startsWith('base:') || (Boolean(state.welcome?.guest) && !status.change);
 
   const count = status.unsent;
   find('#send').classList.toggle('primary', count > 0);
@@ -120,10 +122,13 @@ export function startRunBar() {
   watch(['status'], showAnswer);
   // The bar has room for one short line. A click gives the whole of it.
   find('#run .text').addEventListener('click', () => toast(find('#run').title));
+  find('#review-change').addEventListener('click', () =>
+    location.assign(addressOf(file, { stop: 'top' }, state.status.change || 'diff=base:')),
+  );
   onAction(find('#toolbar'), {
     send: () => send(),
     cancel: () => attempt('cancel', { id: state.status.open[0]?.id }),
-    changes: () => showChanges(),
+    since: () => location.assign(addressOf(file, { stop: 'top' }, `diff=round:${state.status.since}`)),
     end,
   });
 }

@@ -1,6 +1,6 @@
 // Talking to the server: requests go by HTTP, and changes come back on a WebSocket that reconnects by itself.
 
-import { file, fromFragment } from './address.js';
+import { changeFor, file, fromFragment } from './address.js';
 import { Bus } from './bus.js';
 import { device } from './memory.js';
 import { messageOf, notice, sentence, toast } from './notices.js';
@@ -29,7 +29,7 @@ device.keep('secret', identity.secret);
  * @param {string} [about] The document, if not the page's own.
  */
 export async function request(name, body = {}, about = file) {
-  const reply = await fetch(`api/${name}?${new URLSearchParams({ file: about })}`, {
+  const reply = await fetch(`api/${name}?${new URLSearchParams({ file: about })}&${changeFor(about)}`, {
     method: 'POST',
     headers: {
       'Sidenote-Token': fromFragment('token'),
@@ -60,7 +60,7 @@ pushes.on('welcome', () => {
 
 /** @param {() => string[]} have The keys of the chunks that the page holds. */
 export function connect(have, delay = RETRY_MS.first) {
-  const url = new URL('live', location.href);
+  const url = new URL(`live?${changeFor(file)}`, location.href);
   url.protocol = url.protocol.replace('http', 'ws');
   const socket = new WebSocket(url);
   let wait = delay;

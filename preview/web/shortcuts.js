@@ -71,6 +71,7 @@ export function startShortcuts() {
     // AltGr, with which some keyboards type brackets, counts as Ctrl and Alt together.
     else if (metaKey || (ctrlKey && !event.altKey) || isTyping(event)) return;
     else if (PICKER_KEYS.test(key)) surface.tell({ type: 'key', key });
+    else if (Object.hasOwn(surface.keys, key) && (!event.repeat || /[JK]/.test(key))) surface.keys[key]();
     else if (event.repeat && !Object.hasOwn(VIEW_KEYS, key)) return;
     else if (Object.hasOwn(KEYS, key)) KEYS[key]();
     else return;

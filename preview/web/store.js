@@ -1,15 +1,26 @@
 // The page's state. Modules change it with `update` and draw from it with `watch`.
 
 /** @import { Step } from './undo.js' */
-/** @import { Place, Status, Thread, Welcome } from './wire.js' */
+/** @import { Change, Place, Status, Thread, Welcome } from './wire.js' */
 
 /** @typedef {'all' | 'agent' | 'me' | 'resolved'} Filter */
 
 export const state = {
   welcome: /** @type {Welcome | undefined} */ (undefined),
-  status: /** @type {Status} */ ({ ended: false, unsent: 0, open: [], rounds: 0, progress: [], asks: [] }),
+  status: /** @type {Status} */ ({
+    ended: false,
+    unsent: 0,
+    open: [],
+    rounds: 0,
+    since: '',
+    change: '',
+    progress: [],
+    asks: [],
+  }),
   /** How many blocks the agent changed for the version that it now asks about. */
   revised: /** @type {number | undefined} */ (undefined),
+  /** The change that the page shows a file of. */
+  change: /** @type {Change | undefined} */ (undefined),
   /** The documents under review, in order, and the counts of those that have threads. */
   documents: /** @type {string[] | undefined} */ (undefined),
   counts: /** @type {Map<string, { open: number, resolved: number }>} */ (new Map()),

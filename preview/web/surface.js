@@ -19,6 +19,8 @@ export const surface = {
   jump: () => {},
   /** @type {(route: string) => void} Shows a route of a running app. */
   go: () => {},
+  /** @type {Record<string, () => unknown>} Keys of its own. */
+  keys: {},
 };
 
 export const HOW_TO_PICK = matchMedia('(pointer: coarse)').matches ? 'Press and hold' : 'Right-click';

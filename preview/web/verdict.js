@@ -1,6 +1,6 @@
 // Approve, the round's message, and the notice that an agent waits for a verdict.
 
-import { addressOf, file, kind } from './address.js';
+import { addressOf, diff, file, kind } from './address.js';
 import { capturesKept } from './composer/captures.js';
 import { counted, find } from './dom.js';
 import { rounds } from './memory.js';
@@ -8,7 +8,6 @@ import { notice, toast } from './notices.js';
 import { attempt, pushes } from './server.js';
 import { state, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
-import { showChangesSince } from './threads/changes.js';
 
 /** @import { Ask } from './wire.js' */
 
@@ -42,14 +41,10 @@ async function approve(anyway = false) {
   }
   const before = seen();
   await capturesKept();
-  /** @type {{ marks?: number, changed?: string } | undefined} */
+  /** @type {{ marks?: number, changed?: string, seen?: string } | undefined} */
   const answer = await attempt('approve', { message: message.text(), seen: before });
   if (!answer) return;
-  if (answer.changed) {
-    const revision = await showChangesSince(answer.changed, before[answer.changed]);
-    if (revision && answer.changed !== file) see(answer.changed, revision);
-    return;
-  }
+  if (answer.changed) return location.assign(addressOf(answer.changed, {}, `diff=seen:${answer.seen}`));
   message.clear();
   rounds.keep('seen', file ? { [file]: before[file] } : undefined);
   toast(answer.marks ? `Approved, with ${counted(answer.marks, 'note')}` : 'Approved');
@@ -68,8 +63,8 @@ function showAsks() {
   button.title = `Tell the agent to go ahead${notes}`;
   document.title = `${here ? '● ' : ''}${document.title.replace(/^● /, '')}`;
   if (!elsewhere) return notice('ask', '');
-  const what = elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.file;
-  const open = { label: 'Open', run: () => location.assign(addressOf(elsewhere.file)) };
+  const what = elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.change ? 'a change' : elsewhere.file;
+  const open = { label: 'Open', run: () => location.assign(addressOf(elsewhere.file, {}, elsewhere.change)) };
   notice('ask', `${nameOf(elsewhere)} waits for your verdict on ${what}`, open);
 }
 
@@ -80,8 +75,9 @@ function followAsks() {
   pushes.on('status', ({ asks }) => {
     const fresh = known && asks.find((ask) => !known?.has(ask.id));
     known = new Set(asks.map((ask) => ask.id));
-    const busy = state.drafts || message.text() || kind === 'app' || asks.some((ask) => ask.here);
-    if (fresh && !busy && !document.hidden) location.assign(addressOf(fresh.file));
+    const isShown = asks.some((ask) => ask.here && (diff || !ask.change));
+    const busy = state.drafts || message.text() || kind === 'app' || isShown;
+    if (fresh && !busy && !document.hidden) location.assign(addressOf(fresh.file, {}, fresh.change));
   });
 }
 

@@ -17,6 +17,7 @@
  * @property {string} html
  * @property {string} quote
  * @property {boolean} [whole] It is on the file as a whole, so it has no spot.
+ * @property {boolean} [old] It is on the old side of a change.
  * @property {string} before
  * @property {string} after
  * @property {{ replaces: string, source: string, author: Author }} [proposal]
@@ -74,6 +75,8 @@
  * @property {string} [markup] And its source.
  * @property {boolean} [tooLong] In place of both: no suggestion could hold it.
  * @property {boolean} [altered] A script has changed the text, so the spot is the whole element.
+ * @property {boolean} [old] It is on the old side of a change, which takes only a comment.
+ * @property {boolean} [inSource] The page shows a document's source, so a suggestion is written in that.
  * @property {{ seen: Seen, located?: boolean, element?: Address, text?: Address }} [app] In a running app.
  */
 
@@ -118,9 +121,11 @@
  * @property {Run} [failed] A run that failed, while what it left undone has not been sent again.
  * @property {{ file: string, thread: string, state: 'sent' | 'seen' | 'deferred' }[]} progress
  * @property {number} rounds How many closed runs touched this document.
+ * @property {string} since The round that the last review led to, or "".
+ * @property {string} change The query of the change under review, or "".
  * @property {Ask[]} asks The agents that wait for a verdict.
  */
-/** @typedef {{ id: string, file: string, here: boolean, agent: string, asksAgain: boolean }} Ask */
+/** @typedef {{ id: string, file: string, change: string, here: boolean, agent: string, asksAgain: boolean }} Ask */
 /**
  * @typedef {{ id: string, state: string, reason: string, line: string, approved: boolean, asked: boolean, answer: string,
  *   counts: Record<string, number | undefined> }} Run
@@ -141,6 +146,22 @@
  * @property {{ target: string, route: string, port: number, pagePort: number, entry?: string }} [app]
  */
 
+/**
+ * surface_change.go
+ * @typedef {object} Change
+ * @property {string} base Its name.
+ * @property {string} commit
+ * @property {ChangedFile[]} files
+ * @property {Request[]} idle The marks of a round that were reported as applied, with no edit to show for it.
+ */
+/**
+ * @typedef {{ file: string, status: 'added' | 'modified' | 'deleted' | 'renamed', added: number, removed: number,
+ *   version: string, opaque?: string, generated?: boolean }} ChangedFile `version` names both of its texts.
+ */
+
+/** @typedef {{ file: string, id: string, ref: string, comment: string }} Request change_api.go: a thread behind an edit. */
+/** @typedef {{ element: number, cause: 'asked' | 'accepted' | 'later' | 'unasked', requests: Request[] }} Reason */
+
 /** @typedef {{ key: string, count: number, html?: string }} Chunk Without `html`, one of those that the patch removes. */
 
 /**
@@ -159,6 +180,8 @@
  *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number,
  *       unsaved: boolean, warnings: string[] }
  *   | { type: 'status' } & Status
+ *   | { type: 'change' } & Change
+ *   | { type: 'reasons', revision: string, reasons: Reason[] }
  *   | { type: 'documents', files: string[] }
  *   | { type: 'counts', counts: Record<string, { open: number, resolved: number }> }
  *   | { type: 'listing', files: Record<string, Listed[] | null> }

@@ -1,5 +1,7 @@
-// Shows a Markdown document or code in the page itself, with the picker on it.
+// Shows a Markdown document, code or a change to one in the page itself, with the picker on it.
 
+import { diff } from '../address.js';
+import { startChange } from '../change/change.js';
 import { element, find } from '../dom.js';
 import { askAboutPictures } from '../held.js';
 import { Picker } from '../picker/picker.js';
@@ -24,11 +26,13 @@ export function startArticle() {
   const updateOutline = startOutline(main);
   surface.tell = (message) => picker.receive(message);
   surface.revision = chunks.revision;
-  const checkLinks = markDeadLinks(main, chunks);
+  const change = diff ? startChange(main, chunks, refresh) : undefined;
+  const checkLinks = change ? () => {} : markDeadLinks(main, chunks);
   startTabs(main);
   followAddress(main);
-  markRevised(main, chunks);
-  const decorate = main.matches('.lines') ? startLines(chunks, redraw) : () => enrich(main, redraw);
+  if (!change) markRevised(main, chunks);
+  const isCode = /code|diff/.test(document.documentElement.dataset.format ?? '');
+  const decorate = isCode ? startLines(chunks, redraw) : () => enrich(main, redraw);
 
   function redraw() {
     picker.redraw();
@@ -44,14 +48,16 @@ export function startArticle() {
   pushes.on('patch', (patch) => {
     // Marks are in the old revision's numbers until their new places arrive.
     if (patch.revision !== chunks.revision()) picker.receive({ type: 'marks', marks: [] });
+    const settle = change?.hold();
     chunks.apply(patch);
+    settle?.();
     fromPicker.emit({ type: 'ready', file: '', revision: patch.revision });
     refresh();
     if (patch.more) return;
     updateOutline();
     checkLinks();
     askAboutPictures(main);
-    if (!complete) goToStart(main, chunks);
+    if (!complete) goToStart(main, chunks, change?.goToStart());
     complete = true;
     main.classList.add('complete');
   });

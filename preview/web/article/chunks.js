@@ -38,6 +38,7 @@ function keepDetailsOpen(gone, fresh) {
  * @param {Element} target
  */
 export function jumpTo(target) {
+  target.dispatchEvent(new Event('reveal', { bubbles: true })); // It may be folded away.
   const part = target.closest('.part');
   for (const near of [part?.previousElementSibling, part, part?.nextElementSibling]) near?.classList.add('near');
   target.scrollIntoView();

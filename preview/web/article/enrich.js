@@ -3,6 +3,7 @@
 
 import { element } from '../dom.js';
 import { messageOf } from '../notices.js';
+import { contentsOf, piecesOf } from '../picker/text.js';
 import { request } from '../server.js';
 import { state } from '../store.js';
 import { diagramOf } from './diagram.js';
@@ -62,21 +63,27 @@ async function drawMath(holder, tex) {
 }
 
 /**
- * Colours an element's text, which stays as it is.
+ * Colours an element's text, which stays as it is, and so do the elements around it.
  * @param {Element} code
  * @param {Token[]} tokens
  */
 export function paint(code, tokens) {
-  const text = code.textContent;
-  const coloured = new DocumentFragment();
-  let offset = 0;
-  for (const token of tokens) {
-    const piece = text.slice(offset, offset + token.length);
-    coloured.append(token.class ? element('span', `code-${token.class}`, piece) : piece);
-    offset += token.length;
+  for (const old of code.querySelectorAll('[class^=code-]')) old.replaceWith(...old.childNodes);
+  code.normalize();
+  let [index, used] = [0, 0];
+  // A token may run through a change's marks, so each text is coloured where it is.
+  for (const { node } of piecesOf(contentsOf(code))) {
+    const coloured = new DocumentFragment();
+    for (let at = 0; at < node.length; ) {
+      const token = tokens[index] ?? { class: '', length: Number.POSITIVE_INFINITY };
+      const piece = node.data.slice(at, at + token.length - used);
+      coloured.append(token.class ? element('span', `code-${token.class}`, piece) : piece);
+      at += piece.length;
+      used += piece.length;
+      if (used === token.length) [index, used] = [index + 1, 0];
+    }
+    node.replaceWith(coloured);
   }
-  if (offset < text.length) coloured.append(text.slice(offset));
-  code.replaceChildren(coloured);
 }
 
 /**
@@ -86,21 +93,7 @@ export function paint(code, tokens) {
 async function colour(code, language) {
   /** @type {{ tokens: Token[] }} */
   const { tokens } = await request('highlight', { language, text: code.textContent }).catch(() => ({ tokens: [] }));
-  if (!tokens.length) return;
-  if (!code.firstElementChild) return paint(code, tokens);
-  // A notebook's cell has an element for each line, and a token can run over several.
-  let next = 0;
-  for (const line of code.querySelectorAll('.line')) {
-    const own = [];
-    for (let left = line.textContent.length; left > 0 && next < tokens.length; ) {
-      const length = Math.min(left, tokens[next].length);
-      own.push({ class: tokens[next].class, length });
-      left -= length;
-      tokens[next].length -= length;
-      if (!tokens[next].length) next++;
-    }
-    paint(line, own);
-  }
+  if (tokens.length) paint(code, tokens);
 }
 
 /**

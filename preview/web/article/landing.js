@@ -36,9 +36,12 @@ export function followAddress(main) {
  * would not do: the heights of the parts above are only guesses.
  * @param {HTMLElement} main
  * @param {Chunks} chunks
+ * @param {boolean} [isThere] The address has named another start.
  */
-export function goToStart(main, chunks) {
-  const last = tab.recall('scroll');
+export function goToStart(main, chunks, isThere) {
+  // A change has element numbers of its own.
+  const [manner, kept] = [location.search, tab.recall('scroll')];
+  const last = !isThere && kept?.manner === manner ? kept : undefined;
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   if (fromFragment('at') && (!last || visit?.type === 'navigate')) scrollToName(main, fromFragment('at'));
   else if (last && scrollY === 0) {
@@ -51,11 +54,11 @@ export function goToStart(main, chunks) {
 
   history.scrollRestoration = 'manual';
   addEventListener('pagehide', () => {
-    const shown = main.querySelectorAll('.near > .chunk > [data-sn]');
+    const shown = main.querySelectorAll('.near > .chunk > [data-sn], .near > .chunk > div:not([data-sn]) [data-sn]');
     const first = [...shown].find((element) => element.getBoundingClientRect().bottom > 0);
     tab.keep(
       'scroll',
-      first && scrollY ? { element: chunks.idOf(first), top: first.getBoundingClientRect().top } : null,
+      first && scrollY ? { manner, element: chunks.idOf(first), top: first.getBoundingClientRect().top } : null,
     );
   });
 }

@@ -7,6 +7,9 @@ import { paint } from './enrich.js';
 /** @import { Chunks } from './chunks.js' */
 /** @import { Token } from './enrich.js' */
 
+// How many lines one request may reach over. In a change, some between them are folded away.
+const MOST_LINES = 600;
+
 /**
  * Returns a function to call when other lines have come near the viewport, or the text has changed.
  * @param {Chunks} chunks
@@ -28,18 +31,22 @@ export function startLines(chunks, changed) {
 
   async function colour() {
     const revision = chunks.revision();
-    const near = [...chunks.root.querySelectorAll('.near .line')].filter((l) => painted.get(l)?.revision !== revision);
+    const near = [...chunks.root.querySelectorAll('.near > :not(.folded) .line')].filter(
+      (line) => painted.get(line)?.revision !== revision,
+    );
     if (asking || !state.welcome || !near.length) return;
     const first = chunks.idOf(near[0]) ?? 0;
-    const lines = near.filter((line, index) => chunks.idOf(line) === first + index);
+    const lines = new Map(near.map((line) => [(chunks.idOf(line) ?? 0) - first, line]));
+    const span = Math.max(...[...lines.keys()].filter((index) => index < MOST_LINES));
     asking = true;
     /** @type {{ lines: Token[][] } | undefined} */
-    const answer = await request('lines', { revision, first: first + 1, last: first + lines.length }).catch(() => {});
+    const answer = await request('lines', { revision, first: first + 1, last: first + span + 1 }).catch(() => {});
     asking = false;
     if (revision !== chunks.revision()) return void colour();
     if (!answer?.lines.length) return;
     for (const [index, tokens] of answer.lines.entries()) {
-      const [line, now] = [lines[index], JSON.stringify(tokens)];
+      const [line, now] = [lines.get(index), JSON.stringify(tokens)];
+      if (!line) continue;
       if (tokens.length && painted.get(line)?.tokens !== now) paint(line, tokens);
       painted.set(line, { revision, tokens: now });
     }

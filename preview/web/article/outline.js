@@ -6,6 +6,7 @@ import { keepInSide, showSide } from '../files/side.js';
 import { ceiling } from '../picker/pointer.js';
 import { jumpTo } from './chunks.js';
 
+const UNLISTED = '.footnotes, [data-diff=removed], [data-diff=moved-from]';
 // Deeper levels are left out while the outline would be longer than this.
 const MAX_ENTRIES = 400;
 // The outline can wait until typing in the editor pauses.
@@ -43,6 +44,14 @@ function currentOf(headings) {
   return named >= top ? named : scrollY ? headings.length - 1 : top;
 }
 
+/** @param {Element} heading In a change, it is listed as it reads now. */
+function titleOf(heading) {
+  if (!heading.querySelector('del.diff, .was')) return heading.textContent.trim();
+  const copy = /** @type {Element} */ (heading.cloneNode(true));
+  for (const old of copy.querySelectorAll('del.diff, .was')) old.remove();
+  return copy.textContent.trim();
+}
+
 /** @param {Element} heading */
 const nameOf = (heading) => heading.id.replace('user-content-', '');
 
@@ -67,7 +76,7 @@ export function startOutline(main) {
 
   function build() {
     const before = headings;
-    headings = [...main.querySelectorAll('h1, h2, h3')].filter((heading) => !heading.closest('.footnotes'));
+    headings = [...main.querySelectorAll('h1, h2, h3')].filter((heading) => !heading.closest(UNLISTED));
     for (const deepest of ['H3', 'H2']) {
       const fewer = headings.filter((heading) => heading.tagName !== deepest);
       if (headings.length > MAX_ENTRIES && fewer.length > 1) headings = fewer;
@@ -77,7 +86,7 @@ export function startOutline(main) {
     const page = addressOf(file);
     const entries = new DocumentFragment();
     for (const heading of headings) {
-      const link = element('a', '', heading.textContent.trim() || 'Untitled');
+      const link = element('a', '', titleOf(heading) || 'Untitled');
       link.href = `${page}&at=${encodeURIComponent(nameOf(heading))}`;
       link.dir = 'auto';
       link.addEventListener('click', () => {

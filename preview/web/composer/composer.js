@@ -70,7 +70,8 @@ const changedText = ({ wording }) =>
   `The text has changed since you began${wording ? `, and now reads ${excerpt(wording, NEW_TEXT)}` : ''}.`;
 
 /** @param {Draft} draft */
-const canReword = ({ pick, target }) => Boolean(pick.text || (target.markup && !pick.made)) && !target.tooLong;
+const canReword = ({ pick, target }) =>
+  Boolean(pick.text || (target.markup && !pick.made)) && !target.tooLong && !target.old;
 
 /** @param {Draft} draft */
 function renderWording({ type, after, base, source, carried, pick, target }) {
@@ -117,7 +118,10 @@ function render() {
     const where = whereOf(draft);
     const lost = where.state === 'detached' || where.state === 'ambiguous';
     find('.name', form).textContent = type === 'point' ? 'Here' : pick.name;
-    say(find('.line', form), where.line && !lost ? `${file.split('/').at(-1)}:${where.line}` : '');
+    say(
+      find('.line', form),
+      where.line && !lost ? `${file.split('/').at(-1)}:${where.line}${where.old ? ' (old)' : ''}` : '',
+    );
     if (where.app) say(find('.line', form), draftAddress(where.app, type));
     const overtaken = where.state === 'changed' && Boolean(suggestionOf(draft));
     const gone = `This text is gone from the document. ${HOW_TO_PICK} another place for your comment.`;
@@ -126,6 +130,8 @@ function render() {
     find('[data-action=widen]', form, HTMLButtonElement).disabled = !pick.canWiden;
     find('[data-action=narrow]', form, HTMLButtonElement).disabled = !pick.canNarrow;
     find('[value=text]', form, HTMLInputElement).disabled = !canReword(draft);
+    for (const type of ['remove', 'point'])
+      find(`[value=${type}]`, form, HTMLInputElement).disabled = Boolean(draft.target.old);
     field.input.placeholder = isInsertion(draft) ? 'The text to insert' : PLACEHOLDERS[type];
     renderWording(draft);
   }
@@ -146,7 +152,11 @@ async function follow() {
     offerUndo('Your wording was for other text, so it starts again', () => show(earlier));
   }
   if (followed !== draft) return;
-  if (followed.type === 'text' && !canReword(followed)) followed.type = radios('type').value = 'comment';
+  if (followed.target.old || (followed.type === 'text' && !canReword(followed))) {
+    const wasInWording = document.activeElement === wording;
+    followed.type = radios('type').value = 'comment';
+    if (wasInWording) focus();
+  }
   render();
 }
 

@@ -89,7 +89,8 @@ export function suggestionOf(draft) {
 export function adoptWording(draft) {
   const { wording, markup, state, altered } = draft.target;
   if (wording === undefined || state !== 'exact' || altered || draft.pick.made || draft.after !== draft.base) return;
-  if (!wording && markup && draft.type === 'text') draft.source = true;
+  if ((draft.target.inSource || (!wording && markup)) && draft.type === 'text') draft.source = true;
+  if (draft.target.inSource && draft.type === 'point') draft.source = true;
   draft.after = draft.base = draft.source ? (markup ?? '') : wording;
 }
 

@@ -1,29 +1,26 @@
 // The way from one document to the others: their tree with its counts, and the next file or open comment.
 
-import { addressOf, file, kind } from '../address.js';
+import { addressOf, diff, file, kind } from '../address.js';
+import { describer } from '../change/entries.js';
 import { counted, element, find, onAction } from '../dom.js';
 import { toast } from '../notices.js';
 import { request } from '../server.js';
 import { state, watch } from '../store.js';
 import { showThread } from '../threads/marking.js';
 import { byName, inOrder, neighbour, treeOf } from './order.js';
+import { ALL_OPEN, fold, rowsOf, scrollToCurrent } from './rows.js';
 import { keepInSide } from './side.js';
-
-/** @import { Folder } from './order.js' */
-
-// With more documents than this, a folder starts closed unless the page's own is in it.
-const ALL_OPEN = 30;
 
 const nav = find('#files');
 let tree = treeOf([]);
-/** @type {Map<string, boolean>} The folders that the reviewer has opened or closed. */
-const toggled = new Map();
 
 /** @param {string} path A file, or a folder with its slash. */
 function openIn(path) {
   if (!path.endsWith('/')) return state.counts.get(path)?.open ?? 0;
   return [...state.counts].reduce((sum, [other, { open }]) => sum + (other.startsWith(path) ? open : 0), 0);
 }
+
+export const filesInOrder = () => inOrder(tree);
 
 /** @param {1 | -1} by */
 export function stepFile(by) {
@@ -48,59 +45,6 @@ export function stepOpenThread(by) {
   else toast('No comment is open');
 }
 
-/**
- * @template {HTMLElement} Row
- * @param {Row} row
- * @param {string} path
- * @param {string} top The path of the folder around it.
- */
-function label(row, path, top) {
-  const count = Object.assign(element('small', ''), { role: 'img' });
-  count.dataset.path = path;
-  row.append(Object.assign(element('span', '', path.slice(top.length).replace(/\/$/, '')), { title: path }), count);
-  return row;
-}
-
-/**
- * A folder's rows. Those of a subfolder are made when it is opened.
- * @param {Folder} folder
- * @param {string} top Its path.
- * @param {number} total How many files the whole tree has.
- */
-function rowsOf({ folders, files }, top, total) {
-  const list = element('ul', '');
-  for (const path of byName(files)) {
-    const link = Object.assign(label(element('a', ''), path, top), { href: addressOf(path) });
-    if (path === file) link.ariaCurrent = 'page';
-    list.append(element('li', '', link));
-  }
-  for (const path of byName(folders.keys())) {
-    const rows = () => rowsOf(folders.get(path) ?? treeOf([]), path, total);
-    const summary = label(element('summary', ''), path, top);
-    list.append(element('li', '', fold(summary, path, file.startsWith(path) || total <= ALL_OPEN, rows)));
-  }
-  return list;
-}
-
-/**
- * @param {HTMLElement} summary
- * @param {string} key By which it is remembered as open or closed.
- * @param {boolean} open
- * @param {() => HTMLElement} rows
- */
-function fold(summary, key, open, rows) {
-  const details = element('details', '', summary);
-  details.open = toggled.get(key) ?? open;
-  const fill = () => details.open && !details.querySelector('ul') && details.append(rows());
-  details.addEventListener('toggle', () => {
-    toggled.set(key, details.open);
-    fill();
-    showCounts();
-  });
-  fill();
-  return details;
-}
-
 /** @param {string[]} others The tracked files that are no documents. */
 function showTree(others) {
   const listed = new Set(state.documents);
@@ -120,8 +64,24 @@ function showTree(others) {
     );
   }
   showCounts();
-  const current = rows.querySelector('[aria-current]');
-  if (current instanceof HTMLElement) rows.scrollTop = current.offsetTop - rows.clientHeight / 2;
+  scrollToCurrent(rows);
+}
+
+/** The files of a change, with any others that have an open comment, since Send takes those too. */
+function showChange() {
+  if (!state.change) return;
+  const commented = [...state.counts].flatMap(([path, { open }]) => (open ? path : []));
+  const listed = byName(
+    new Set([...state.change.files.map((entry) => entry.file), ...commented, ...(file ? [file] : [])]),
+  );
+  const rows = find('.rows', nav);
+  const [isFirst, top] = [!rows.firstChild, rows.scrollTop];
+  tree = treeOf(listed);
+  keepInSide(nav, true);
+  rows.replaceChildren(rowsOf(tree, '', listed.length, describer(state.change.files)));
+  showCounts();
+  if (isFirst) scrollToCurrent(rows);
+  else rows.scrollTop = top;
 }
 
 function showCounts() {
@@ -137,13 +97,15 @@ export function startFileTree() {
   if (kind === 'index') find('main ul').after(nav);
   /** @type {string[]} */
   let others = [];
-  watch(['documents'], () => showTree(others));
+  if (diff) watch(['change', 'counts'], showChange);
+  else watch(['documents'], () => showTree(others));
   watch(['welcome'], async () => {
-    if (!state.welcome) return;
+    if (!state.welcome || diff) return;
     others = (await request('others').catch(() => undefined))?.files ?? [];
     if (others.length) showTree(others);
   });
   watch(['counts'], showCounts);
+  nav.addEventListener('filled', showCounts);
   onAction(nav, {
     'previous-file': () => stepFile(-1),
     'next-file': () => stepFile(1),

@@ -73,7 +73,7 @@ const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
 
 // What an element's `textContent` says nothing of, or too much.
 const STRUCTURE =
-  'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math]';
+  'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math], del.diff, .was';
 
 const LINE = '.chunk .line';
 
@@ -88,6 +88,7 @@ export function nameOf(target) {
     );
     return first && first !== last ? 'Lines' : 'Phrase';
   }
+  if (target.matches('del.diff')) return 'Removed text';
   if (target.matches(LINE)) return 'Line';
   if (target.matches('.chunk :is(.cell, .cell-source)')) return 'Cell';
   if (target.matches('.chunk .output')) return 'Output';

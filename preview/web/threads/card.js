@@ -24,6 +24,8 @@ function explain(thread, place) {
   if (thread.applied) return 'Applied in the editor. Saving the file resolves it.';
   if (thread.accepted) return 'The edit has been made.';
   if (thread.app) return explainInApp(thread, thread.app, place);
+  if (thread.old)
+    return place.spot || thread.whole ? '' : `On the text as it was before the change, near line ${line}.`;
   if (placed === 'detached') return `Detached: this text is no longer in the document. It was near line ${line}.`;
   if (placed === 'ambiguous') return `Ambiguous: this text could be at line ${candidates.join(' or ')}.`;
   if (state.missing.has(thread.id)) return 'Detached: the page does not show this element now.';
@@ -75,7 +77,7 @@ export class ThreadCard {
     const gone = state.missing.has(thread.id) && !state.closed.has(thread.id) && !isElsewhere(thread);
     const lost =
       !thread.accepted &&
-      (gone || !(thread.whole || isPlaced(thread, place)) || /detached|ambiguous/.test(place.state));
+      (gone || !(thread.whole || thread.old || isPlaced(thread, place)) || /detached|ambiguous/.test(place.state));
     if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);

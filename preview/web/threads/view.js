@@ -70,6 +70,7 @@ export function commentView(thread, quoted) {
   const nodes = [byline(thread.author, thread.created)];
   const proposed = thread.hasEdit && !thread.resolved && proposal;
   if (thread.whole) nodes.push(element('p', 'proposed', 'On the whole file'));
+  else if (thread.old) nodes.push(element('p', 'proposed', 'On the old text'));
   if (thread.between) nodes.push(element('p', 'proposed', type === 'text' ? 'Insert' : 'Something goes here'));
   if (type === 'text' || type === 'remove') {
     const suggestion = suggestionView(thread);

@@ -1,0 +1,84 @@
+// After a round: says above each difference which comment asked for it, and flags what does not add up.
+
+import { addressOf, file } from '../address.js';
+import { element, excerpt, find } from '../dom.js';
+import { pushes } from '../server.js';
+import { state, watch } from '../store.js';
+import { fromPicker } from '../surface.js';
+import { showThread } from '../threads/marking.js';
+
+/** @import { Chunks } from '../article/chunks.js' */
+/** @import { Reason, Request } from '../wire.js' */
+
+// How much of a comment a label quotes.
+const QUOTED = 90;
+
+const CAUSES = { unasked: 'No comment asked for this', later: 'Edited after the round' };
+
+/**
+ * @param {Request} request
+ * @param {string} className
+ * @param {string} lead
+ */
+function linkTo({ file: other, id, comment }, className, lead) {
+  const button = element('button', className, element('b', '', lead), ` ${excerpt(comment, QUOTED)}`);
+  button.addEventListener('click', () =>
+    other === file ? showThread(id) : location.assign(addressOf(other, { thread: id })),
+  );
+  return button;
+}
+
+/** @param {Reason[]} reasons Those of one chunk. */
+function stripOf(reasons) {
+  const requests = new Map(reasons.flatMap((reason) => reason.requests).map((request) => [request.id, request]));
+  const links = [...requests.values()].map((request) =>
+    request.ref ? linkTo(request, 'asked', `Mark ${request.ref}`) : linkTo(request, 'accepted', 'You accepted'),
+  );
+  const flags = Object.entries(CAUSES).filter(([cause]) => reasons.some((reason) => reason.cause === cause));
+  return element('div', 'reasons', ...links, ...flags.map(([cause, text]) => element('span', cause, text)));
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {Chunks} chunks
+ * @param {() => void} changed
+ */
+export function startReasons(main, chunks, changed) {
+  /** @type {{ revision: string, reasons: Reason[] }} */
+  let last = { revision: '', reasons: [] };
+
+  function draw() {
+    if (last.revision !== chunks.revision()) return;
+    for (const strip of main.querySelectorAll('.reasons')) strip.remove();
+    for (const node of main.querySelectorAll('[data-cause]')) node.removeAttribute('data-cause');
+    /** @type {Map<Element | null | undefined, Reason[]>} */
+    const byChunk = new Map();
+    for (const reason of last.reasons) {
+      const node = chunks.elementOf(reason.element);
+      const chunk = node?.closest('.chunk');
+      node?.setAttribute('data-cause', reason.cause);
+      byChunk.get(chunk)?.push(reason) ?? byChunk.set(chunk, [reason]);
+    }
+    /** @type {{ chunk?: Element | null, text?: string }} A run of blocks with one reason has it said once. */
+    let before = {};
+    for (const [chunk, reasons] of byChunk) {
+      const strip = stripOf(reasons);
+      if (before.text !== strip.textContent || before.chunk !== chunk?.previousElementSibling) chunk?.prepend(strip);
+      before = { chunk, text: strip.textContent };
+    }
+    changed();
+  }
+
+  pushes.on('reasons', (push) => {
+    last = push;
+    draw();
+  });
+  fromPicker.on('ready', draw);
+  watch(['change'], () => {
+    const idle = state.change?.idle ?? [];
+    const list = find('#idle');
+    list.hidden = !idle.length;
+    const rows = idle.map((request) => linkTo(request, '', `Mark ${request.ref} in ${request.file}`));
+    list.replaceChildren(element('b', '', 'Reported as applied, but nothing changed there'), ...rows);
+  });
+}
