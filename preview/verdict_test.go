@@ -24,8 +24,8 @@ func TestOnlyTheOwnerSeesAndApprovesAPlan(t *testing.T) {
 	if got := f.post("approve?file=a.md", seen("a.md"), guest...); !strings.Contains(got.body, "only the person") {
 		t.Errorf("a guest approved: %v", got)
 	}
-	if f.post("since?file="+plan, "").status != http.StatusOK || f.post("since?file="+plan, "", guest...).status == http.StatusOK ||
-		f.post("since?file="+other, "").status == http.StatusOK {
+	if f.post("revised?file="+plan, "").status != http.StatusOK || f.post("revised?file="+plan, "", guest...).status == http.StatusOK ||
+		f.post("revised?file="+other, "").status == http.StatusOK {
 		t.Error("only the plan that is asked about may be read, and only by the owner")
 	}
 	for _, elsewhere := range []string{"approve?file=a.md", "approve"} {

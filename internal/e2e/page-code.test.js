@@ -19,7 +19,7 @@ test('code is found in the tree, picked by line, number or character, edited, se
   const minified = `${'var a=function(b){return b+1};'.repeat(40_000)}\n`;
   const files = { 'a.md': '# A\n', 'src/sum.go': GO, 'long.js': long, 'min.js': minified, 'logo.bin': 'a\0b' };
   const r = await review(t, files, { committed: true, args: ['.'] });
-  const { mouse, keyboard } = r.page;
+  const { mouse } = r.page;
   const open = (name) => r.page.getByRole('navigation', { name: 'Files' }).getByRole('link', { name }).click();
   const line = (number) => r.main.locator('.line').nth(number - 1);
   const covered = async () => (await r.ws.list('src')).map((thread) => sourceOf(r.ws, thread));
@@ -56,9 +56,8 @@ test('code is found in the tree, picked by line, number or character, edited, se
   r.ws.write('src/sum.go', accepted.replace('return a + b', 'return add(a, b)'));
   await r.ws.sidenote('progress', marks[1].ref);
   await r.ws.sidenote('done');
-  await press(r.page, 'What changed');
-  await r.page.getByRole('dialog').locator('.line ins', { hasText: 'add' }).waitFor();
-  await keyboard.press('Escape');
+  await press(r.page, 'Since my last review');
+  await r.main.locator('.line ins', { hasText: 'add' }).waitFor();
 
   // Far down a long file, lines have their own numbers and colours.
   await open('long.js');

@@ -135,51 +135,12 @@ test('a round: Send, marks that clear one by one, a reply, and what changed', as
   await r.card('Waiting for an answer').waitFor();
   await r.page.getByText('Done: 2 applied, 1 deferred').waitFor();
 
-  await press(r.page, 'What changed');
-  const rows = r.page.getByRole('dialog').locator('.change');
-  const diff = (text) => rows.filter({ hasText: text }).locator('.diff').allTextContents();
-  await rows.first().waitFor();
+  await press(r.page, 'Since my last review');
+  const diff = (text) => r.main.locator('.chunk', { hasText: text }).locator('.diff').allTextContents();
+  await r.main.getByRole('button', { name: /Mark 01.*Unique is absolute/ }).waitFor();
   assert.deepEqual(await diff('Unique is absolute'), ['very unique', 'alone']);
   assert.deepEqual(await diff('This is out of date'), ['48', '31']);
-  assert.equal(await rows.locator('td .diff').count(), 2);
-  assert.deepEqual(await diff('How quiet?'), []);
-});
-
-test('what changed does not credit a deferred comment with the edit beside it', async (t) => {
-  const comments = [
-    { quote: 'red', comment: 'Make it blue' },
-    { quote: 'heavy', comment: 'How heavy?' },
-  ];
-  const r = await review(t, { 'a.md': 'The red box is heavy.\n' }, { comments });
-  await r.ws.sidenote('send');
-  await r.ws.sidenote('pull');
-  r.ws.write('a.md', 'The blue box is heavy.\n');
-  await r.ws.sidenote('progress', r.ids[0]);
-  await r.ws.sidenote('defer', r.ids[1], 'I cannot weigh it');
-  await r.ws.sidenote('done');
-  await press(r.page, 'What changed');
-  const rows = r.page.getByRole('dialog').locator('.change');
-  await rows.filter({ hasText: 'Make it blue' }).locator('.diff').first().waitFor();
-  assert.equal(await rows.filter({ hasText: 'How heavy?' }).locator('.diff').count(), 0);
-});
-
-test('what changed lists a moved section once, and shows the end of a long line', async (t) => {
-  const code = (end) => `\`\`\`\nmake install ${'--with-a-flag '.repeat(12)}${end}\n\`\`\`\n\n`;
-  const [first, second] = ['## First\n\nOne.\n\nTwo.\n\nThree.\n\n', '## Second\n\nFour.\n\n- five\n\n'];
-  const comments = [{ quote: 'Second', comment: 'Put this first' }];
-  const r = await review(t, { 'a.md': code('old') + first + second }, { comments });
-  await r.ws.sidenote('send');
-  await r.ws.sidenote('pull');
-  r.ws.write('a.md', code('new') + second + first);
-  await r.ws.sidenote('progress', r.ids[0]);
-  await r.ws.sidenote('done');
-  await press(r.page, 'What changed');
-  const dialog = r.page.getByRole('dialog');
-  const [added, block] = [await dialog.locator('ins').boundingBox(), await dialog.locator('pre').boundingBox()];
-  assert.ok(added.x + added.width <= block.x + block.width, 'the new word is inside its block');
-  await dialog.getByText('2 places').waitFor();
-  await dialog.locator('.change', { hasText: /Moved from line 13 to line 5.*Put this first/s }).waitFor();
-  assert.deepEqual(await dialog.locator('.moved').allInnerTexts(), ['Second', 'Four.', 'five']);
+  assert.equal(await r.main.locator('.reasons > *').count(), 2);
 });
 
 test('cards stay in order as threads come and go at either end and between', async (t) => {

@@ -76,9 +76,8 @@ test('an ask takes over an idle tab, and a file that changed out of sight is not
   await page.getByText('The agent waits for your verdict').waitFor();
   ws.write('b.md', '# B\n\nWe ship in autumn.\n');
   await press(page, 'Approve');
-  const dialog = page.getByRole('dialog', { name: 'Not approved: b.md has changed' });
-  assert.equal(await dialog.locator('ins').textContent(), 'autumn');
-  await press(dialog, 'Close');
+  await page.getByText('Not approved: b.md has changed').waitFor();
+  assert.equal(await main.locator('ins').textContent(), 'autumn');
   await press(page, 'Approve');
   const { code, stdout } = await ask.exited;
   assert.deepEqual([code, Object.keys(JSON.parse(stdout).approved)], [0, ['a.md', 'b.md']]);

@@ -24,6 +24,9 @@ func TestRendered(t *testing.T) {
 		"wrapping, markers and line ends": {
 			"We ship in\nspring.\n\n* one\n* two\n\n__Bold__ 我们\n发布\n", "\ufeffWe ship\r\nin spring.\r\n\r\n- one\r\n\r\n- two\r\n\r\n**Bold** 我们发布\r\n", "<p>We ship\nin spring.</p>", "",
 		},
+		"a figure is one word": {
+			"It isn't 62,000 a day.\n", "It won't 88,000 a day.\n", "<del>isn't 62,000</del><ins>won't 88,000</ins>", "edited 1<1: It isn't 62,000 a day. => It won't 88,000 a day.",
+		},
 		"a link's target": {
 			"See [the guide](old.md) first.\n", "See [the guide](new.md) first.\n",
 			`<a href="new.md"><span>the guide</span></a><small>was linked to old.md</small> first.`,

@@ -3,6 +3,7 @@ package redline
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
@@ -58,14 +59,29 @@ func (p *part) tokens() (tokens []token) {
 	return tokens
 }
 
-// nextToken returns the start of a text. In code, a line end is a token by itself.
+// nextToken returns the start of a text. In code, a line end is a token by itself. In prose "62,000" and "don't" are
+// one word each.
 func nextToken(text string, verbatim bool) string {
 	class, size := diff.Next(text)
 	if i := strings.IndexByte(text[:size], '\n'); class == diff.Space && verbatim && i >= 0 {
 		size = max(i, 1)
 	}
+	for !verbatim && class == diff.Word && size < len(text) {
+		joint, n := utf8.DecodeRuneInString(text[size:])
+		if size+n == len(text) {
+			break
+		}
+		next, more := diff.Next(text[size+n:])
+		inNumber := (joint == '.' || joint == ',') && isDigit(text[size-1]) && isDigit(text[size+n])
+		if next != diff.Word || !inNumber && joint != '\'' && joint != '’' {
+			break
+		}
+		size += n + more
+	}
 	return text[:size]
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func tokenKeys(tokens []token) []string {
 	keys := make([]string, len(tokens))

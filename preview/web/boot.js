@@ -10,6 +10,9 @@
   const tree = /redline|diff/.test(root.dataset.format ?? '')
     ? import(`./${root.dataset.main?.replace('main.js', 'change/opening.js')}`)
     : undefined;
+  // Two columns of code need the margin's room, unless the screen is very wide.
+  const isSplit = root.dataset.format === 'diff' && new URLSearchParams(location.search).has('split');
+  root.classList.toggle('no-margin', isSplit && innerWidth < 1900);
   const parsed = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve));
 
   // A right-click, or a click on a link, before the rest has loaded is kept for it.

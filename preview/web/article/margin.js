@@ -96,7 +96,7 @@ export function startMargin(chunks) {
   onScrollEnd(() => arrangeNow(!list.matches(':hover') || scrollY === 0));
   earlier.addEventListener('click', () => showThread(shownThreads()[0].thread.id));
 
-  const wide = matchMedia(WIDE);
+  const wide = matchMedia(document.documentElement.matches('.no-margin') ? 'not all' : WIDE);
   wide.addEventListener('change', () => update({ margin: wide.matches }));
   update({ margin: wide.matches });
   watch(['places', 'filter', 'active', 'margin', 'composerSpan', 'typingIn', 'unread'], arrange);

@@ -71,7 +71,11 @@ export class Folds {
   #barFor(run) {
     /** @type {(className: string, text: string, chunks: Element[]) => HTMLElement} */
     const button = (className, text, chunks) => {
-      const node = element('button', className, className === 'all' ? text : '');
+      const node = element(
+        'button',
+        className === 'all' ? 'all' : `icon ${className}`,
+        className === 'all' ? text : '',
+      );
       if (className !== 'all') node.title = node.ariaLabel = text;
       node.addEventListener('click', () => {
         this.open(chunks);

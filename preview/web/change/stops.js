@@ -48,7 +48,7 @@ export class Stops {
   #current;
   /** @type {{ node: Element, at: number } | undefined} Where the keys left the page. */
   #visited;
-  #button = Object.assign(element('button', 'put-back', 'Put back'), { hidden: true, tabIndex: -1 });
+  #button = Object.assign(element('button', 'icon put-back'), { hidden: true, tabIndex: -1, ariaLabel: 'Put back' });
   #main;
   #chunks;
 
@@ -79,7 +79,9 @@ export class Stops {
       first.getBoundingClientRect().top,
       Math.min(ceiling(), this.#current.getBoundingClientRect().top),
     );
-    this.#button.style.translate = `${this.#main.getBoundingClientRect().right + scrollX}px ${top + scrollY}px`;
+    const edge = (this.#current.closest('.chunk') ?? this.#main).getBoundingClientRect().right;
+    const left = Math.min(edge + 2, document.documentElement.clientWidth - this.#button.offsetWidth);
+    this.#button.style.translate = `${left + scrollX}px ${top + scrollY}px`;
   }
 
   /**
