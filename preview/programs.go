@@ -83,7 +83,7 @@ func (s *Server) isCommitted(file string) bool {
 
 func (s *Server) mayRead(p program, data string) bool {
 	return s.workspace.Reach.Has(consent.Data, p.file+"\x00"+data) ||
-		tree.Within(data, path.Dir(p.file)) && s.workspace.Git.Now().Has(s.trusted(), data) && s.isCommitted(p.file)
+		tree.Within(data, path.Dir(p.file)) && s.workspace.Git.Now().Holds(s.trusted(), data) && s.isCommitted(p.file)
 }
 
 // typeFor returns the type that a file is served to a program as, or "" to refuse it. The page hears of refused data.

@@ -20,8 +20,8 @@ func (c *Checkout) In(commit string, files ...string) []string {
 	return c.textsIn([]string{commit}, files)
 }
 
-// Has reports whether a commit has a file.
-func (c *Checkout) Has(commit, file string) bool {
+// Holds reports whether a commit has a file.
+func (c *Checkout) Holds(commit, file string) bool {
 	return isObjectName(commit) && once(c, commit+" has "+file, func() bool {
 		_, ok := c.run("", "cat-file", "-e", commit+":./"+file)
 		return ok

@@ -149,17 +149,17 @@ func match(v *view.View, before *document.Document, blocks []*redline.Block, req
 	}
 	was, is := anchor.NewResolver(v.Snapshot).Resolve(before, anchors), v.Resolver.Resolve(v.Doc, anchors)
 	reasons := slices.Repeat([]Reason{{Cause: Unasked}}, len(blocks))
-	claim := func(q Request, fits func(*redline.Block, Reason) bool) (any bool) {
+	claim := func(q Request, fits func(*redline.Block, Reason) bool) (claimed bool) {
 		for i, b := range blocks {
 			// What the agent reported for one mark is not the answer to another that it left.
 			if reason := &reasons[i]; fits(b, *reason) && (q.isDone || len(reason.Requests) == 0) {
 				if reason.Cause != Asked {
 					reason.Cause = map[bool]Cause{true: Accepted, false: Asked}[q.Ref == ""]
 				}
-				any, reason.Requests = true, append(slices.Clip(reason.Requests), q)
+				claimed, reason.Requests = true, append(slices.Clip(reason.Requests), q)
 			}
 		}
-		return any
+		return claimed
 	}
 	for _, isDone := range []bool{true, false} {
 		for i, q := range requests {

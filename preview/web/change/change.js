@@ -113,7 +113,9 @@ export function startChange(main, chunks, changed) {
         request('element', { revision: chunks.revision(), line }).then(
           ({ element }) => {
             const target = chunks.elementOf(element ?? -1);
-            if (target) jumpTo(target);
+            if (!target) return;
+            folds.openFrom(target);
+            jumpTo(target);
           },
           () => {},
         );

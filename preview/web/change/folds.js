@@ -4,6 +4,8 @@ import { counted, element } from '../dom.js';
 
 // Enough of a chunk's text to know it again after it has been replaced.
 const KNOWN_BY = 80;
+// About how many chunks fill a screen.
+const SCREEN = { lines: 3, blocks: 12 };
 
 /** @param {Element} chunk */
 const isFolded = (chunk) => !chunk.matches('.open') && Boolean(chunk.querySelector(':scope > .quiet:not(.heading)'));
@@ -44,6 +46,13 @@ export class Folds {
     for (const chunk of folded) chunk.classList.add('open');
     this.draw();
     this.#changed();
+  }
+
+  /** @param {Element} target Opens a screenful from there on. */
+  openFrom(target) {
+    const chunks = [...this.#main.querySelectorAll('.chunk')];
+    const from = chunks.findIndex((chunk) => chunk.contains(target));
+    this.open(chunks.slice(from, from + (target.matches('.line') ? SCREEN.lines : SCREEN.blocks)));
   }
 
   /** Numbers the lines, and gives each run of folded chunks its bar. */
