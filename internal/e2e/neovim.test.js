@@ -228,7 +228,6 @@ for (const program of NEOVIMS) {
       hub.comment(pull, 'bob', { path: 'main.py', line: 2, body: 'Three?\n```suggestion\nprint(3)\n```' });
       hub.review(pull, 'bob', 'APPROVED', 'Nice.');
       const nvim = await Neovim.start(workspace, program, 'main.py');
-      await nvim.attached();
       await nvim.keys('ggO# Unsaved<Esc>:Sidenote pull<CR>');
       await nvim.message(/1 new thread[\s\S]*bob approved: “Nice.”/);
       await nvim.keys(':Sidenote hand<CR>');
