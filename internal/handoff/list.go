@@ -58,7 +58,11 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 			files = append(files, file)
 		}
 	}
-	views, err := Views(w, f.By, files, everything)
+	reader := w.As(f.By)
+	if !f.All {
+		reader = reader.OnlyOpen()
+	}
+	views, err := Views(w, reader, files, everything)
 	if f.Everywhere {
 		for _, t := range aside[""] {
 			listing.Threads = append(listing.Threads, asideJSON(w, view.Alone(t))...)
@@ -68,8 +72,10 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		listing.Warnings = w.Store.Problems()
 	}
 	for _, v := range views {
-		if v.Problem != nil && len(v.Threads)+len(aside[v.File]) == 0 && slices.Contains(f.Paths, v.File) {
-			return listing, v.Problem
+		if v.Problem != nil && len(aside[v.File]) == 0 && slices.Contains(f.Paths, v.File) {
+			if keys, _ := w.Store.Keys(v.File); len(keys) == 0 {
+				return listing, v.Problem
+			}
 		}
 		before := len(listing.Threads)
 		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))

@@ -194,14 +194,14 @@ func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 			files = append(files, mark.File)
 		}
 	}
-	return Views(w, queue.Agent, files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
+	return Views(w, w.As(queue.Agent), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
 }
 
 // Views returns a view of each file, in order. With app, it adds one for each comment on a running
 // app that has no source address.
-func Views(w *review.Workspace, by queue.Party, files []string, app bool) ([]*view.View, error) {
+func Views(w *review.Workspace, reader review.Reader, files []string, app bool) ([]*view.View, error) {
 	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
-	views, err := w.As(by).Views(files)
+	views, err := reader.Views(files)
 	if err != nil || !app {
 		return views, err
 	}

@@ -44,9 +44,9 @@ func (w *Workspace) Import(ctx context.Context, imports []Import) error {
 		if err := keep(tx, described); err != nil {
 			return err
 		}
-		writes := make([]store.Write, len(imports))
+		writes, look := make([]store.Write, len(imports)), w.Store.Look()
 		for i, in := range imports {
-			if t, ok := w.Store.Get(in.Key); ok {
+			if t, ok := look.Get(in.Key); ok {
 				writes[i] = t.Sign(w.User(), w.now(), in.Records(places[i], &t)...)
 			} else if places[i].Entry != nil {
 				writes[i] = store.Unborn(in.Key).Sign(w.User(), w.now(), in.Records(places[i], nil)...)

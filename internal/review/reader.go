@@ -16,18 +16,31 @@ import (
 // A Reader reads a workspace as one party. For the agent, a hidden or ignored file that no person has opened for review
 // has no text: its view has a Problem that says so. Nor does the agent see an imported thread until it is handed over.
 type Reader struct {
-	w     *Workspace
-	party queue.Party
+	w        *Workspace
+	party    queue.Party
+	onlyOpen bool
+}
+
+// OnlyOpen returns a reader whose views lack the resolved threads, so that a file's past costs nothing.
+func (r Reader) OnlyOpen() Reader {
+	r.onlyOpen = true
+	return r
 }
 
 // As returns a party's way to read the workspace. All that is printed for the agent goes through it.
-func (w *Workspace) As(party queue.Party) Reader { return Reader{w, party} }
+func (w *Workspace) As(party queue.Party) Reader { return Reader{w: w, party: party} }
 
 // View is [Workspace.View].
 func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.w.Store.On) }
 
 func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
-	v, err := r.withEveryThread(file, on)
+	v, err := r.withEveryThread(file, func(file string) (store.Snapshot, error) {
+		stored, err := on(file)
+		if r.onlyOpen {
+			stored = stored.OnlyOpen()
+		}
+		return stored, err
+	})
 	isWithheld := func(t view.Thread) bool { return t.IsWithheld() }
 	if v != nil && r.party == queue.Agent && slices.ContainsFunc(v.Threads, isWithheld) {
 		v = new(*v)

@@ -158,7 +158,7 @@ func (w *Workspace) openParts(lifetime context.Context) {
 	w.Threads = threads.New(w.Store, w.Runs)
 	w.Edits = edits.New(edits.Deps{
 		FS: w.fs, State: w.state, Store: w.Store, Text: w.Text, Events: w.Events, Now: w.now,
-		Editor: func() edits.Editor { return w.Editor() }, Read: w.view, Documents: w.Tree.Documents, Marked: w.views.applied,
+		Editor: func() edits.Editor { return w.Editor() }, Read: w.viewWith, Documents: w.Tree.Documents, Marked: w.views.applied,
 		Mark: w.views.changeApplied, CheckSaved: w.presence.CheckSaved, May: w.Threads.May, Witness: w.Runs.Witness,
 		MayReach: w.Reach.Check,
 	})

@@ -2,14 +2,13 @@ package proxy
 
 import (
 	_ "embed"
-	"html/template"
+	"html"
 	"net/http"
+	"strings"
 )
 
 //go:embed down.html
-var downSource string
-
-var downPage = template.Must(template.New("down").Parse(downSource))
+var downPage string
 
 // serveDown answers for an app that does not. The header tells the page's script that it is still so.
 func (p *Proxy) serveDown(w http.ResponseWriter, r *http.Request, cause error) {
@@ -21,5 +20,6 @@ func (p *Proxy) serveDown(w http.ResponseWriter, r *http.Request, cause error) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(http.StatusBadGateway)
-	_ = downPage.Execute(w, map[string]string{"Target": p.target.String(), "Cause": cause.Error()}) // The browser has gone.
+	filled := strings.NewReplacer("%TARGET%", html.EscapeString(p.target.String()), "%CAUSE%", html.EscapeString(cause.Error()))
+	_, _ = filled.WriteString(w, downPage) // The browser has gone.
 }

@@ -5,15 +5,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BINARY, launchBrowser, Workspace } from '../support/index.js';
-import { generate, repeat, row, sizeName } from './measure.js';
+import { generate, repeat, row, sizeName, timed } from './measure.js';
 
 const IDLE_MS = 10_000;
-
-async function timed(action) {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
-}
 
 /** Runs `measure` in a new workspace that holds `files` copies of a document, with `comments` on each. */
 async function inWorkspace({ kb, comments, files = 1 }, measure) {

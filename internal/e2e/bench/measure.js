@@ -27,7 +27,7 @@ export function generate(kb) {
 }
 
 const percentile = (values, rank) => values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
-const median = (values) => percentile(values, 50);
+export const median = (values) => percentile(values, 50);
 const ms = (value) => `${Math.round(value)} ms`;
 export const sizeName = (kb) => (kb < 1000 ? `${kb} KB` : `${kb / 1000} MB`);
 
@@ -45,4 +45,10 @@ export async function repeat(count, sample) {
     values.push(await sample(n));
   }
   return values;
+}
+
+export async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
 }

@@ -55,7 +55,20 @@ func unseen(keys []store.Key) []Shown {
 // Apply carries out suggestions and proposals on disk, and resolves them. The agent's edit leaves a
 // thread open while it has a note that the edit did not answer.
 func (e *Edits) Apply(ctx context.Context, by queue.Author, keys ...store.Key) (Outcome, error) {
-	return e.apply(ctx, by, nil, unseen(keys))
+	all := outcomeOf(by, &view.Change{})
+	steps, err := inSteps(e.deps.Store.Look(), keys)
+	for _, step := range steps {
+		outcome, err := e.apply(ctx, by, nil, unseen(step))
+		if all.add(outcome); err != nil {
+			return all, err
+		}
+	}
+	return all, err
+}
+
+func (o *Outcome) add(more Outcome) {
+	o.Applied, o.Refused, o.Open = append(o.Applied, more.Applied...), append(o.Refused, more.Refused...), append(o.Open, more.Open...)
+	o.Warnings, o.Links = append(o.Warnings, more.Warnings...), append(o.Links, more.Links...)
 }
 
 // Accept is Apply for a person who may have a file open: its edits then go through the editor, and
@@ -84,10 +97,11 @@ func (e *Edits) DryRun(by queue.Author, keys ...store.Key) (Outcome, error) {
 func (e *Edits) Pending(by queue.Author) (keys []store.Key, err error) {
 	may := e.deps.May(by, threads.ApplyAll)
 	all, err := e.deps.Store.All()
+	files := e.moment(e.deps.Editor())
 	for _, stored := range all {
 		t := view.Thread{Thread: *stored.Thread}
 		if t.Accepted && !t.Resolved {
-			_, t, _ = e.moment(e.deps.Editor()).thread(stored.Key()) // Only its text tells whether the edit has been taken back.
+			_, t, _ = files.thread(stored.Key()) // Only its text tells whether the edit has been taken back.
 		}
 		if !t.Resolved && t.HasEdit() && !errors.Is(may(stored.Key(), stored.Thread), threads.ErrNotSent) {
 			keys = append(keys, stored.Key())
@@ -100,8 +114,8 @@ func (e *Edits) apply(ctx context.Context, by queue.Author, editor Editor, shown
 	change, err := e.rewrite(ctx, by, editor, rewriting{
 		prepare: func(files *moment) (*view.Change, error) { return e.prepare(by, files, shown) },
 		mark:    func(change *view.Change, p *view.Plan) view.Applications { return change.After(by, p) },
-		record: func(tx *state.Tx, change *view.Change, t view.Thread) ([]store.Write, error) {
-			return e.applied(tx, by, t, change.TraceOf(t))
+		record: func(tx *state.Tx, look store.Look, change *view.Change, t view.Thread) ([]store.Write, error) {
+			return e.applied(tx, look, by, t, change.TraceOf(t))
 		},
 	})
 	if change == nil {
@@ -173,8 +187,8 @@ func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Ch
 
 // applied returns the records that say that a thread's edit was made, and resolve it unless its
 // comment was edited after the edit was made from it.
-func (e *Edits) applied(tx *state.Tx, by queue.Author, was view.Thread, trace view.Trace) ([]store.Write, error) {
-	t, err := e.deps.Store.Live(was.Key())
+func (e *Edits) applied(tx *state.Tx, look store.Look, by queue.Author, was view.Thread, trace view.Trace) ([]store.Write, error) {
+	t, err := look.Live(was.Key())
 	if err != nil || t.Resolved || !t.Updated.Equal(was.Updated) {
 		return nil, nil
 	}

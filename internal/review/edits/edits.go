@@ -32,7 +32,7 @@ type Deps struct {
 	Now    func() time.Time
 	// Editor returns the editor that this process serves, or nil.
 	Editor    func() Editor
-	Read      func(file string, which text.Choice) (*view.View, error)
+	Read      func(file string, which text.Choice, on store.Lookup) (*view.View, error)
 	Documents func(folder string) ([]string, error)
 	// Marked returns the suggestions that stand unsaved in a file's buffer, and Mark changes them.
 	Marked     func(file string) view.Applications
@@ -40,7 +40,7 @@ type Deps struct {
 	CheckSaved func(files ...string) error
 	May        func(queue.Author, threads.Act) threads.Check
 	MayReach   func(by queue.Party, file string) error
-	Witness    func(*state.Tx, runs.Edit) error
+	Witness    func(*state.Tx, ...runs.Edit) error
 }
 
 // Edits applies a workspace's suggestions. It has no state of its own, and is safe for concurrent use.

@@ -3,6 +3,7 @@ package edits_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -40,7 +41,7 @@ func newDesk(t *testing.T) *desk {
 	d.Edits = edits.New(edits.Deps{
 		FS: d.FS(), State: d.State, Store: d.Store.Store, Text: files, Events: &event.Hub{}, Now: d.Clock.Now,
 		Editor: func() edits.Editor { return nil },
-		Read: func(file string, which text.Choice) (*view.View, error) {
+		Read: func(file string, which text.Choice, _ store.Lookup) (*view.View, error) {
 			v := view.View{File: file, Doc: fixture.Must(files.Read(file, which)).Doc, Resolver: anchor.NewResolver(nil)}
 			return view.New(v, fixture.Must(d.On(file)).Threads()), nil
 		},
@@ -49,7 +50,7 @@ func newDesk(t *testing.T) *desk {
 			return func(store.Key, *queue.Thread) error { return nil }
 		},
 		MayReach: func(queue.Party, string) error { return nil },
-		Witness:  func(*state.Tx, runs.Edit) error { return nil },
+		Witness:  func(*state.Tx, ...runs.Edit) error { return nil },
 	})
 	return d
 }
@@ -103,4 +104,25 @@ func TestAFileThatCannotBeWrittenPutsTheOthersBack(t *testing.T) {
 	d.Fails(fixture.Must(d.Apply(t.Context(), fixture.Ada, first, second)).Err(), "just typed")
 	d.stands(first, "spring", false)
 	d.stands(second, "spring", false)
+}
+
+func TestManyFilesAreEditedAFewAtATime(t *testing.T) {
+	d := newDesk(t)
+	var keys []store.Key
+	for n := range 30 {
+		keys = append(keys, d.suggest(fmt.Sprintf("%02d.md", n)))
+	}
+	var resolvedMeanwhile bool
+	d.checkSaved = func(file string) error {
+		if file == "29.md" {
+			resolvedMeanwhile = resolvedMeanwhile || fixture.Must(d.Live(keys[0])).Resolved
+		}
+		return nil
+	}
+	if outcome := fixture.Must(d.Apply(t.Context(), fixture.Ada, keys...)); len(outcome.Applied) != len(keys) || !resolvedMeanwhile {
+		t.Errorf("applied %d; the first was done before the last was begun: %v", len(outcome.Applied), resolvedMeanwhile)
+	}
+	for _, key := range keys {
+		d.stands(key, "autumn", true)
+	}
 }

@@ -16,6 +16,7 @@ import (
 // would go there, else from the disk. It is a [view.Files], and not safe for concurrent use.
 type moment struct {
 	*Deps
+	look   store.Look
 	editor bool
 	by     queue.Party // empty for a person
 	// reading says that nothing will be written, so unsaved text in an editor is no obstacle.
@@ -25,7 +26,7 @@ type moment struct {
 }
 
 func (e *Edits) moment(editor Editor) *moment {
-	return &moment{Deps: &e.deps, editor: editor != nil, from: map[string]text.Choice{}, views: map[string]*view.View{}}
+	return &moment{Deps: &e.deps, look: e.deps.Store.Look(), editor: editor != nil, from: map[string]text.Choice{}, views: map[string]*view.View{}}
 }
 
 // as has a party do the reading. The agent is refused a hidden or ignored file.
@@ -44,7 +45,7 @@ func (m *moment) View(file string) (*view.View, error) {
 	if m.editor && m.Text.IsOpen(file) {
 		m.from[file] = text.InBuffer
 	}
-	v, err := m.Read(file, m.from[file])
+	v, err := m.Read(file, m.from[file], m.look.On)
 	if err == nil {
 		m.views[file] = v
 	}
@@ -79,8 +80,9 @@ func (m *moment) Linking(fragments []string) []string {
 
 // outdated reports whether a file or its threads have changed since it was read.
 func (m *moment) outdated() bool {
+	look := m.Store.Look()
 	for file, v := range m.views {
-		if now, err := m.Read(file, m.from[file]); err != nil || now != v {
+		if now, err := m.Read(file, m.from[file], look.On); err != nil || now != v {
 			return true
 		}
 	}
@@ -88,7 +90,7 @@ func (m *moment) outdated() bool {
 }
 
 func (m *moment) thread(key store.Key) (*view.View, view.Thread, error) {
-	return view.Placed(m.Store, key, m.View)
+	return view.Placed(m.look, key, m.View)
 }
 
 // checkShown refuses a thread that has moved on since a person saw it.
@@ -97,7 +99,7 @@ func (m *moment) checkShown(v *view.View, t view.Thread, shown Shown) error {
 		return errors.New("the suggestion has changed since it was shown; look at it again")
 	}
 	// The page shows the disk while the buffer has no edits of its own, and the two may differ in their line ends.
-	page, err := m.Read(t.File, text.UnlessUnsaved)
+	page, err := m.Read(t.File, text.UnlessUnsaved, m.look.On)
 	if err == nil && shown.Revision != "" && (shown.Revision != page.Doc.Revision() || !text.Same(page.Doc.Source(), v.Doc.Source())) {
 		if page.Unsaved && !m.inBuffer(t.File) {
 			return m.Writable(t.File)

@@ -21,7 +21,7 @@ type rewriting struct {
 	mark func(*view.Change, *view.Plan) view.Applications
 	// record returns what to append to a thread. For one whose file is in a buffer, that waits for a save,
 	// unless recordsAtOnce.
-	record        func(*state.Tx, *view.Change, view.Thread) ([]store.Write, error)
+	record        func(*state.Tx, store.Look, *view.Change, view.Thread) ([]store.Write, error)
 	recordsAtOnce bool
 }
 
@@ -71,10 +71,12 @@ func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r r
 func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change *view.Change, r rewriting) (err error) {
 	var written []runs.Edit
 	defer func() {
+		if err == nil {
+			_ = e.deps.Witness(tx, written...) // It affects only whose edits these are said to be.
+			return
+		}
 		for _, edit := range written {
-			if err == nil {
-				_ = e.deps.Witness(tx, edit) // It affects only whose edit this is said to be.
-			} else if stuck := e.deps.Text.Write(tx, edit.File, edit.After, edit.Before); stuck != nil {
+			if stuck := e.deps.Text.Write(tx, edit.File, edit.After, edit.Before); stuck != nil {
 				err = fmt.Errorf("%w; the edit stays in %w", err, stuck)
 			}
 		}
@@ -95,9 +97,10 @@ func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change
 		}
 	}
 	var writes []store.Write
+	look := e.deps.Store.Look()
 	for _, t := range change.Made {
 		if r.recordsAtOnce || !files.inBuffer(t.File) {
-			more, err := r.record(tx, change, t)
+			more, err := r.record(tx, look, change, t)
 			if err != nil {
 				return err
 			}

@@ -51,8 +51,8 @@ func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key)
 			}
 			return unmarked
 		},
-		record: func(_ *state.Tx, _ *view.Change, was view.Thread) ([]store.Write, error) {
-			t, err := e.deps.Store.Live(was.Key())
+		record: func(_ *state.Tx, look store.Look, _ *view.Change, was view.Thread) ([]store.Write, error) {
+			t, err := look.Live(was.Key())
 			if err != nil || !t.Accepted {
 				return nil, err
 			}

@@ -26,7 +26,7 @@ type Deps struct {
 	State   *state.Dir
 	Journal func() journal.Journal
 	Now     func() time.Time
-	Witness func(*state.Tx, runs.Edit) error
+	Witness func(*state.Tx, ...runs.Edit) error
 }
 
 // Plans is a workspace's plans. It has no state of its own.

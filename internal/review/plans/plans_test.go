@@ -35,7 +35,7 @@ func TestPlansOutlastTheirFolderButOneCanBeDeleted(t *testing.T) {
 	root := fixture.Must(os.OpenRoot(f.Dir))
 	defer root.Close()
 	p := plans.New(plans.Deps{
-		State: state.New(root), Now: time.Now, Witness: func(*state.Tx, runs.Edit) error { return nil },
+		State: state.New(root), Now: time.Now, Witness: func(*state.Tx, ...runs.Edit) error { return nil },
 		Journal: func() journal.Journal { return journal.Of(&git.Checkout{Dir: gitDir, Common: gitDir}) },
 	})
 	kept, dropped := plans.FileFor("kept"), plans.FileFor("dropped")

@@ -131,16 +131,26 @@ type Edit struct {
 	At            time.Time
 }
 
-// Witness records who made an edit to a file under review. It does nothing if the edit has been credited meanwhile.
-func (r *Runs) Witness(tx *state.Tx, e Edit) error {
+// Witness records who made some edits to files under review. It passes over one that has been credited meanwhile.
+func (r *Runs) Witness(tx *state.Tx, edits ...Edit) error {
 	l, err := r.load()
 	if err != nil {
 		return err
 	}
-	h, inRun := l.Files[e.File], l.atWork(e.File, e.At)
-	if h == nil || h.SeenAt.After(e.At) || inRun && e.By == queue.Agent {
+	isNews := false
+	for _, e := range edits {
+		if h := l.Files[e.File]; h != nil && !h.SeenAt.After(e.At) && (e.By != queue.Agent || !l.atWork(e.File, e.At)) {
+			isNews, err = true, cmp.Or(err, r.witness(tx, l, e))
+		}
+	}
+	if !isNews {
 		return nil
 	}
+	return cmp.Or(err, r.save(tx, l))
+}
+
+func (r *Runs) witness(tx *state.Tx, l *ledger, e Edit) error {
+	h, inRun := l.Files[e.File], l.atWork(e.File, e.At)
 	// Most saves are the reviewer's between runs, each from the one before. They cost no snapshot.
 	typing := !inRun && e.By == queue.Human
 	if !typing || document.Revision(e.Before) != cmp.Or(h.Typed, h.Seen) {
@@ -159,5 +169,5 @@ func (r *Runs) Witness(tx *state.Tx, e Edit) error {
 	if h.SeenAt.After(e.At) {
 		h.SeenAt = e.At // Later edits may be waiting for the lock behind this one.
 	}
-	return r.save(tx, l)
+	return nil
 }

@@ -157,8 +157,9 @@ func (s *Store) Change(ctx context.Context, by queue.Author, key Key, decide fun
 // ChangeAll is Change for several threads in one commit. If it fails for one, none is changed.
 func (s *Store) ChangeAll(ctx context.Context, by queue.Author, keys []Key, decide func(Thread) ([]queue.Record, error)) error {
 	sign := func() (writes []Write, err error) {
+		look := s.Look()
 		for _, key := range keys {
-			t, ok := s.Get(key)
+			t, ok := look.Get(key)
 			if !ok {
 				return nil, Unknown(key.ID)
 			}

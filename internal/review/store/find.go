@@ -30,13 +30,7 @@ func (p *pass) get(key Key) (Thread, bool) {
 func (s *Store) Get(key Key) (Thread, bool) { return s.pass().get(key) }
 
 // Live is Get for a thread that must be listed.
-func (s *Store) Live(key Key) (Thread, error) {
-	t, ok := s.Get(key)
-	if !ok {
-		return t, Unknown(key.ID)
-	}
-	return t, t.CheckListed()
-}
+func (s *Store) Live(key Key) (Thread, error) { return s.Look().Live(key) }
 
 // Follow is Get for a key from some time ago: it finds a thread that has gone to another file since.
 func (s *Store) Follow(key Key) (Thread, bool) {

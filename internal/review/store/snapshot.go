@@ -16,10 +16,17 @@ type Snapshot struct {
 	own, app *filed
 	problems string // with a NUL between two
 	shared   bool
+	onlyOpen bool
+}
+
+// OnlyOpen returns the snapshot without its resolved threads.
+func (s Snapshot) OnlyOpen() Snapshot {
+	s.onlyOpen = true
+	return s
 }
 
 // On reads the queues of one file.
-func (s *Store) On(file string) (Snapshot, error) { return s.OnMany(file)(file) }
+func (s *Store) On(file string) (Snapshot, error) { return s.Look().On(file) }
 
 // A Lookup returns the snapshot of a file.
 type Lookup func(file string) (Snapshot, error)
@@ -34,20 +41,47 @@ func (s *Store) OnMany(files ...string) Lookup {
 	return p.snapshot
 }
 
+// A Look is the queues at one moment, for a job that asks about many files or threads in turn. It looks at git and at each
+// folder once.
+type Look struct{ pass *pass }
+
+// Look returns one. It reads nothing yet.
+func (s *Store) Look() Look { return Look{s.pass()} }
+
+// On is [Store.On].
+func (l Look) On(file string) (Snapshot, error) {
+	if len(l.pass.linesOf(file)) == 0 {
+		l.pass.searchOnce()
+	}
+	return l.pass.snapshot(file)
+}
+
+// Get is [Store.Get].
+func (l Look) Get(key Key) (Thread, bool) { return l.pass.get(key) }
+
+// Live is [Store.Live].
+func (l Look) Live(key Key) (Thread, error) {
+	t, ok := l.Get(key)
+	if !ok {
+		return t, Unknown(key.ID)
+	}
+	return t, t.CheckListed()
+}
+
 func (p *pass) snapshot(file string) (Snapshot, error) {
 	own, err := p.file(file)
 	app, appErr := p.file(appHome)
 	if !slices.ContainsFunc(app.threads, func(t Thread) bool { return t.source == file }) {
 		app = noThreads
 	}
-	return Snapshot{file, own, app, strings.Join(p.shelf(path.Dir(file)).problems, "\x00"), p.hasSharedQueue(file, own)}, cmp.Or(err, appErr)
+	return Snapshot{file, own, app, strings.Join(p.shelf(path.Dir(file)).problems, "\x00"), p.hasSharedQueue(file, own), false}, cmp.Or(err, appErr)
 }
 
 // Each calls f for each of the file's threads, also those that are deleted or set aside.
 func (s Snapshot) Each(f func(Thread)) {
 	for _, from := range [...]*filed{s.own, s.app} {
 		for _, t := range from.threads {
-			if t.MovedTo == "" && t.File() == s.file {
+			if t.MovedTo == "" && t.File() == s.file && (!s.onlyOpen || !t.Resolved) {
 				f(t)
 			}
 		}

@@ -28,8 +28,9 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 	threads := make([]*Thread, 0, len(stored))
 	var anchors []anchor.Anchor
 	var unplaced []*Thread
+	isPast := pastOf(stored)
 	for _, from := range stored {
-		t, old := &Thread{Thread: *from, File: v.File}, known[from.ID]
+		t, old := &Thread{Thread: *from, File: v.File, isPast: isPast(from)}, known[from.ID]
 		threads = append(threads, t)
 		same := old != nil && bytes.Equal(old.RawAnchor, t.RawAnchor) && old.Entry == t.Entry
 		if same {
@@ -42,10 +43,10 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 			t.Place.State = anchor.Detached
 		case t.IsWhole():
 			t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
-		case same && last.Doc == v.Doc:
+		case same && last.Doc == v.Doc && old.isPast == t.isPast:
 			t.Place = old.Place
 		default:
-			anchors, unplaced = append(anchors, t.Anchor), append(unplaced, t)
+			anchors, unplaced = append(anchors, t.sought(v.Doc)), append(unplaced, t)
 		}
 	}
 	for i, place := range v.Resolver.Resolve(v.Doc, anchors) {

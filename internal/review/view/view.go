@@ -20,6 +20,8 @@ type Thread struct {
 	Applied bool
 	// Spent is true for an open thread whose edit was made, until the old text is back.
 	Spent bool
+
+	isPast bool
 }
 
 // Placed reports whether the thread's text was found, so that Place.Range holds.

@@ -1,0 +1,38 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/queue"
+)
+
+// recentlyResolved is how many of a file's resolved threads are followed from their snapshots. Each may cost a parse of
+// its own, so a document's past would else make it ever slower to open.
+const recentlyResolved = 8
+
+// pastOf returns a test for the threads that were resolved before those.
+func pastOf(threads []*queue.Thread) func(*queue.Thread) bool {
+	var times []time.Time
+	for _, t := range threads {
+		if t.Resolved {
+			times = append(times, t.ResolvedAt)
+		}
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	return func(t *queue.Thread) bool {
+		return t.Resolved && len(times) > recentlyResolved && t.ResolvedAt.Before(times[len(times)-recentlyResolved])
+	}
+}
+
+// sought returns the anchor to look for in a text. A thread of the past is found by its quote, as in a fresh clone, until
+// it is reopened.
+func (t *Thread) sought(in *document.Document) anchor.Anchor {
+	a := t.Anchor
+	if t.isPast && a.Revision != in.Revision() {
+		a.Revision = ""
+	}
+	return a
+}
