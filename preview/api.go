@@ -48,6 +48,7 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"people":    handle(s, s.people),
 		"join":      handle(s, s.join),
 		"linkable":  handle(s, s.linkable),
+		"export":    handle(s, s.export),
 		"unsent":    handle(s, s.unsent),
 
 		"add":     handle(s, s.add),

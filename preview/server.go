@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sidenote-lsp/sidenote/internal/github"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -35,6 +36,8 @@ type Options struct {
 	Target string
 	// Change is the change that the review is of. The server's addresses then lead to its pages.
 	Change *Change
+	// Pulled is the pull request that the change is of.
+	Pulled *github.Pulled
 }
 
 // A Change is one that has just been read, and its name.
@@ -52,6 +55,7 @@ type Server struct {
 	assets    *assets
 	app       *app // nil without a target
 	programs  programs
+	pulled    atomic.Pointer[github.Pulled] // by the page, last
 	committed atomic.Pointer[picturesOf]
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
@@ -159,6 +163,7 @@ func (s *Server) pageHandler() http.Handler {
 	mux.HandleFunc("GET /pasted/{path...}", s.servePasted)
 	mux.HandleFunc("GET /live", s.serveLive)
 	s.routeAPI(mux)
+	s.routePullRequest(mux)
 	return sameOrigin(mux)
 }
 

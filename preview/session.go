@@ -28,15 +28,17 @@ type session struct {
 }
 
 type welcomePush struct {
-	Type      string          `json:"type"`
-	User      queue.Author    `json:"user"`
-	Address   string          `json:"address"` // by which the user is mentioned
-	Guest     bool            `json:"guest"`
-	Editor    bool            `json:"editor"`
-	Workspace string          `json:"workspace"`
-	Libraries map[string]bool `json:"libraries"`
-	Frame     *frameAddress   `json:"frame,omitempty"`
-	App       *appAddress     `json:"app,omitempty"`
+	Type        string          `json:"type"`
+	User        queue.Author    `json:"user"`
+	Address     string          `json:"address"` // by which the user is mentioned
+	Guest       bool            `json:"guest"`
+	Editor      bool            `json:"editor"`
+	Audience    queue.Party     `json:"audience"` // of a new comment
+	PullRequest int             `json:"pullRequest,omitempty"`
+	Workspace   string          `json:"workspace"`
+	Libraries   map[string]bool `json:"libraries"`
+	Frame       *frameAddress   `json:"frame,omitempty"`
+	App         *appAddress     `json:"app,omitempty"`
 }
 
 func (s *session) run(ctx context.Context) error {
@@ -46,7 +48,10 @@ func (s *session) run(ctx context.Context) error {
 	s.versions = s.assets.versions()
 	welcome := welcomePush{
 		Type: "welcome", User: s.by.Author, Address: s.by.Address(), Guest: s.by.guest, Editor: s.editorOf(s.by) != nil,
-		Workspace: filepath.Base(s.workspace.Root()), Libraries: Libraries(),
+		Workspace: filepath.Base(s.workspace.Root()), Libraries: Libraries(), Audience: s.audience(),
+	}
+	if s.options.Pulled != nil {
+		welcome.PullRequest = s.options.Pulled.Number
 	}
 	s.surface.greet(&welcome)
 	if err := s.push(welcome); err != nil {

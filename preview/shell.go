@@ -77,7 +77,7 @@ func staticHandler() http.Handler {
 // styleSheets are inlined in this order.
 var styleSheets = []string{
 	"base", "icons", "layout", "navigation", "document", "dialects", "code", "notebook",
-	"change", "redline", "diff", "folds", "reasons", "threads", "forms", "suggestion", "app", "overview", "verdict",
+	"change", "redline", "diff", "folds", "reasons", "threads", "forms", "suggestion", "app", "overview", "verdict", "pull-request",
 }
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the

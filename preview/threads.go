@@ -54,6 +54,7 @@ type threadJSON struct {
 	ResolvedAt time.Time       `json:"resolvedAt,omitzero"`
 	Mentions   []queue.Mention `json:"mentions,omitempty"`
 	Replies    []replyJSON     `json:"replies,omitempty"`
+	Origin     string          `json:"origin,omitempty"`
 	Locator    *locator        `json:"locator,omitempty"`
 	At         *fraction       `json:"at,omitempty"`
 	App        *appJSON        `json:"app,omitempty"`
@@ -142,6 +143,9 @@ func describeThread(doc *document.Document, t *view.Thread) threadJSON {
 	}
 	if t.HasEdit() || t.Spent || t.Type == queue.Point {
 		describeEdit(&described, doc, t)
+	}
+	if t.Origin != nil {
+		described.Origin = t.Origin.URL
 	}
 	if p := t.Proposal; p != nil {
 		described.Proposal = &proposalJSON{p.Replaces, p.Source, p.Author}

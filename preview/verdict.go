@@ -80,7 +80,7 @@ func (s *Server) addWhole(c call, r struct{ Comment string }) (any, error) {
 	}
 	target, err := shown.whole()
 	if err == nil {
-		_, err = s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, Target: target, Private: c.inChange})
+		_, err = s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, For: s.audience(), Target: target, Private: c.inChange})
 	}
 	return nil, err
 }

@@ -38,17 +38,22 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 func newOpenCommand(a *app) *cobra.Command {
 	var flags serveFlags
 	var diff diffFlags
+	var pull string
 	cmd := &cobra.Command{
-		Use:   "open [PATH... | --diff [PATH...] | --target URL]",
+		Use:   "open [PATH... | --diff [PATH...] | --pr N | --target URL]",
 		Short: "Review Markdown and HTML files, or a running app, in the browser",
 		Long: "Serve files or folders for review, until stopped or until the review is ended.\n" +
 			"One file opens by itself; anything else opens an index. The default is the current folder.\n" +
 			"With --diff, review what the working tree has changed against a base, as it renders.\n" +
+			"With --pr, pull a pull request's threads, and review the change against its base.\n" +
 			"With --target, review a running app whose source is in the current folder's workspace.",
 		Example: "  sidenote open README.md\n  sidenote open docs --no-browser\n  sidenote open --diff --base main\n  sidenote open plan.md --listen tailnet\n  sidenote open --target 5173",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if cmd.Flags().Changed("target") && (len(paths) > 0 || flags.options.Target == "") {
 				return errors.New("give either paths, or --target with an app's URL or port")
+			}
+			if cmd.Flags().Changed("pr") {
+				return a.servePullRequest(cmd, flags, pull, paths)
 			}
 			if diff.wanted() {
 				return a.serveChange(cmd, flags, diff.base, paths)
@@ -66,8 +71,9 @@ func newOpenCommand(a *app) *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.options.Target, "target", "", "review the running app at `URL`; a port is enough")
 	diff.register(cmd)
+	cmd.Flags().StringVar(&pull, "pr", "", "review pull request `N`, which must be checked out")
 	cmd.MarkFlagsMutuallyExclusive("target", "diff")
-	cmd.MarkFlagsMutuallyExclusive("target", "base")
+	cmd.MarkFlagsMutuallyExclusive("target", "base", "pr")
 	return cmd
 }
 

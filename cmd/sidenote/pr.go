@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/github"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -213,4 +215,32 @@ comment on the pull request may have written them. The next Send delivers them.`
 			return err
 		}),
 	})
+}
+
+// servePullRequest pulls a pull request's threads, and serves the change against its base.
+func (a *app) servePullRequest(cmd *cobra.Command, flags serveFlags, number string, paths []string) error {
+	ws, files, err := a.files(paths...)
+	if err != nil {
+		return err
+	}
+	pull, err := findPullRequest(cmd, ws, number)
+	if err != nil {
+		return err
+	}
+	base, err := pull.Base()
+	if err = cmp.Or(pull.CheckCheckout(), err); err != nil {
+		return err
+	}
+	pulled, err := pull.Pull(cmd.Context())
+	if err != nil {
+		return err
+	}
+	a.printPulled(cmd, cmd.ErrOrStderr(), pulled)
+	spec := change.Spec{Base: base, Paths: files}
+	c, err := ws.Changes.Read(spec, nil)
+	if err != nil {
+		return err
+	}
+	flags.options.Pulled = &pulled
+	return serveRead(cmd, ws, flags, spec, c)
 }

@@ -94,6 +94,8 @@ test("a suggestion's fence gives exactly the edit that Accept makes, here and in
     { quote: 'Tell the press', remove: true },
     { quote: 'This paragraph goes.', remove: true },
     { file: 'cart.go', line: 8, suggest: 'return errors.New("```")' },
+    { file: 'sums.ipynb', quote: '"sum"', suggest: '"a\\b"' },
+    { file: 'sums.ipynb', quote: 'done()', suggest: 'check()\ndone()' },
     { file: 'windows.md', quote: 'Windows', suggest: 'DOS' },
     { file: 'windows.md', quote: 'with CRLF', suggest: 'with care.\n\nAnd CRLF' },
     { file: 'windows.md', quote: 'end here', suggest: 'end at all' },

@@ -71,7 +71,7 @@ func (s *site) settle(first, last int, m marker) (ok bool) {
 	if s.lines, ok = linesRange(s.Doc.Source(), first, last); !ok {
 		return false
 	}
-	s.Range, s.isPhrase = trimmed(s.Doc.Source(), s.lines), false
+	s.Range, s.isPhrase = trimmed(s.Doc.Legible(), s.lines), false
 	if m.Trim != nil && m.Trim[0] >= 0 && m.Trim[1] >= 0 {
 		phrase := document.Range{Start: s.lines.Start + m.Trim[0], End: s.lines.End - m.Trim[1]}
 		if s.isPhrase = s.Doc.Check(phrase) == nil; s.isPhrase {
@@ -140,9 +140,14 @@ func (s *site) propose(suggestion string) *queue.Proposal {
 	case starts && ends:
 		r, text = s.Range, inner
 	}
-	if withLF(source[r.Start:r.End]) == text {
+	want, err := s.Doc.Reparse(source[:r.Start] + text + source[r.End:])
+	if err != nil {
+		return nil
+	}
+	text = want.Excerpt(document.Range{Start: r.Start, End: r.Start + len(text)}) // In a notebook, the cell's text and not its JSON.
+	if edits, _ := s.Doc.Replace(r, text); len(edits) == 0 || withLF(document.Apply(source, edits)) != withLF(want.Source()) {
 		return nil
 	}
 	s.Range = r
-	return &queue.Proposal{Source: text, Replaces: source[r.Start:r.End], Revision: s.Doc.Revision()}
+	return &queue.Proposal{Source: text, Replaces: s.Doc.Excerpt(r), Revision: s.Doc.Revision()}
 }

@@ -14,12 +14,14 @@ import { followLinks } from './links.js';
 import { notice } from './notices.js';
 import { startBatchPreview } from './overview/batch.js';
 import { startIndex } from './overview/index-page.js';
+import { startPullRequest } from './pull-request.js';
 import { startRunBar } from './run-bar.js';
 import { connect, pushes } from './server.js';
 import { startSharing } from './sharing.js';
 import { startShortcuts } from './shortcuts.js';
 import { state, update, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
+import { copyReview } from './threads/link.js';
 import { startThreadList } from './threads/list.js';
 import { showThread, startMarking } from './threads/marking.js';
 import { startWholeComments } from './threads/whole.js';
@@ -71,6 +73,7 @@ pushes.on('threads', ({ revision, changed, places: between, keepFirst, keepLast,
 
 find('#home', document, HTMLAnchorElement).href = addressOf('', {}, '');
 if (file) document.title = `${file.split('/').at(-1)} · Sidenote`;
+find('#copy-review').addEventListener('click', copyReview);
 find('#menu').addEventListener(
   'click',
   ({ target }) => target instanceof HTMLButtonElement && find('#menu').hidePopover(),
@@ -90,5 +93,6 @@ startBatchPreview();
 startFileTree();
 startEditorLink();
 startSharing();
+startPullRequest();
 startShortcuts();
 startAtThread();

@@ -16,6 +16,7 @@
  * @property {string} comment
  * @property {string} html
  * @property {string} quote
+ * @property {string} [origin] Its address on a pull request.
  * @property {boolean} [whole] It is on the file as a whole, so it has no spot.
  * @property {boolean} [old] It is on the old side of a change.
  * @property {string} before
@@ -140,6 +141,8 @@
  * @property {string} address By which the user is mentioned.
  * @property {boolean} guest
  * @property {boolean} editor
+ * @property {'agent' | 'human'} audience Of a new comment.
+ * @property {number} [pullRequest]
  * @property {string} workspace
  * @property {Record<string, boolean>} libraries
  * @property {{ file: string, port: number, pagePort: number, path: string, sandboxedPath: string }} [frame]

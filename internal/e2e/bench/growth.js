@@ -22,7 +22,12 @@ function run(ws, args, input, program = BINARY) {
 }
 
 const addAll = (ws, requests) => run(ws, ['add', '--stdin'], requests.map((each) => JSON.stringify(each)).join('\n'));
-const peakMB = (ws, ...args) => Number(run(ws, ['-f', '%M', BINARY, ...args], '', 'time').stderr.split('\n').at(-2)) / 1024;
+const peakMB = (ws, ...args) =>
+  Number(
+    run(ws, ['-f', '%M', BINARY, ...args], '', 'time')
+      .stderr.split('\n')
+      .at(-2),
+  ) / 1024;
 const times = (ws, ...args) => repeat(7, () => timed(() => run(ws, args)));
 const compare = (name, size, value, floor, floorName, unit) =>
   console.log(
@@ -49,7 +54,14 @@ function afterRounds(rounds) {
     for (let n = 0; n < rounds; n++) {
       source = source.replace(`## Section ${n * 5}\n\n`, `$&Typed in round ${n}, with some care. `);
       ws.write('a.md', source);
-      const id = run(ws, ['add', 'a.md', '--quote', `round ${n},`, '-m', 'Say this more plainly, please.']).stdout.trim();
+      const id = run(ws, [
+        'add',
+        'a.md',
+        '--quote',
+        `round ${n},`,
+        '-m',
+        'Say this more plainly, please.',
+      ]).stdout.trim();
       for (const step of [['send'], ['pull'], ['progress', id], ['done']]) run(ws, step);
     }
     run(ws, ['add', 'a.md', '--line', '1', '-m', 'Still open.']);
@@ -69,10 +81,15 @@ async function past() {
 /** Small documents in folders of ten, each with three suggestions. */
 function withSuggestions(count, measure) {
   const names = Array.from({ length: count }, (_, n) => `part${Math.floor(n / 10)}/page${n}.md`);
-  const files = Object.fromEntries(names.map((name) => [name, `${generate(4)}Alpha of ${name}.\n\nBeta here.\n\nGamma too.\n`]));
+  const files = Object.fromEntries(
+    names.map((name) => [name, `${generate(4)}Alpha of ${name}.\n\nBeta here.\n\nGamma too.\n`]),
+  );
   return inWorkspace(files, (ws) => {
     ws.commit();
-    addAll(ws, names.flatMap((file) => ['Alpha', 'Beta', 'Gamma'].map((quote) => ({ file, quote, suggest: `New ${quote}` }))));
+    addAll(
+      ws,
+      names.flatMap((file) => ['Alpha', 'Beta', 'Gamma'].map((quote) => ({ file, quote, suggest: `New ${quote}` }))),
+    );
     return measure(ws, names);
   });
 }
@@ -81,7 +98,8 @@ async function apply() {
   const measure = async (ws, [file]) => {
     const [waits, applying] = [[], ws.spawn(BINARY, ['apply', '--all'])];
     const took = timed(() => applying.exited);
-    while (applying.code === undefined) waits.push(await timed(() => ws.sidenote('add', file, '--whole', '-m', 'Meanwhile')));
+    while (applying.code === undefined)
+      waits.push(await timed(() => ws.sidenote('add', file, '--whole', '-m', 'Meanwhile')));
     if (applying.code !== 0) throw new Error(applying.stderr);
     return { took: await took, waits };
   };
@@ -101,7 +119,14 @@ async function tenfold() {
   for (const [step, time] of Object.entries(large.figures)) {
     compare(`\`${step}\``, '2,000 files, 6,000 threads', time, usual.figures[step], 'a tenth of each', 'ms');
   }
-  compare('`list --json`, peak memory', '2,000 files, 6,000 threads', large.memory, usual.memory, 'a tenth of each', 'MB');
+  compare(
+    '`list --json`, peak memory',
+    '2,000 files, 6,000 threads',
+    large.memory,
+    usual.memory,
+    'a tenth of each',
+    'MB',
+  );
 }
 
 for (const [name, measure] of Object.entries({ start, past, apply, tenfold })) {

@@ -7,6 +7,10 @@ const plan = (middle) => `# Plan\n\nThe budget is small.\n\n${filler('Planning')
 const notes = (time) =>
   `# Shop\n\nThe shop opens at nine on every working day of the year.\n\nIt closes at ${time}.\n\nDeliveries come to the back door.\n`;
 
+const source = ['total = 1\n', 'print("sum", total)\n', 'done()'];
+const cells = [{ cell_type: 'code', execution_count: null, id: 'a', metadata: {}, outputs: [], source }];
+const notebook = { cells, metadata: {}, nbformat: 4, nbformat_minor: 5 };
+
 export const BEFORE = {
   'docs/Release plan.md': plan('We ship one day.\n\nNobody owns the launch.\n'),
   'cart.go': 'package cart\n\nfunc Total() error {\n\treturn nil\n}\n',
@@ -34,6 +38,7 @@ func Total() error {
   'old.txt': null,
   'shop.md': null,
   'notes/moved.md': notes('six'),
+  'sums.ipynb': `${JSON.stringify(notebook, null, 1)}\n`,
   'windows.md': '\ufeff# Windows\r\n\r\nSaved with CRLF.\r\n\r\nNo line end here',
 };
 

@@ -1,6 +1,7 @@
 // The comment being written: what it says, and where it belongs as the document changes under it.
 
 import { DRAFT } from '../picker/protocol.js';
+import { state } from '../store.js';
 
 /** @import { Look, Mark, MarkType, Pick } from '../picker/protocol.js' */
 /** @import { Match, Suggestion, Where } from '../wire.js' */
@@ -46,7 +47,7 @@ export function newDraft(pick, type) {
     comment: '',
     after: pick.text,
     base: pick.text,
-    for: 'agent',
+    for: state.welcome?.audience ?? 'agent',
     pick,
     target: { revision, spot, app },
     gap,

@@ -39,7 +39,7 @@ function byline(author, created) {
 }
 
 /** @param {string} html Sanitised by the server. */
-function prose(html) {
+export function prose(html) {
   const node = Object.assign(element('div', 'prose'), { innerHTML: html });
   for (const block of node.children) block.setAttribute('dir', 'auto');
   for (const link of html.includes('<a ') ? node.querySelectorAll('a') : []) {
@@ -68,6 +68,10 @@ function suggestionView({ type, quote, before, after, markup, verbatim, between 
 export function commentView(thread, quoted) {
   const { type, quote, proposal } = thread;
   const nodes = [byline(thread.author, thread.created)];
+  if (/^https?:/.test(thread.origin ?? '')) {
+    const link = { href: thread.origin, target: '_blank', rel: 'noreferrer' };
+    nodes[0].append(Object.assign(element('a', 'origin', 'GitHub'), link));
+  }
   const proposed = thread.hasEdit && !thread.resolved && proposal;
   if (thread.whole) nodes.push(element('p', 'proposed', 'On the whole file'));
   else if (thread.old) nodes.push(element('p', 'proposed', 'On the old text'));
