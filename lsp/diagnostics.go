@@ -25,12 +25,12 @@ type publication struct {
 var seed = maphash.MakeSeed()
 
 // publish brings a file's diagnostics up to date.
-func (w *workspace) publish(file string) error {
+func (w *workspace) publish(reader review.Reader, file string) error {
 	closed, mine := w.claim(file)
-	if !mine || w.isUncommentedCode(file) {
+	if !mine || w.isUncommentedCode(reader, file) {
 		return w.send(file, nil)
 	}
-	snap, err := w.snapshot(file)
+	snap, err := w.snapshotBy(reader, file)
 	if errors.Is(err, protocol.ErrContentModified) {
 		return nil // the edit that overtook this one has marked the file again
 	} else if err != nil {

@@ -8,7 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A snapshot is a file's threads, placed in the text that the editor shows. It is immutable.
@@ -21,8 +23,12 @@ type snapshot struct {
 
 // snapshot fails with [protocol.ErrContentModified] when an edit overtakes it.
 func (w *workspace) snapshot(file string) (*snapshot, error) {
+	return w.snapshotBy(w.As(queue.Human), file)
+}
+
+func (w *workspace) snapshotBy(reader review.Reader, file string) (*snapshot, error) {
 	w.flush(file)
-	v, err := w.BufferView(file)
+	v, err := reader.BufferView(file)
 	if err != nil {
 		return nil, err
 	}
@@ -31,12 +37,12 @@ func (w *workspace) snapshot(file string) (*snapshot, error) {
 
 // isUncommentedCode reports whether there is nothing to say about a file. Most files that an editor opens are such, and
 // they are never parsed.
-func (w *workspace) isUncommentedCode(file string) bool {
+func (w *workspace) isUncommentedCode(reader review.Reader, file string) bool {
 	if document.FormatOf(file) != document.Plain {
 		return false
 	}
 	w.flush(file)
-	stored, err := w.Store.On(file)
+	stored, err := reader.Stored(file)
 	return err == nil && len(stored.Threads()) == 0
 }
 
@@ -73,7 +79,7 @@ func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
 		return nil, nil
 	}
 	release(ctx)
-	if b.workspace.isUncommentedCode(b.file) {
+	if b.workspace.isUncommentedCode(b.workspace.As(queue.Human), b.file) {
 		return nil, nil
 	}
 	snap, err := b.workspace.snapshot(b.file)

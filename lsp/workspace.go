@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // A workspace is a review workspace with what the editor has open in it and has been told about it.
@@ -107,8 +108,9 @@ func (w *workspace) follow(ctx context.Context, changes *event.Subscription) {
 		}
 		change := changes.Take()
 		files, cursor := w.takeWork(change.Files)
+		reader := w.As(queue.Human).AtOnce() // What changes meanwhile is announced, and comes round again.
 		for _, file := range files {
-			w.try(file, func() error { return w.publish(file) })
+			w.try(file, func() error { return w.publish(reader, file) })
 		}
 		if cursor != nil {
 			w.try("following the cursor", func() error { return w.focus(*cursor) })

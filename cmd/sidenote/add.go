@@ -122,9 +122,9 @@ func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) e
 	if err != nil {
 		return err
 	}
-	drafts := make([]review.Draft, len(requests))
+	drafts, reader := make([]review.Draft, len(requests)), ws.As(queue.Party(a.as)).AtOnce()
 	for i, request := range requests {
-		if drafts[i], err = request.Draft(ws, queue.Party(a.as), files[i]); err != nil {
+		if drafts[i], err = request.Draft(ws, reader, files[i]); err != nil {
 			return blame(i, err)
 		}
 	}

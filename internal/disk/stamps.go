@@ -19,10 +19,17 @@ func StampsOf(paths ...string) Stamps {
 
 // Hold reports whether all of them are certainly unchanged.
 func (s Stamps) Hold() bool {
-	for name, stamp := range s.byPath {
-		if info, err := os.Stat(name); (err == nil) != (stamp != nil) || err == nil && !stamp.Matches(info) {
+	for name := range s.byPath {
+		if !s.HoldFor(name) {
 			return false
 		}
 	}
 	return s.byPath != nil
+}
+
+// HoldFor reports whether a path is one of them, and is certainly unchanged.
+func (s Stamps) HoldFor(name string) bool {
+	stamp, known := s.byPath[name]
+	info, err := os.Stat(name)
+	return known && (err == nil) == (stamp != nil) && (err != nil || stamp.Matches(info))
 }

@@ -15,7 +15,7 @@ import (
 func pullAfter(t *testing.T, before, after string, request Request) *Batch {
 	t.Helper()
 	w := workspaceWith(t, "a.md", before)
-	draft, err := request.Draft(w, queue.Human, "a.md")
+	draft, err := request.Draft(w, w.As(queue.Human), "a.md")
 	check(t, err)
 	_, err = w.Add(t.Context(), w.User(), draft)
 	check(t, err)

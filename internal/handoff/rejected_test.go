@@ -12,7 +12,7 @@ import (
 func TestTheAgentHearsOnceThatItsSuggestionWasRejected(t *testing.T) {
 	w := workspaceWith(t, "a.md", "Ship in May.\n")
 	add := func(by queue.Author, request Request) store.Key {
-		draft, err := request.Draft(w, queue.Human, "a.md")
+		draft, err := request.Draft(w, w.As(queue.Human), "a.md")
 		check(t, err)
 		ids, err := w.Add(t.Context(), by, draft)
 		check(t, err)

@@ -50,7 +50,7 @@ func (r Request) Target(reader review.Reader, file string) (view.Target, error) 
 }
 
 // Draft turns the request into a comment on file.
-func (r Request) Draft(w *review.Workspace, by queue.Party, file string) (review.Draft, error) {
+func (r Request) Draft(w *review.Workspace, reader review.Reader, file string) (review.Draft, error) {
 	draft := review.Draft{Comment: r.Comment, For: r.For}
 	switch {
 	case r.Suggest != nil && r.Remove:
@@ -67,7 +67,7 @@ func (r Request) Draft(w *review.Workspace, by queue.Party, file string) (review
 		draft.Type = queue.Remove
 	}
 	var err error
-	if draft.Target, err = r.Target(w.As(by), file); err != nil {
+	if draft.Target, err = r.Target(reader, file); err != nil {
 		return draft, err
 	}
 	// Whoever typed the quote plainly means the words that stay to keep their curly quotes and line breaks.

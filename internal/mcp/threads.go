@@ -103,7 +103,7 @@ func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) 
 	if err != nil {
 		return threadID{}, err
 	}
-	draft, err := in.Draft(s.ws, queue.Agent, files[0])
+	draft, err := in.Draft(s.ws, s.ws.As(queue.Agent), files[0])
 	if err != nil {
 		return threadID{}, err
 	}

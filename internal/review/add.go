@@ -44,8 +44,9 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 	ids, comments := make([]string, len(drafts)), make([]store.Comment, len(drafts))
 	var described []view.Target
 	files := map[string]bool{}
+	look := w.Store.Look()
 	for i, draft := range drafts {
-		record, doc, err := w.compose(draft)
+		record, doc, err := w.compose(draft, look.On)
 		if err != nil {
 			return nil, &DraftError{i, err}
 		}

@@ -28,11 +28,12 @@ func (w *Workspace) Import(ctx context.Context, imports []Import) error {
 	}
 	places := make([]queue.Record, len(imports))
 	var described []view.Target
+	before := w.Store.Look()
 	for i, in := range imports {
 		if in.Target.Doc == nil {
 			continue
 		}
-		entry, _, err := w.locate(&places[i], in.Target, nil)
+		entry, _, err := w.locate(&places[i], in.Target, nil, before.On)
 		if err != nil {
 			return err
 		}

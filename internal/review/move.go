@@ -23,7 +23,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 		}
 	}
 	move := queue.Record{Kind: queue.KindMove}
-	evidence, doc, err := w.locate(&move, to, page)
+	evidence, doc, err := w.locate(&move, to, page, w.Store.On)
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 // Carry puts threads on a renamed file, for a rename that could not be followed. They keep their anchors, so each is found there as after
 // any edit, or is detached.
 func (w *Workspace) Carry(ctx context.Context, by queue.Author, file string, keys ...store.Key) error {
-	if _, err := w.commentable(file, false); err != nil {
+	if _, err := w.commentable(file, false, w.Store.On); err != nil {
 		return err
 	}
 	for _, key := range keys {

@@ -19,6 +19,21 @@ type Reader struct {
 	w        *Workspace
 	party    queue.Party
 	onlyOpen bool
+	on       store.Lookup
+}
+
+// AtOnce returns a reader that looks at the queues only once, for a job that asks about many files in turn.
+func (r Reader) AtOnce() Reader {
+	r.on = r.w.Store.Look().On
+	return r
+}
+
+// Stored is [store.Store.On].
+func (r Reader) Stored(file string) (store.Snapshot, error) { return r.on(file) }
+
+// BufferView is [Workspace.BufferView], for a person.
+func (r Reader) BufferView(file string) (*view.View, error) {
+	return r.w.viewWith(file, text.InBuffer, r.on)
 }
 
 // OnlyOpen returns a reader whose views lack the resolved threads, so that a file's past costs nothing.
@@ -28,10 +43,10 @@ func (r Reader) OnlyOpen() Reader {
 }
 
 // As returns a party's way to read the workspace. All that is printed for the agent goes through it.
-func (w *Workspace) As(party queue.Party) Reader { return Reader{w: w, party: party} }
+func (w *Workspace) As(party queue.Party) Reader { return Reader{w: w, party: party, on: w.Store.On} }
 
 // View is [Workspace.View].
-func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.w.Store.On) }
+func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.on) }
 
 func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
 	v, err := r.withEveryThread(file, func(file string) (store.Snapshot, error) {

@@ -74,7 +74,7 @@ func comment(ws *review.Workspace) error {
 		if request.For == queue.Human {
 			by = store.Agent
 		}
-		draft, err := request.Draft(ws, by.Kind, DemoFile)
+		draft, err := request.Draft(ws, ws.As(by.Kind), DemoFile)
 		if err == nil {
 			_, err = ws.Add(context.Background(), by, draft)
 		}

@@ -28,6 +28,7 @@ type names struct {
 	git     *git.Checkout
 	stamps  disk.Stamps       // of the folders in which a file coming or going would change it
 	shelves map[string]*shelf // that it was made from; nil for a folder that was passed over
+	quiet   map[string]bool   // the folders whose shelves have no claim
 }
 
 // searchAgain is how long "not renamed" is believed without a watch. The new name may appear in any folder.
@@ -45,14 +46,14 @@ func (p *pass) currentNames() *names {
 	}
 	n := &names{
 		moved: map[string]map[string]string{}, sources: map[string][]string{}, renames: map[string]string{},
-		found: map[string]string{}, made: time.Now(), git: p.git, shelves: map[string]*shelf{},
+		found: map[string]string{}, made: time.Now(), git: p.git, shelves: map[string]*shelf{}, quiet: map[string]bool{},
 	}
 	exists := p.existence()
 	maps.Copy(n.found, last.found)
 	maps.DeleteFunc(n.found, func(old, now string) bool { return exists(old) || !exists(now) && (now != "" || !sameFiles) })
 
 	dirs := p.knownFolders()
-	claims := p.claims(n, dirs, exists)
+	claims := p.claims(n, last, dirs, exists)
 	p.search(n, claims, exists)
 	for _, c := range claims {
 		n.place(c, exists)
@@ -113,17 +114,22 @@ type claim struct {
 func (c claim) newest() string { return c.names[len(c.names)-1] }
 
 // claims returns the threads of the documents that are missing or were once renamed, and those on apps.
-func (p *pass) claims(n *names, dirs []string, exists func(string) bool) (claims []claim) {
+func (p *pass) claims(n, last *names, dirs []string, exists func(string) bool) (claims []claim) {
 	read := p.readShelves()
 	for _, dir := range dirs {
+		if last.quiet[dir] && last.shelves[dir] == read[dir] && last.stamps.HoldFor(p.deps.Tree.Abs(dir)) {
+			n.shelves[dir], n.quiet[dir] = read[dir], true
+			continue
+		}
 		if n.shelves[dir] = nil; read[dir] == nil && dir != appFolder && !p.mayLackADocument(dir) {
 			continue
 		}
-		n.shelves[dir] = p.shelf(dir)
+		n.shelves[dir], n.quiet[dir] = p.shelf(dir), true
 		for home, lines := range n.shelves[dir].lines {
 			if exists(home) && !slices.ContainsFunc(lines, func(l line) bool { return l.Kind == queue.KindRename }) {
 				continue
 			}
+			n.quiet[dir] = false
 			lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.in == inRemovedWorktree })
 			recorded, threads := recordedNames(lines), foldLines(lines)
 			queued := map[string]bool{}
