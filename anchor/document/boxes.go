@@ -59,7 +59,7 @@ func (m *markdownReader) dialectBlock(n ast.Node) ast.Node {
 	case *dialect.Box:
 		m.box(n, false)
 	case *dialect.Term, *dialect.Definition:
-		return m.definitions(n)
+		return m.definitionList(n)
 	case *dialect.Verbatim:
 		m.verbatimBlock(n)
 	case *dialect.Element:
@@ -209,8 +209,8 @@ func (m *markdownReader) titledCode(id int, heading *tag, n *ast.CodeBlock, info
 	m.closeBlock(id, r.End)
 }
 
-// definitions adds a list of terms and what they mean.
-func (m *markdownReader) definitions(n ast.Node) (last ast.Node) {
+// definitionList adds a list of terms and what they mean.
+func (m *markdownReader) definitionList(n ast.Node) (last ast.Node) {
 	list := m.openBlock(tags["dl"], n.Pos())
 	for ; ; last, n = n, n.NextSibling() {
 		switch n := n.(type) {

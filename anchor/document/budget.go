@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -31,30 +32,84 @@ func tooDeep(at int) refusal {
 	return refusal{at, fmt.Sprintf("elements nest more than %d deep", maxDepth)}
 }
 
+func tooMany(at int) refusal {
+	return refusal{at, "there are more than a million lines, cells, elements and marks; split the file"}
+}
+
+// A cost is the time and the memory that a parse has taken, in steps and in pieces that become nodes.
+type cost struct{ steps, pieces int }
+
+func (c cost) plus(more cost) cost { return cost{c.steps + more.steps, c.pieces + more.pieces} }
+
+// isWithin reports whether a source of some size is allowed a cost. Its CRs, which do not count, may be half of it.
+func (c cost) isWithin(size int) bool {
+	return c.steps <= allowedSteps(size/2) && c.pieces <= MaxElements
+}
+
+func allowedSteps(size int) int { return baseSteps + stepsPerByte*size }
+
 type budget struct {
-	left     int
+	cost
+	allowed  int
 	brackets int // those open in the current block
+
+	looks    []Range // where parsers have looked ahead, in order
+	unpaired bool
 }
 
 var budgetKey = parser.NewContextKey()
 
-func newBudget(size int) *budget { return &budget{left: baseSteps + stepsPerByte*size} }
+func newBudget(size int) *budget { return &budget{allowed: allowedSteps(size)} }
 
 func budgetOf(pc parser.Context) *budget { return pc.Get(budgetKey).(*budget) }
 
 func (b *budget) spend(steps, at int, what string) {
-	if b.left -= steps; b.left < 0 {
+	if b.steps += steps; b.steps > b.allowed {
 		panic(refusal{at, "too many " + what})
 	}
+}
+
+func (b *budget) count(pieces, at int) {
+	if b.pieces += pieces; b.pieces > MaxElements {
+		panic(tooMany(at))
+	}
+}
+
+// countLines charges for each line that is not empty.
+func (b *budget) countLines(source string) {
+	at := 0
+	for line := range strings.Lines(source) {
+		if line != "\n" {
+			b.count(1, at)
+		}
+		at += len(line)
+	}
+}
+
+// markMeter reads nothing: it charges for each character that may start an inline node.
+type markMeter struct{}
+
+func (markMeter) Trigger() []byte { return []byte("*_~`$[<{@") }
+
+func (markMeter) Parse(_ ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+	_, position := reader.Position()
+	budgetOf(pc).count(1, position.Start)
+	return nil
 }
 
 // Looked charges for a dialect's search for the end of a tag or an expression.
 func (b *budget) Looked(from, to int) {
 	b.spend(24*(to-from), from, "tags, braces or backticks that are never closed")
+	switch last := len(b.looks) - 1; {
+	case last < 0 || from > b.looks[last].End:
+		b.looks = append(b.looks, Range{from, to})
+	case to > b.looks[last].End:
+		b.looks[last].End = to
+	}
 }
 
-// Unpaired costs nothing.
-func (*budget) Unpaired() {}
+// Unpaired costs nothing, but leaves the document without seams.
+func (b *budget) Unpaired() { b.unpaired = true }
 
 // depthGuard opens no block: it only stops quotes, lists, footnotes and boxes from nesting without end.
 type depthGuard struct{ parser.BlockParser }
@@ -63,10 +118,11 @@ func (depthGuard) Trigger() []byte             { return []byte(">-+*0123456789[:
 func (depthGuard) CanInterruptParagraph() bool { return true }
 func (depthGuard) CanAcceptIndentedLine() bool { return true }
 
-func (depthGuard) Open(parent ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
+func (depthGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	_, position := reader.Position()
+	budgetOf(pc).count(1, position.Start)
 	for depth := 0; parent != nil; parent, depth = parent.Parent(), depth+1 {
 		if depth > maxDepth {
-			_, position := reader.Position()
 			panic(tooDeep(position.Start))
 		}
 	}
@@ -81,7 +137,7 @@ func (paragraphMeter) Transform(n *ast.Paragraph, reader text.Reader, pc parser.
 	if len(lines) < 2 {
 		return
 	}
-	start, definitions := lines[0].Start, 0
+	start, definitions, isTable := lines[0].Start, 0, false
 	for i, segment := range lines {
 		line := source[segment.Start:segment.Stop]
 		switch {
@@ -91,6 +147,10 @@ func (paragraphMeter) Transform(n *ast.Paragraph, reader text.Reader, pc parser.
 		case i > 0 && len(bytes.TrimLeft(line, "-|: \t\n")) == 0:
 			unwritten := bytes.Count(line, []byte("|"))*(len(lines)-i) - (lines[len(lines)-1].Stop - start)
 			budgetOf(pc).spend(stepsPerCell*max(unwritten, 0), start, "table cells are left out")
+			if !isTable {
+				budgetOf(pc).count((bytes.Count(bytes.Trim(line, "| \t\n"), []byte("|"))+1)*(len(lines)-i), start)
+			}
+			isTable = true
 		}
 	}
 	budgetOf(pc).spend(definitions*len(lines), start, "link definitions without a blank line between them")

@@ -69,6 +69,9 @@ func (b *builder) push(t *tag, start int) int {
 		panic(tooDeep(start))
 	}
 	id := len(b.nodes)
+	if id == MaxElements {
+		panic(tooMany(start))
+	}
 	b.at = max(b.at, start)
 	b.nodes = append(b.nodes, node{
 		tag: t, parent: int32(b.top()), attributes: int32(len(b.attributes)),
@@ -141,16 +144,19 @@ func (b *builder) contentTo(id, end int) {
 
 // literal adds source that renders as itself.
 func (b *builder) literal(start, end int) {
-	for (b.dropped != nil || b.hasNUL) && start < end {
-		i := strings.IndexAny(b.source[start:end], "\n\x00")
+	for at := start; (b.dropped != nil || b.hasNUL) && at < end; {
+		i := strings.IndexAny(b.source[at:end], "\n\x00")
 		if i < 0 {
 			break
 		}
-		i += start
+		i, at = at+i, at+i+1
+		if _, wasCRLF := slices.BinarySearch(b.dropped, int32(i)); b.source[i] == '\n' && !wasCRLF {
+			continue
+		}
 		b.addRun(b.source[start:i], start, i, false)
 		switch {
 		case b.source[i] == '\n':
-			b.addRun("\n", i, i+1, b.dropped != nil)
+			b.addRun("\n", i, i+1, true)
 		case b.format != HTML:
 			b.addRun("\uFFFD", i, i+1, true)
 		}
@@ -208,14 +214,29 @@ func (b *builder) finish() {
 		d.bodyEnd = len(d.nodes)
 	}
 	b.restoreOffsets()
-	if len(d.notes) > 0 {
-		slices.SortFunc(d.notes, func(x, y int32) int { return cmp.Compare(d.nodes[x].outer.start, d.nodes[y].outer.start) })
-		d.bySource = make([]int32, len(d.runs))
-		for i := range d.bySource {
-			d.bySource[i] = int32(i)
-		}
-		slices.SortFunc(d.bySource, func(x, y int32) int { return cmp.Compare(d.runs[x].source.start, d.runs[y].source.start) })
+	slices.SortFunc(d.notes, func(x, y int32) int { return cmp.Compare(d.nodes[x].outer.start, d.nodes[y].outer.start) })
+	d.sortRuns()
+}
+
+// sortRuns fills bySource. The body's runs are in order already, so those of the footnotes are merged into them.
+func (d *Document) sortRuns() {
+	if len(d.notes) == 0 {
+		return
 	}
+	var inNotes []int32
+	body := len(d.runs)
+	for ; body > 0 && int(d.runs[body-1].node) >= d.bodyEnd; body-- {
+		inNotes = append(inNotes, int32(body-1))
+	}
+	slices.SortFunc(inNotes, func(x, y int32) int { return cmp.Compare(d.runs[x].source.start, d.runs[y].source.start) })
+	d.bySource = make([]int32, 0, len(d.runs))
+	for i := range body {
+		for ; len(inNotes) > 0 && d.runs[inNotes[0]].source.start < d.runs[i].source.start; inNotes = inNotes[1:] {
+			d.bySource = append(d.bySource, inNotes[0])
+		}
+		d.bySource = append(d.bySource, int32(i))
+	}
+	d.bySource = append(d.bySource, inNotes...)
 }
 
 // restoreOffsets moves every offset from the clean copy to the source as given.
@@ -239,6 +260,9 @@ func (b *builder) restoreOffsets() {
 	}
 	for i := range b.runs {
 		b.runs[i].source = both(b.runs[i].source)
+	}
+	for i := 1; i < len(b.seams); i++ {
+		b.seams[i].at = restore(b.seams[i].at)
 	}
 	for i, r := range b.forged {
 		b.forged[i] = both(span{int32(r.Start), int32(r.End)}).toRange()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"golang.org/x/net/html"
 )
 
@@ -105,7 +106,7 @@ func TestCommonMark(t *testing.T) {
 }
 
 func markdownHasRawHTML(source string) (found bool) {
-	_ = ast.Walk(parseMarkdown(GitHub, []byte(source), newBudget(len(source))), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(parseMarkdown(GitHub, []byte(source), newBudget(len(source)), parser.NewContext()), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
 		found = found || n.Kind() == ast.KindRawHTML || n.Kind() == ast.KindHTMLBlock
 		return ast.WalkContinue, nil
 	})

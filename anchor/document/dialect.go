@@ -36,6 +36,3 @@ func SyntaxOf(name string) Syntax {
 
 // Syntax returns the syntax in which the source was read.
 func (d *Document) Syntax() Syntax { return Syntax{d.format, d.dialect} }
-
-// Reparse reads another text of the same file, in the same syntax.
-func (d *Document) Reparse(source string) (*Document, error) { return d.Syntax().Parse(source) }

@@ -44,6 +44,10 @@ func FormatOf(name string) Format {
 // MaxSize is the size in bytes of the largest source that Parse accepts.
 const MaxSize = 16 << 20
 
+// MaxElements is how many elements a document may have. In Markdown it also bounds the sum of the lines, cells and marks such
+// as "*" or "[", which are counted before any memory is spent on them. Each takes some hundred bytes while it is parsed.
+const MaxElements = 1_000_000
+
 // The reasons for which Parse refuses a source.
 var (
 	ErrNotUTF8    = errors.New("the text is not UTF-8")
@@ -76,6 +80,9 @@ type Document struct {
 	cells   []Cell // of a notebook
 	legible string
 
+	ties
+	excerpt *excerpt // nil for a whole document
+
 	revision   func() string
 	lineStarts func() []int32
 	outline    func() []Heading
@@ -97,14 +104,19 @@ func (s Syntax) parse(source string, rawHTML bool) (*Document, error) {
 	if !utf8.ValidString(source) {
 		return nil, ErrNotUTF8
 	}
-	d := &Document{format: s.Format, dialect: s.Dialect, source: source}
-	d.revision = sync.OnceValue(func() string { return Revision(source) })
-	d.lineStarts = sync.OnceValue(d.findLines)
-	d.outline = sync.OnceValue(d.makeOutline)
+	d := s.newDocument(source)
 	if err := d.build(rawHTML); err != nil {
 		return nil, err
 	}
 	return d, nil
+}
+
+func (s Syntax) newDocument(source string) *Document {
+	d := &Document{format: s.Format, dialect: s.Dialect, source: source}
+	d.revision = sync.OnceValue(func() string { return Revision(source) })
+	d.lineStarts = sync.OnceValue(d.findLines)
+	d.outline = sync.OnceValue(d.makeOutline)
+	return d
 }
 
 func (d *Document) build(rawHTML bool) (err error) {

@@ -15,7 +15,7 @@ func (m *markdownReader) frontMatter() int {
 	fence := m.source[:m.lineEnd(0)]
 	language := map[string]string{"---": "yaml", "+++": "toml"}[fence]
 	start := m.nextLine(0)
-	if language == "" {
+	if language == "" || m.excerpt != nil && !m.excerpt.isFirst {
 		return 0
 	}
 	for at := start; at < len(m.source); at = m.nextLine(at) {
@@ -23,8 +23,8 @@ func (m *markdownReader) frontMatter() int {
 		if line := m.source[at:end]; line != fence && (line != "..." || language != "yaml") {
 			continue
 		}
-		if !firstKey.MatchString(m.source[start:at]) {
-			break
+		if m.budget.Looked(0, end); !firstKey.MatchString(m.source[start:at]) {
+			return 0
 		}
 		details := m.open(tagFrontMatter, 0)
 		m.contentFrom(details, start)
@@ -38,5 +38,6 @@ func (m *markdownReader) frontMatter() int {
 		m.close(details, end)
 		return end
 	}
+	m.budget.Looked(0, len(m.source))
 	return 0
 }

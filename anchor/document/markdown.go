@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"golang.org/x/net/html"
 )
@@ -29,11 +30,19 @@ func readMarkdown(b *builder) {
 		htmlReader: htmlReader{builder: b}, bytes: []byte(b.source), budget: newBudget(len(b.source)),
 		tokens: map[string]html.Token{}, lastEndTags: map[string]int{},
 	}
+	m.budget.countLines(b.source)
+	context := parser.NewContext()
+	if m.excerpt != nil {
+		for _, definition := range m.excerpt.definitions {
+			context.AddLinkDefinition(definition)
+		}
+	}
 	for i := range m.frontMatter() {
 		m.bytes[i] = '\n'
 	}
-	m.blocks(parseMarkdown(m.dialect, m.bytes, m.budget).FirstChild())
+	m.topBlocks(parseMarkdown(m.dialect, m.bytes, m.budget, context).FirstChild())
 	m.writeFootnotes()
+	m.keepTies(context.LinkDefinitions())
 }
 
 func (m *markdownReader) blocks(first ast.Node) {

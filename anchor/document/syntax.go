@@ -36,7 +36,7 @@ func parserOf(grammar func(math parser.BlockParser) dialect.Grammar) func() pars
 		return parser.New(
 			parser.WithDefaultParsers(false),
 			parser.WithBlockParsers(inOrder(append([]parser.BlockParser{depthGuard{}}, g.Blocks...)...)...),
-			parser.WithInlineParsers(inOrder(inlines...)...),
+			parser.WithInlineParsers(append(inOrder(inlines...), util.Prioritized[parser.InlineParser](markMeter{}, -1))...),
 			parser.WithParagraphTransformers(paragraphs...),
 			parser.WithASTTransformers(inOrder(g.Trees...)...),
 			parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewFootnoteParser()),
@@ -53,8 +53,7 @@ func inOrder[T any](values ...T) []util.PrioritizedValue[T] {
 	return ordered
 }
 
-func parseMarkdown(x Dialect, source []byte, limit *budget) ast.Node {
-	context := parser.NewContext()
+func parseMarkdown(x Dialect, source []byte, limit *budget, context parser.Context) ast.Node {
 	context.Set(budgetKey, limit)
 	context.Set(dialect.MeterKey, limit)
 	return markdownParsers[x]().Parse(source, parser.WithContext(context))

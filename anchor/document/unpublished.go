@@ -43,10 +43,16 @@ func (m *markdownReader) looksLikeWord(token html.Token, r Range) bool {
 	}
 	last, known := m.lastEndTags[t.name]
 	if !known {
-		last = max(strings.LastIndex(m.source, "</"+t.name+">"), strings.LastIndex(m.source, "</"+strings.ToUpper(t.name)+">"))
+		if last = lastEndTag(m.source, t.name); m.excerpt != nil && lastEndTag(m.excerpt.rest, t.name) >= 0 {
+			last = len(m.source)
+		}
 		m.lastEndTags[t.name] = last
 	}
 	return last < r.End
+}
+
+func lastEndTag(source, name string) int {
+	return max(strings.LastIndex(source, "</"+name+">"), strings.LastIndex(source, "</"+strings.ToUpper(name)+">"))
 }
 
 // PublishedText is [Document.ElementText] without the markup that only this page shows: the element's text as other
