@@ -24,7 +24,11 @@ func (s *source) parse(syntax document.Syntax, text string, both bool) (*documen
 			return doc, nil
 		}
 	}
-	doc, err := syntax.Parse(text)
+	parse := syntax.Parse
+	if len(s.parsed) > 0 {
+		parse = s.parsed[0].Reparse
+	}
+	doc, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.file, err)
 	}
