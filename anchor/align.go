@@ -30,9 +30,8 @@ func align(old, now *layout, room *tally) *alignment {
 		}
 		j, found := next, next < len(now.units) && now.units[next].key == u.key
 		if !found {
-			var last int32
-			last, found = now.last[u.key]
-			j = int(last)
+			j = now.keys.lastWith(u.key)
+			found = j != none
 		}
 		if found && !now.units[j].repeated && (a.sameKeys(i-1, j-1) || a.sameKeys(i+1, j+1) || a.isDistinctive(i)) {
 			a.link(i, j)

@@ -28,7 +28,7 @@ func Changes(before, after *document.Document) (edited []Change, moved [][]Chang
 
 // Changes is like the function [Changes], but reuses the resolver's work on after.
 func (r *Resolver) Changes(before, after *document.Document) (edited []Change, moved [][]Change) {
-	a := align(newLayout(before), r.cacheOf(after).layout, new(tally))
+	a := align(newLayout(before, nil), r.cacheOf(after).layout, new(tally))
 	a.pairTheRest()
 	c := comparison{alignment: a, before: before, after: after, partners: map[int]int{}, origins: map[int]int{}}
 	olds, news := blocksOf(a.old), blocksOf(a.now)

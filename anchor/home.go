@@ -3,6 +3,8 @@ package anchor
 import (
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
 // A home is what a unit stands under: the keys of its heading and of its parent.
@@ -74,9 +76,15 @@ func (q *query) hasSection(j int) bool { return q.names(q.Section, int(q.units[j
 
 func (q *query) hasParent(j int) bool { return q.names(q.Parent, q.parent(j)) }
 
-// isHome reports whether unit j stands where an anchor's did. Of headings that read the same, those above them tell.
-func (s *session) isHome(a *Anchor, q *query, j int) bool {
-	section := q.units[j].section
-	return q.hasSection(j) && q.hasParent(j) && (section == none || !q.units[section].repeated ||
-		slices.EqualFunc(s.d.Headings(int(q.units[j].start)), a.Headings, func(x, y string) bool { return title(x) == title(y) }))
+// isHome reports whether unit j stands where an anchor's did.
+func (s *session) isHome(a *Anchor, e *Evidence, j int) bool {
+	l := s.now()
+	return l.names(e.Section, int(l.units[j].section)) && l.names(e.Parent, l.parent(j)) && l.isUnder(s.d, a, j)
+}
+
+// isUnder reports whether the headings above unit j are an anchor's, where its own heading has a twin and so cannot tell.
+func (l *layout) isUnder(d *document.Document, a *Anchor, j int) bool {
+	section := l.units[j].section
+	return section == none || !l.units[section].repeated ||
+		slices.EqualFunc(d.Headings(int(l.units[j].start)), a.Headings, func(x, y string) bool { return title(x) == title(y) })
 }

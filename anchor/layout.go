@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // A unit is a piece of source that is edited, moved and deleted as one: a block
@@ -16,14 +17,18 @@ import (
 type unit struct {
 	key        uint64 // of its content, whatever its wrapping, emphasis and position number
 	start, end int32
-	element    int32 // the block that it is or is in, or -1
-	section    int32 // the heading above it, or -1
-	ordinal    uint8 // how many before it have its key, up to maxTwins
+	content    extent // what its key is made from
+	element    int32  // the block that it is or is in, or -1
+	section    int32  // the heading above it, or -1
+	ordinal    uint8  // how many before it have its key, up to maxTwins
 	repeated   bool
 	crowded    bool // more than maxTwins have its key
 	numbered   bool // its key leaves out a position number
 	kind       unitKind
 }
+
+// An extent is a range at half the size.
+type extent struct{ start, end int32 }
 
 type unitKind uint8
 
@@ -39,14 +44,12 @@ const (
 type layout struct {
 	source string
 	units  []unit
-	last   map[uint64]int32 // the last unit with each key
+	keys   *keyTable
 
-	numbered      []numberedUnit
 	withoutNumber func() map[uint32]uint32
 
 	rarity func() *rarity
 	index  func() *index
-	byKey  func() map[uint32][]int32
 
 	earlier atomic.Pointer[layout] // a revision whose rarity is counted, until this one's is
 	counted atomic.Bool
@@ -59,9 +62,10 @@ type layout struct {
 // units make each keystroke in them dearer; smaller ones are upset by rewrapping.
 const maxProse = 4096
 
-func newLayout(d *document.Document) *layout {
+// newLayout cuts a document into units. earlier, which may be nil, is the layout of a text that is much the same.
+func newLayout(d *document.Document, earlier *layout) *layout {
 	l := &layout{source: d.Legible(), featureCache: map[int]features{}}
-	blocks := leafBlocks(d)
+	blocks, known := leafBlocks(d), keysOf(earlier, l.source)
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
 	rows := 0 // of the current table so far, with its header
 	section, container := int32(-1), leaf{element: -1}
@@ -90,16 +94,16 @@ func newLayout(d *document.Document) *layout {
 		}
 		u.end = int32(at + len(strings.TrimRight(l.source[at:end], blanks)))
 		text := l.source[content.Start:content.End]
+		u.content = extent{int32(content.Start), int32(content.End)}
 		if u.kind == row {
 			rows++
 		} else if u.kind != line || strings.HasPrefix(text, "</table") {
 			rows = 0
 		}
-		if rest := withoutPosition(text, u.kind, rows); len(rest) < len(text) {
-			text, u.numbered = rest, true
-		}
-		if u.key = keyOf(text); u.numbered {
-			l.numbered = append(l.numbered, numberedUnit{content, u.key})
+		// Whether a row's number is its position depends on the rows above it too.
+		if u.numbered = u.kind == row && len(withoutPosition(text, row, rows)) < len(text); !known.fill(&u) {
+			rest := withoutPosition(text, u.kind, rows)
+			u.key, u.numbered = keyOf(rest), len(rest) < len(text)
 		}
 		if u.kind == heading {
 			section = int32(len(l.units))
@@ -109,42 +113,62 @@ func newLayout(d *document.Document) *layout {
 		}
 		at = skipBlanks(l.source, end)
 	}
-	l.last = make(map[uint64]int32, len(l.units))
+	l.keys = newKeyTable(l.units)
 	for i := range l.units {
-		u := &l.units[i]
-		if twin, ok := l.last[u.key]; ok {
+		if u, twin := &l.units[i], l.keys.twinBefore(i); twin != none {
 			u.repeated, l.units[twin].repeated = true, true
 			u.ordinal = min(l.units[twin].ordinal+1, maxTwins)
 		}
-		l.last[u.key] = int32(i)
 	}
 	for i := range l.units {
 		u := &l.units[i]
-		u.crowded = u.repeated && l.units[l.last[u.key]].ordinal >= maxTwins
+		u.crowded = u.repeated && l.units[l.keys.lastWith(u.key)].ordinal >= maxTwins
 	}
 	l.rarity = sync.OnceValue(l.countFeatures)
 	l.index = sync.OnceValue(l.indexAll)
-	l.byKey = sync.OnceValue(func() map[uint32][]int32 {
-		byKey := make(map[uint32][]int32, len(l.last))
-		for i, u := range l.units {
-			byKey[shortKey(u.key)] = append(byKey[shortKey(u.key)], int32(i))
-		}
-		return byKey
-	})
 	l.withoutNumber = sync.OnceValue(func() map[uint32]uint32 {
-		keys := make(map[uint32]uint32, len(l.numbered))
-		for _, u := range l.numbered {
-			keys[shortKey(keyOf(l.source[u.content.Start:u.content.End]))] = shortKey(u.key)
+		keys := map[uint32]uint32{}
+		for i := range l.units {
+			if u := &l.units[i]; u.numbered {
+				keys[shortKey(keyOf(l.source[u.content.start:u.content.end]))] = shortKey(u.key)
+			}
 		}
 		return keys
 	})
 	return l
 }
 
-// A numberedUnit is one whose content starts with a position number.
-type numberedUnit struct {
-	content document.Range
-	key     uint64
+// knownKeys hands out the keys of an earlier layout for the units whose content has not changed, which spares reading them.
+type knownKeys struct {
+	units      []unit
+	head, tail int32 // where the texts start to differ, and where in the new one they cease to
+	growth     int32
+}
+
+func keysOf(earlier *layout, source string) knownKeys {
+	if earlier == nil {
+		return knownKeys{}
+	}
+	head, tail := diff.Ends(earlier.source, source)
+	return knownKeys{earlier.units, int32(head), int32(len(source) - tail), int32(len(source) - len(earlier.source))}
+}
+
+// fill gives a unit the key that it had, and reports whether it could. Units must come in order.
+func (k *knownKeys) fill(u *unit) bool {
+	was := u.content
+	if was.start >= k.tail {
+		was = extent{was.start - k.growth, was.end - k.growth}
+	} else if was.end > k.head {
+		return false
+	}
+	for len(k.units) > 0 && k.units[0].content.start < was.start {
+		k.units = k.units[1:]
+	}
+	if len(k.units) == 0 || k.units[0].content != was || k.units[0].kind != u.kind || u.kind == row && (u.numbered || k.units[0].numbered) {
+		return false
+	}
+	u.key, u.numbered = k.units[0].key, k.units[0].numbered
+	return true
 }
 
 // readKey returns the key of the units that a stored key means. A stored key may include a position number.
@@ -155,13 +179,10 @@ func (l *layout) readKey(stored uint32) uint32 {
 	return stored
 }
 
-func (l *layout) has(key uint64) bool {
-	_, ok := l.last[key]
-	return ok
-}
+func (l *layout) has(key uint64) bool { return l.keys.lastWith(key) != none }
 
 // withKey returns, in order, the units with a key that an anchor stores.
-func (l *layout) withKey(key uint32) []int32 { return l.byKey()[key] }
+func (l *layout) withKey(key uint32) []int32 { return l.keys.withKey(key) }
 
 // A leaf is the source of a block up to the first block inside it.
 type leaf struct {

@@ -17,7 +17,7 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 	}
 	j, _ := s.now().unitsOf(o.at)
 	q := s.searcher().newQuery(a.Evidence[0])
-	edited, away := !q.isTwin(j), !s.isHome(a, q, j)
+	edited, away := !q.isTwin(j), !s.isHome(a, &q.Evidence, j)
 	if !away && (!edited || q.words() >= minFarStrayWords) {
 		return o
 	}
@@ -31,7 +31,7 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 	}
 	commonplace := q.Twins > 0 || q.words()+company < minMovedWords
 	for at := range q.formerPlaces {
-		if !s.isHome(a, q, at) || q.isWithin(j, at) || !commonplace && q.likeness(at, 0) < minSimilarity[0] {
+		if !s.isHome(a, &q.Evidence, at) || q.isWithin(j, at) || !commonplace && q.likeness(at, 0) < minSimilarity[0] {
 			continue
 		}
 		if f := s.follower(a.Revision); f != nil && !q.isTwin(at) && f.old.has(q.units[at].key) {
@@ -39,7 +39,7 @@ func (s *session) doubtMove(a *Anchor, o outcome) outcome {
 		}
 		return outcome{candidates: []document.Range{q.rangeIn(at), o.at}}
 	}
-	if at := q.tradedWith(j); at != none && s.isHome(a, q, at) {
+	if at := q.tradedWith(j); at != none && s.isHome(a, &q.Evidence, at) {
 		return outcome{candidates: []document.Range{q.rangeIn(at), o.at}}
 	}
 	if q.words()+company <= 1 && q.leftSection(j) {

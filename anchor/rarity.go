@@ -37,8 +37,10 @@ func (l *layout) countFeatures() *rarity {
 	for i, u := range l.units {
 		same := func(j int) bool { return j < len(kept) && !kept[j] && base.text(j) == l.text(i) }
 		found := same(next)
-		if !found && same(int(base.last[u.key])) {
-			next, found = int(base.last[u.key]), true
+		if !found && len(kept) > 0 {
+			if last := base.keys.lastWith(u.key); last != none && same(last) {
+				next, found = last, true
+			}
 		}
 		if found {
 			kept[next] = true

@@ -13,13 +13,25 @@ import (
 
 // Resolve places each anchor in d.
 func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
-	defer r.forget()
-	// The anchors of one revision share an alignment, and nothing with the others.
-	byRevision := map[string][]int{}
+	tracks, results := make([]Track, len(anchors)), make([]Result, len(anchors))
 	for i := range anchors {
-		byRevision[anchors[i].Revision] = append(byRevision[anchors[i].Revision], i)
+		tracks[i].Anchor = &anchors[i]
 	}
-	groups := slices.Collect(maps.Values(byRevision))
+	r.Advance(d, nil, tracks)
+	for i := range tracks {
+		results[i] = tracks[i].Result
+	}
+	return results
+}
+
+// place resolves the anchors of some tracks. It may be given the followers of some revisions.
+func (r *Resolver) place(d *document.Document, tracks []*Track, followers map[string]*follower) {
+	// The anchors of one revision share an alignment, and nothing with the others.
+	byRevision := map[string][]*Track{}
+	for _, t := range tracks {
+		byRevision[t.Anchor.Revision] = append(byRevision[t.Anchor.Revision], t)
+	}
+	revisions := slices.Collect(maps.Keys(byRevision))
 	first := r.newSession(d)
 	sessions := make(chan *session, runtime.GOMAXPROCS(0))
 	for range cap(sessions) {
@@ -27,15 +39,17 @@ func (r *Resolver) Resolve(d *document.Document, anchors []Anchor) []Result {
 		s.now, s.elements = first.now, first.elements
 		sessions <- s
 	}
-	results := make([]Result, len(anchors))
-	parallel.Each(len(groups), func(group int) {
+	parallel.Each(len(revisions), func(n int) {
 		s := <-sessions
 		defer func() { sessions <- s }()
-		for _, i := range groups[group] {
-			results[i], _ = s.resolve(&anchors[i])
+		if f := followers[revisions[n]]; f != nil {
+			s.followers[revisions[n]], f.tally = f, &s.tally
+		}
+		for _, t := range byRevision[revisions[n]] {
+			t.Result, _ = s.resolve(t.Anchor)
+			t.basis = s.basisOf(t.Anchor, t.Result)
 		}
 	})
-	return results
 }
 
 // A session is the work that the anchors of one call share, on one processor.
@@ -77,7 +91,7 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if a.Element != nil {
 		return s.elements().resolve(*a.Element), outcome{}
 	}
-	if at, ok := a.rangeIn(s.d.Source()); ok && a.Revision == s.d.Revision() {
+	if at, ok := a.rangeIn(s.d.Source()); ok && s.isRevisionOf(s.d, a.Revision) {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
 	if at, ok := s.inSameCell(a); ok {
@@ -146,9 +160,12 @@ func (s *session) isOnlyReread(a *Anchor, at document.Range, o outcome) bool {
 	if !ok || f.old.source[was.Start:was.End] != s.d.Legible()[at.Start:at.End] {
 		return false
 	}
-	block, _ := s.d.BlockAt(at)
 	text := s.d.Text(at)
-	if sameWords(text, a.Quote) && (!a.Whole || block.Kind == a.BlockType && (block.Content == at || o.edited)) {
+	if sameWords(text, a.Quote) && !a.Whole {
+		return false
+	}
+	block, _ := s.d.BlockAt(at)
+	if sameWords(text, a.Quote) && block.Kind == a.BlockType && (block.Content == at || o.edited) {
 		return false
 	}
 	old := s.documentOf(a.Revision)

@@ -58,11 +58,19 @@ func (r *Resolver) layoutOf(revision string, syntax document.Syntax) *layout {
 	if d == nil || d.Revision() != revision {
 		return nil
 	}
-	l := newLayout(d)
+	l := newLayout(d, nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.snapshots[revision] = &cachedLayout{l, sync.OnceValue(func() *document.Document { return r.snapshot(revision) }), syntax, r.calls}
 	return l
+}
+
+// isRevisionOf reports whether a revision is that of d. It spares hashing d where the snapshot is known to differ.
+func (r *Resolver) isRevisionOf(d *document.Document, revision string) bool {
+	r.mu.Lock()
+	cached := r.snapshots[revision]
+	r.mu.Unlock()
+	return (cached == nil || len(cached.source) == len(d.Legible())) && revision == d.Revision()
 }
 
 // documentOf returns a snapshot whose layout is cached, or nil.
@@ -110,7 +118,11 @@ type documentLayout struct {
 func (r *Resolver) cacheOf(d *document.Document) *documentLayout {
 	last := r.last.Load()
 	if last == nil || last.of.Value() != d {
-		l := newLayout(d)
+		var earlier *layout
+		if last != nil {
+			earlier = last.layout
+		}
+		l := newLayout(d, earlier)
 		if last != nil && last.counted.Load() {
 			l.earlier.Store(last.layout)
 		} else if last != nil {

@@ -156,7 +156,7 @@ func (s *session) survives(a *Anchor, at document.Range, inUnit bool, except int
 		}
 		neighbours := bySentence.partsOutside(c.was)
 		for _, j := range c.unitsLike(sentence, c.unit) {
-			if j == except || s.wasThere(a, c.query, j) || c.Twins > 0 && c.isTwin(j) && s.follower(a.Revision) == nil && !s.isHome(a, c.query, j) {
+			if j == except || s.wasThere(a, c.query, j) || c.Twins > 0 && c.isTwin(j) && s.follower(a.Revision) == nil && !s.isHome(a, &c.Evidence, j) {
 				continue
 			}
 			text := passage{before: c.layout.text(j)}

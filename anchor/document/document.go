@@ -81,6 +81,7 @@ type Document struct {
 	legible string
 
 	ties
+	origin  origin
 	excerpt *excerpt // nil for a whole document
 
 	revision   func() string

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
+	"weak"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -74,6 +75,21 @@ func (d *Document) Reparse(source string) (*Document, error) {
 	return d.Syntax().Parse(source)
 }
 
+// An origin is the document that another was patched from, and how many bytes at each end were not parsed again.
+type origin struct {
+	document   weak.Pointer[Document]
+	head, tail int
+}
+
+// SharedWith returns how many bytes at the start and at the end of the source are whole blocks that read just as in an
+// earlier document. It knows of none unless d is the result of that document's [Document.Reparse].
+func (d *Document) SharedWith(earlier *Document) (head, tail int) {
+	if earlier == nil || d.origin.document.Value() != earlier {
+		return 0, 0
+	}
+	return d.origin.head, d.origin.tail
+}
+
 // patched returns nil if it takes a whole parse to read source.
 func (d *Document) patched(source string) *Document {
 	if d.seams == nil || len(source) > MaxSize {
@@ -118,6 +134,7 @@ func (d *Document) withBlocks(source string, from, to int) *Document {
 	}
 	result := d.Syntax().newDocument(source)
 	result.splice(d, part, [2]int{from, to}, [2]int{first, stop})
+	result.origin = origin{weak.Make(d), int(after.start), len(source) - int(after.end)}
 	if !result.cost.isWithin(len(source)) || len(result.nodes) > MaxElements {
 		return nil
 	}

@@ -25,7 +25,7 @@ type Grammar struct {
 // blocks returns CommonMark's parsers in goldmark's order, with some of a dialect's own in front.
 func blocks(list, item, math parser.BlockParser, own ...parser.BlockParser) []parser.BlockParser {
 	return append(own,
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), list, item, parser.NewCodeBlockParser(),
+		underlines{parser.NewSetextHeadingParser()}, parser.NewThematicBreakParser(), list, item, parser.NewCodeBlockParser(),
 		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), math, parser.NewBlockquoteParser(),
 		parser.NewHTMLBlockParser(), parser.NewParagraphParser())
 }
@@ -63,7 +63,7 @@ func MDX(math parser.BlockParser, isBlock func(name string) bool) Grammar {
 	list := lists{BlockParser: parser.NewListParser()}
 	return Grammar{
 		Blocks: []parser.BlockParser{
-			modules{}, flowTags{}, containers{anyIndent: true}, indented{parser.NewSetextHeadingParser()},
+			modules{}, flowTags{}, containers{anyIndent: true}, indented{underlines{parser.NewSetextHeadingParser()}},
 			indented{parser.NewThematicBreakParser()}, list, items{list}, indented{parser.NewATXHeadingParser()}, fences{},
 			indented{math}, indented{parser.NewBlockquoteParser()}, indented{parser.NewParagraphParser()},
 		},

@@ -88,6 +88,24 @@ func (p references) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.
 	return p.start(reader, Reference, func(line []byte, _ int) bool { return !util.IsBlank(line) && util.IsSpace(line[0]) })
 }
 
+// underlines is goldmark's parser of underlined headings, less a fault: below some text and a table that follows it
+// directly, it would take "---" for that text's underline, and put the heading after the table.
+type underlines struct{ parser.BlockParser }
+
+func (p underlines) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	if above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && len(bytes.Trim(line, "-= \t\n")) == 0 {
+		lines := above.Source()
+		looked(pc, lines[0].Start, lines[0].Start+len(lines))
+		for _, segment := range lines[min(2, len(lines)):] {
+			if row := segment.Bytes(reader.Source()); len(bytes.TrimLeft(row, "-|: \t\n")) == 0 && bytes.IndexByte(row, '-') >= 0 {
+				return nil, parser.NoChildren
+			}
+		}
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
 // tightHeadings reads "#Heading", which needs no space in Python-Markdown.
 type tightHeadings struct{ interrupter }
 
