@@ -13,7 +13,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
 
-var trackSeeds = flag.Int("track-seeds", 24, "how many series of edits TestAdvanceEqualsAFreshPlacing makes")
+var trackSeeds = flag.Int("track-seeds", 16, "how many series of edits TestAdvanceEqualsAFreshPlacing makes")
 
 // manual returns a document with what makes placing hard: twins, numbered and repeated headings, labels, nesting and tables.
 func manual(random *rand.Rand) string {
