@@ -66,7 +66,7 @@ func (m *menu) add(t *view.Thread, title, name string, args arguments) *protocol
 	action := &protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix)}
 	if t != nil {
 		args.ID = t.ID
-		action.Diagnostics = m.diagnostics(m.uri, []*view.Thread{t})
+		action.Diagnostics = []protocol.Diagnostic{m.diagnostic(m.uri, t)}
 	}
 	action.Command = command(title, name, m.uri, args)
 	m.actions = append(m.actions, action)

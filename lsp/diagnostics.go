@@ -20,6 +20,7 @@ const methodChangedOnDisk = "sidenote/changedOnDisk"
 type publication struct {
 	sent     map[documentURI]uint64 // of each notification
 	messages uint64                 // of the diagnostics without their positions
+	encoder  *encoder
 }
 
 var seed = maphash.MakeSeed()
@@ -28,7 +29,7 @@ var seed = maphash.MakeSeed()
 func (w *workspace) publish(reader review.Reader, file string) error {
 	closed, mine := w.claim(file)
 	if !mine || w.isUncommentedCode(reader, file) {
-		return w.send(file, nil)
+		return w.send(file, nil, "")
 	}
 	snap, err := w.snapshotBy(reader, file)
 	if errors.Is(err, protocol.ErrContentModified) {
@@ -37,20 +38,7 @@ func (w *workspace) publish(reader review.Reader, file string) error {
 		w.tellOnce(err.Error())
 		return err
 	}
-	var notifications []*protocol.PublishDiagnosticsParams
-	threads := snap.shown()
-	for _, b := range snap.buffers {
-		notifications = append(notifications, &protocol.PublishDiagnosticsParams{
-			URI: b.uri, Version: protocol.NewOptional(b.version), Diagnostics: snap.diagnostics(b.uri, threads),
-		})
-	}
-	if len(snap.buffers) == 0 && closed != "" {
-		notifications = append(notifications, &protocol.PublishDiagnosticsParams{URI: closed, Diagnostics: snap.diagnostics(closed, threads)})
-	}
-	if len(threads) == 0 {
-		notifications = nil
-	}
-	if err := w.send(file, notifications); err != nil {
+	if err := w.send(file, snap, closed); err != nil {
 		return err
 	}
 	w.noteThreads(snap)
@@ -73,22 +61,46 @@ func (w *workspace) claim(file string) (closed documentURI, mine bool) {
 	return s.uriOf(w.Abs(file)), true
 }
 
-// send publishes those notifications that say something new, and clears the file's other URIs.
-func (w *workspace) send(file string, notifications []*protocol.PublishDiagnosticsParams) error {
-	s := w.server
-	before, now := w.published[file], publication{sent: map[documentURI]uint64{}}
-	for _, n := range notifications {
-		encoded, err := protocol.Marshal(n)
-		if err != nil {
-			return err
+// A recipient is one of the names under which the editor knows a file.
+type recipient struct {
+	uri     documentURI
+	version protocol.Optional[int32]
+}
+
+// recipients returns the snapshot's buffers, or else the URI of its closed file, if that is known.
+func (s *snapshot) recipients(closed documentURI) (all []recipient) {
+	for _, b := range s.buffers {
+		all = append(all, recipient{b.uri, protocol.NewOptional(b.version)})
+	}
+	if len(all) == 0 && closed != "" {
+		all = append(all, recipient{uri: closed})
+	}
+	return all
+}
+
+// send publishes a snapshot's diagnostics where they say something new, and clears the file's other URIs. snap may be nil.
+func (w *workspace) send(file string, snap *snapshot, closed documentURI) error {
+	s, before := w.server, w.published[file]
+	now := publication{sent: map[documentURI]uint64{}, encoder: before.encoder}
+	var threads []*view.Thread
+	if snap != nil {
+		threads = snap.shown()
+	}
+	if len(threads) > 0 {
+		if now.encoder == nil {
+			now.encoder = new(encoder)
 		}
-		if now.sent[n.URI] = maphash.Bytes(seed, encoded); now.sent[n.URI] != before.sent[n.URI] {
-			if err := s.conn.Notify(s.lifetime, protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(encoded)); err != nil {
+		for _, to := range snap.recipients(closed) {
+			params, messages, err := now.encoder.encode(snap, to, threads)
+			if now.sent[to.uri] = maphash.Bytes(seed, params); err == nil && now.sent[to.uri] != before.sent[to.uri] {
+				err = s.conn.Notify(s.lifetime, protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(params))
+			}
+			if now.messages += messages; err != nil {
 				return err
 			}
 		}
-		for _, d := range n.Diagnostics {
-			now.messages += maphash.String(seed, string(d.Message.(protocol.String)))
+		if len(snap.buffers) == 0 {
+			now.encoder = nil // Nobody types in it.
 		}
 	}
 	for u := range before.sent {
@@ -101,37 +113,33 @@ func (w *workspace) send(file string, notifications []*protocol.PublishDiagnosti
 	if now.messages != before.messages {
 		wake(s.stale)
 	}
-	if w.published[file] = now; len(notifications) == 0 {
+	if w.published[file] = now; len(now.sent) == 0 {
 		delete(w.published, file)
 	}
 	return nil
 }
 
-func (s *snapshot) diagnostics(u documentURI, threads []*view.Thread) []protocol.Diagnostic {
-	list := make([]protocol.Diagnostic, len(threads))
-	for i, t := range threads {
-		d := &list[i]
-		*d = protocol.Diagnostic{
-			Range:    s.toProtocol(place(t)),
-			Severity: protocol.DiagnosticSeverityInformation,
-			Code:     protocol.String(t.ID),
-			Source:   protocol.NewOptional("sidenote"),
-			Message:  protocol.String(message(t)),
-		}
-		if errors.Is(s.Problem, fs.ErrNotExist) && !t.IsOld() {
-			d.Message = protocol.String(message(t) + "\nThe file is gone. " + review.RenameHint)
-		}
-		if t.IsAdrift() {
-			d.Severity = protocol.DiagnosticSeverityWarning
-		}
-		for n, candidate := range t.Place.Candidates {
-			d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{
-				Location: protocol.Location{URI: u, Range: s.toProtocol(candidate)},
-				Message:  fmt.Sprintf("Possible place %d of %d", n+1, len(t.Place.Candidates)),
-			})
-		}
+func (s *snapshot) diagnostic(u documentURI, t *view.Thread) protocol.Diagnostic {
+	d := protocol.Diagnostic{
+		Range:    s.toProtocol(place(t)),
+		Severity: protocol.DiagnosticSeverityInformation,
+		Code:     protocol.String(t.ID),
+		Source:   protocol.NewOptional("sidenote"),
+		Message:  protocol.String(message(t)),
 	}
-	return list
+	if errors.Is(s.Problem, fs.ErrNotExist) && !t.IsOld() {
+		d.Message = protocol.String(message(t) + "\nThe file is gone. " + review.RenameHint)
+	}
+	if t.IsAdrift() {
+		d.Severity = protocol.DiagnosticSeverityWarning
+	}
+	for n, candidate := range t.Place.Candidates {
+		d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{
+			Location: protocol.Location{URI: u, Range: s.toProtocol(candidate)},
+			Message:  fmt.Sprintf("Possible place %d of %d", n+1, len(t.Place.Candidates)),
+		})
+	}
+	return d
 }
 
 // reportStale tells a plugin to reload a buffer that another program has overtaken. Neovim does not notice by itself.

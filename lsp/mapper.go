@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/jstext"
 )
 
 const bom = "\ufeff"
@@ -25,10 +26,34 @@ type mapper struct {
 
 // mapperFor maps text for an editor that does not see its first hidden bytes: a file's byte order mark.
 func (s *server) mapperFor(text string, hidden int) *mapper {
+	return newMapper(text, hidden, s.lineEndOf(text))
+}
+
+func (s *server) lineEndOf(text string) string {
 	if !s.showsCR && !strings.Contains(text, "\n") {
-		return newMapper(text, hidden, "\r")
+		return "\r"
 	}
-	return newMapper(text, hidden, "\n")
+	return "\n"
+}
+
+// rangeIn is [mapper.fromProtocol] for a single range. It only counts the lines before that, which is much quicker than listing them.
+func rangeIn(text, lineEnd string, r protocol.Range) document.Range {
+	const stride = 4096
+	start, skipped := 0, uint32(0)
+	for start+stride < len(text) {
+		lines := uint32(strings.Count(text[start:start+stride], lineEnd))
+		if skipped+lines >= min(r.Start.Line, r.End.Line) {
+			break
+		}
+		start, skipped = start+stride, skipped+lines
+	}
+	r.Start.Line, r.End.Line = r.Start.Line-skipped, r.End.Line-skipped
+	end := start
+	for left := int64(max(r.Start.Line, r.End.Line)); left >= 0 && end < len(text); end = min(end+stride, len(text)) {
+		left -= int64(strings.Count(text[end:min(end+stride, len(text))], lineEnd))
+	}
+	found := newMapper(text[start:end], 0, lineEnd).fromProtocol(r)
+	return document.Range{Start: start + found.Start, End: start + found.End}
 }
 
 // showsCR reports whether an editor shows a file whose lines end in CR as one line.
@@ -55,11 +80,8 @@ func (m *mapper) line(offset int) int {
 
 func (m *mapper) offsetPosition(offset int) protocol.Position {
 	offset = min(max(offset, m.lines[0]), len(m.text))
-	line, col16 := m.line(offset), 0
-	for _, r := range m.text[m.lines[line]:offset] {
-		col16 += utf16.RuneLen(r)
-	}
-	return protocol.Position{Line: uint32(line), Character: uint32(col16)}
+	line := m.line(offset)
+	return protocol.Position{Line: uint32(line), Character: uint32(jstext.Length(m.text[m.lines[line]:offset]))}
 }
 
 func (m *mapper) positionOffset(p protocol.Position) int {
@@ -82,7 +104,11 @@ func (m *mapper) positionOffset(p protocol.Position) int {
 }
 
 func (m *mapper) toProtocol(r document.Range) protocol.Range {
-	return protocol.Range{Start: m.offsetPosition(r.Start), End: m.offsetPosition(r.End)}
+	start := m.offsetPosition(r.Start)
+	if r.Start < m.lines[0] || r.End < r.Start || r.End > len(m.text) || strings.Contains(m.text[r.Start:r.End], m.lineEnd) {
+		return protocol.Range{Start: start, End: m.offsetPosition(r.End)}
+	}
+	return protocol.Range{Start: start, End: protocol.Position{Line: start.Line, Character: start.Character + uint32(jstext.Length(m.text[r.Start:r.End]))}}
 }
 
 func (m *mapper) fromProtocol(r protocol.Range) document.Range {

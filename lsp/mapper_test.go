@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"math/rand/v2"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -66,4 +68,20 @@ func TestCarriageReturnsEndLines(t *testing.T) {
 
 	oneLine := &server{showsCR: showsCR("Neovim")}
 	equal(t, oneLine.mapperFor("one\r\rtwo", 0).offsetPosition(5), protocol.Position{Character: 5})
+}
+
+func TestOneRangeIsFoundAsAMapperFindsIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var text strings.Builder
+	for range 600 {
+		text.WriteString(strings.Repeat("a😀日", random.IntN(1+[]int{5, 5, 5, 1500}[random.IntN(4)])) + []string{"\n", "\r\n"}[random.IntN(2)])
+	}
+	whole := newMapper(text.String(), 0, "\n")
+	for range 2000 {
+		position := func() protocol.Position {
+			return protocol.Position{Line: random.Uint32N(610), Character: random.Uint32N(30) * random.Uint32N(30)}
+		}
+		r := protocol.Range{Start: position(), End: position()}
+		equal(t, rangeIn(text.String(), "\n", r), whole.fromProtocol(r))
+	}
 }

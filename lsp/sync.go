@@ -59,7 +59,7 @@ func (s *server) DidChange(_ context.Context, p *protocol.DidChangeTextDocumentP
 	for _, change := range p.ContentChanges {
 		switch c := change.(type) {
 		case *protocol.TextDocumentContentChangePartial:
-			r := s.mapperFor(b.text, 0).fromProtocol(c.Range)
+			r := rangeIn(b.text, s.lineEndOf(b.text), c.Range)
 			b.text = b.text[:r.Start] + c.Text + b.text[r.End:]
 			s.guessCursor(b, &c.Range.Start)
 		case *protocol.TextDocumentContentChangeWholeDocument:

@@ -151,7 +151,7 @@ func (w *workspace) close() {
 	w.server.mu.Unlock()
 	if !ending {
 		for file := range w.published {
-			w.try(file, func() error { return w.send(file, nil) })
+			w.try(file, func() error { return w.send(file, nil, "") })
 		}
 	}
 	if preview != nil {

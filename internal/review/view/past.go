@@ -29,9 +29,9 @@ func pastOf(threads []*queue.Thread) func(*queue.Thread) bool {
 
 // sought returns the anchor to look for in a text. A thread of the past is found by its quote, as in a fresh clone, until
 // it is reopened.
-func (t *Thread) sought(in *document.Document) anchor.Anchor {
-	a := t.Anchor
-	if t.isPast && a.Revision != in.Revision() {
+func sought(a *anchor.Anchor, isPast bool, in *document.Document) *anchor.Anchor {
+	if isPast && a.Revision != in.Revision() {
+		a = new(*a)
 		a.Revision = ""
 	}
 	return a

@@ -15,55 +15,122 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// place fills Threads. It reuses an earlier view's decoded anchors, and for the same text its places.
+// A slot is a thread on its way into a view. Threads are large, so they are sorted as slots and copied once.
+type slot struct {
+	stored *queue.Thread
+	index  int            // among the stored threads
+	old    *Thread        // the same thread in the last view, if its anchor has not changed
+	anchor *anchor.Anchor // else its decoded anchor
+	isPast bool
+	scope  string
+	offset int
+	track  int
+}
+
+// place fills Threads. From an earlier view it takes the decoded anchors, and the places that an edit has not reached.
 func (v *View) place(stored []*queue.Thread, earlier []*View) {
-	var last *View
-	known := map[string]*Thread{}
+	last := &View{}
 	if len(earlier) > 0 {
 		last = earlier[max(0, slices.IndexFunc(earlier, func(old *View) bool { return old.Doc == v.Doc }))]
-		for i := range last.Threads {
-			known[last.Threads[i].ID] = &last.Threads[i]
-		}
 	}
-	threads := make([]*Thread, 0, len(stored))
-	var anchors []anchor.Anchor
-	var unplaced []*Thread
+	slots := last.slotsFor(stored)
+	v.tracks = make([]anchor.Track, len(slots))
 	isPast := pastOf(stored)
-	for _, from := range stored {
-		t, old := &Thread{Thread: *from, File: v.File, isPast: isPast(from)}, known[from.ID]
-		threads = append(threads, t)
-		same := old != nil && bytes.Equal(old.RawAnchor, t.RawAnchor) && old.Entry == t.Entry
-		if same {
-			t.Anchor = old.Anchor
-		} else {
-			t.Anchor = AnchorOf(from)
+	for i := range slots {
+		s := &slots[i]
+		if s.track, s.isPast = i, isPast(s.stored); s.old == nil {
+			s.anchor = new(AnchorOf(s.stored))
 		}
 		switch {
-		case v.Problem != nil && (!t.IsWhole() || errors.Is(v.Problem, fs.ErrNotExist)): // A picture takes a comment as a whole.
-			t.Place.State = anchor.Detached
-		case t.IsWhole():
-			t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
-		case same && last.Doc == v.Doc && old.isPast == t.isPast:
-			t.Place = old.Place
+		case v.Problem != nil || s.scope == queue.ScopeFile:
+		case s.old == nil:
+			v.tracks[i].Anchor = sought(s.anchor, s.isPast, v.Doc)
+		case last.tracks[s.old.track].Anchor != nil && s.old.isPast == s.isPast && (!s.isPast || last.Doc == v.Doc):
+			v.tracks[i] = last.tracks[s.old.track]
 		default:
-			anchors, unplaced = append(anchors, t.sought(v.Doc)), append(unplaced, t)
+			v.tracks[i].Anchor = sought(new(s.old.Anchor), s.isPast, v.Doc)
 		}
 	}
-	for i, place := range v.Resolver.Resolve(v.Doc, anchors) {
-		if unplaced[i].Place = place; unplaced[i].IsOld() { // No edit may reach what stands there now.
-			unplaced[i].Place = anchor.Result{State: anchor.Detached, Near: offsetOf(unplaced[i])}
-		}
+	if v.Problem == nil {
+		v.Resolver.Advance(v.Doc, last.Doc, v.tracks)
 	}
-	slices.SortStableFunc(threads, func(a, b *Thread) int {
-		return cmp.Or(-cmp.Compare(a.Scope, b.Scope), offsetOf(a)-offsetOf(b), a.Created.Compare(b.Created))
+	for i := range slots {
+		slots[i].offset = offsetIn(v.tracks[i].Result)
+	}
+	slices.SortFunc(slots, func(a, b slot) int {
+		if order := cmp.Or(-cmp.Compare(a.scope, b.scope), a.offset-b.offset); order != 0 {
+			return order
+		}
+		return cmp.Or(a.stored.Created.Compare(b.stored.Created), a.index-b.index)
 	})
-	v.Threads = make([]Thread, len(threads))
-	for i, t := range threads {
-		t.Applied = v.Applied[t.ID].StandsIn(v, *t)
-		v.Threads[i] = *t
+	v.Threads = make([]Thread, len(slots))
+	for i := range slots {
+		v.fill(&v.Threads[i], &slots[i])
 	}
-	for i, t := range v.Threads {
-		v.Threads[i].Spent = v.isSpent(t)
+	for i := range v.Threads {
+		if t := &v.Threads[i]; t.Accepted {
+			t.Spent = v.isSpent(*t)
+		}
+	}
+}
+
+// slotsFor pairs stored threads with the view's own. They come in the view's order, which an edit seldom changes.
+func (v *View) slotsFor(stored []*queue.Thread) []slot {
+	slots, taken := make([]slot, 0, len(stored)), make([]bool, len(stored))
+	var indexes map[*queue.Thread]int
+	changed := map[string]*Thread{}
+	for i := range v.Threads {
+		old := &v.Threads[i]
+		index, same := old.index, old.index < len(stored) && stored[old.index] == old.stored
+		if !same {
+			if indexes == nil {
+				indexes = make(map[*queue.Thread]int, len(stored))
+				for index, t := range stored {
+					indexes[t] = index
+				}
+			}
+			index, same = indexes[old.stored]
+		}
+		if same {
+			slots, taken[index] = append(slots, slot{stored: old.stored, index: index, old: old, scope: old.Scope}), true
+		} else {
+			changed[old.ID] = old
+		}
+	}
+	for index, t := range stored {
+		if taken[index] {
+			continue
+		}
+		old := changed[t.ID]
+		if old != nil && (!bytes.Equal(old.RawAnchor, t.RawAnchor) || old.Entry != t.Entry) {
+			old = nil
+		}
+		slots = append(slots, slot{stored: t, index: index, old: old, scope: t.Scope})
+	}
+	return slots
+}
+
+func (v *View) fill(t *Thread, s *slot) {
+	switch {
+	case s.old == nil:
+		t.Thread, t.Anchor = *s.stored, *s.anchor
+	case s.old.stored == s.stored:
+		*t = *s.old
+	default:
+		t.Thread, t.Anchor = *s.stored, s.old.Anchor
+	}
+	t.File, t.Place, t.Applied, t.Spent = v.File, v.tracks[s.track].Result, false, false
+	t.stored, t.index, t.track, t.isPast = s.stored, s.index, s.track, s.isPast
+	switch {
+	case v.Problem != nil && (s.scope != queue.ScopeFile || errors.Is(v.Problem, fs.ErrNotExist)): // A picture takes a comment as a whole.
+		t.Place.State = anchor.Detached
+	case s.scope == queue.ScopeFile:
+		t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
+	case t.Old.IsOld(): // No edit may reach what stands there now.
+		t.Place = anchor.Result{State: anchor.Detached, Near: s.offset}
+	}
+	if application, ok := v.Applied[t.ID]; ok {
+		t.Applied = application.StandsIn(v, *t)
 	}
 }
 

@@ -21,8 +21,13 @@ type Thread struct {
 	// Spent is true for an open thread whose edit was made, until the old text is back.
 	Spent bool
 
-	isPast bool
+	isPast       bool
+	stored       *queue.Thread
+	index, track int // among the stored threads, and in the view's tracks
 }
+
+// Stored returns the thread as the store has it. That is the same pointer only while the thread is the same.
+func (t *Thread) Stored() *queue.Thread { return t.stored }
 
 // Placed reports whether the thread's text was found, so that Place.Range holds.
 func (t Thread) Placed() bool {
@@ -33,13 +38,13 @@ func (t Thread) Placed() bool {
 func (t Thread) IsAdrift() bool { return !t.Placed() && !t.IsOld() }
 
 // Offset returns where the thread starts, or else the nearest place.
-func (t Thread) Offset() int { return offsetOf(&t) }
+func (t Thread) Offset() int { return offsetIn(t.Place) }
 
-func offsetOf(t *Thread) int {
-	if t.Place.State.Placed() {
-		return t.Place.Range.Start
+func offsetIn(place anchor.Result) int {
+	if place.State.Placed() {
+		return place.Range.Start
 	}
-	return t.Place.Near
+	return place.Near
 }
 
 // OnApp reports whether the thread is on a running app.
@@ -68,6 +73,8 @@ type View struct {
 	Snapshots func(revision string) *document.Document
 	// Applied holds the suggestions that were put in this text and are not saved yet.
 	Applied Applications
+
+	tracks []anchor.Track
 }
 
 // New completes a view by placing threads in its text. From earlier views of the file it reuses what still holds.
