@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"hash/maphash"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -189,29 +190,54 @@ func (f *Folder) load(name string) bool {
 	next := &cachedLog{log: log{name: file}}
 	f.logs[name] = next
 	var data []byte
+	var isSame bool // the log starts as it did
 	if err == nil {
 		next.stamp = disk.StampOf(info)
-		data, err = disk.Read(f.root, file, maxLog)
+		if data, isSame = f.readOn(file, old, next); !isSame {
+			data, err = disk.Read(f.root, file, maxLog)
+			next.size, next.sum = len(data), maphash.Bytes(seed, data)
+		}
 	}
 	if err != nil {
-		next.stamp = disk.Stamp{}
+		next.stamp, next.size, next.sum = disk.Stamp{}, 0, 0
 		if !errors.Is(err, fs.ErrNotExist) {
 			next.problems = []string{err.Error()}
 		}
 		return old == nil || old.size > 0 || !slices.Equal(old.problems, next.problems)
 	}
-	next.size, next.sum = len(data), maphash.Bytes(seed, data)
-	next.whole = len(data) > 0 && data[len(data)-1] == '\n'
-	switch {
-	case old == nil || old.sum == 0: // never read
-	case old.size == next.size && old.sum == next.sum:
-		next.log = old.log
-		return false
-	case old.whole && old.size < next.size && old.sum == maphash.Bytes(seed, data[:old.size]):
-		next.log, data = old.log, slices.Clone(data[old.size:]) // The lines would keep all of data alive.
+	if isSame {
+		if next.log, next.whole = old.log, old.whole; len(data) == 0 {
+			return false
+		}
 	}
+	next.whole = len(data) > 0 && data[len(data)-1] == '\n'
 	next.parse(data)
 	return true
+}
+
+// readOn returns what has been added to a log, and gives next the size and the hash of the whole. It reports false if the
+// log must be read afresh. The old part is only hashed, which takes no memory.
+func (f *Folder) readOn(name string, old, next *cachedLog) (added []byte, ok bool) {
+	if old == nil || old.sum == 0 { // never read
+		return nil, false
+	}
+	file, err := f.root.Open(name)
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	if _, err := io.CopyN(&hash, file, int64(old.size)); err != nil || hash.Sum64() != old.sum {
+		return nil, false
+	}
+	added, err = io.ReadAll(io.LimitReader(file, int64(maxLog-old.size+1)))
+	if err != nil || old.size+len(added) > maxLog || len(added) > 0 && !old.whole {
+		return nil, false
+	}
+	_, _ = hash.Write(added) // It never fails.
+	next.size, next.sum = old.size+len(added), hash.Sum64()
+	return added, true
 }
 
 // spelling returns a document's name as this folder spells it: systems compose accents differently.

@@ -26,7 +26,10 @@ type log struct {
 
 // parse adds the lines of data. A bad line is skipped and reported with its number.
 func (l *log) parse(data []byte) {
-	l.read = slices.Grow(l.read, bytes.Count(data, []byte("}\n")))
+	// There is room for more, so that the lines stay where they are when some are appended.
+	if more := bytes.Count(data, []byte("}\n")); len(l.read)+more > cap(l.read) {
+		l.read = slices.Grow(l.read, more+(len(l.read)+more)/8)
+	}
 	for line := range bytes.Lines(data) {
 		l.lines++
 		if line = Trim(line); len(line) == 0 {

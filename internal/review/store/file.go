@@ -54,7 +54,7 @@ func (p *pass) file(file string) (*filed, error) {
 	case last != nil && p.isCurrent(last, f):
 		return last, nil
 	default:
-		p.fold(file, f)
+		p.fold(file, f, last)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -96,9 +96,9 @@ type standing struct {
 	in     whereabouts // the best of its copies
 }
 
-func (p *pass) fold(file string, f *filed) {
+func (p *pass) fold(file string, f, last *filed) {
 	f.lines = p.withoutSharedOut(f.gathered)
-	standings := map[string]standing{}
+	standings := make(map[string]standing, len(f.lines))
 	for _, l := range f.lines {
 		if l.Entry == nil || l.Kind != queue.KindComment {
 			continue
@@ -117,16 +117,17 @@ func (p *pass) fold(file string, f *filed) {
 		})
 	}
 	discarded := p.discarded(file, f, standings)
-	threads := foldLines(f.lines)
+	threads := refold(last, f.lines)
 	f.threads = make([]Thread, len(threads))
 	j := joiner{pass: p, filed: f}
-	for i := range threads {
-		t := &threads[i]
+	for i, t := range threads {
 		if t.HasMoved {
 			*t = j.whole(file, *t)
 		}
 		s := standings[t.ID]
-		t.Shared = s.shared
+		if t.Shared != s.shared { // Then its lines have changed, and nobody else has it yet.
+			t.Shared = s.shared
+		}
 		f.threads[i] = Thread{Thread: t, Aside: discarded[t.ID] || s.in == inRemovedWorktree, home: file}
 		if file == appHome {
 			f.threads[i].source = cmp.Or(f.sources[t.ID], t.Source)
