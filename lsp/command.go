@@ -41,6 +41,7 @@ var commands = map[string]func(*call) (any, error){
 	"sidenote.comment":      (*call).comment,
 	"sidenote.delete":       onThread((*call).delete),
 	"sidenote.edit":         onThread((*call).edit),
+	"sidenote.openChange":   (*call).openChange,
 	"sidenote.reopen":       onThread((*call).reopen),
 	"sidenote.reply":        onThread((*call).reply),
 	"sidenote.select":       (*call).selection,
@@ -59,6 +60,7 @@ type arguments struct {
 	Revision string          `json:"revision,omitempty"` // the text that Range is in; the buffer's if empty
 	Cell     int             `json:"cell,omitempty"`     // without Revision: the notebook's cell that Range is in
 	Wording  string          `json:"wording,omitempty"`  // names the edit that a menu showed
+	Base     string          `json:"base,omitempty"`     // of a change
 	Comment  string          `json:"comment,omitempty"`
 	Suggest  *string         `json:"suggest,omitempty"`
 	For      queue.Party     `json:"for,omitempty"`

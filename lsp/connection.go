@@ -13,12 +13,15 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 )
 
 // Preview is a running preview of one workspace.
 type Preview interface {
 	// URL is the address of a file's page, or of the index for "".
 	URL(file string) string
+	// ChangeURL is the address of a change's first page. It fails if there is none.
+	ChangeURL(change.Spec) (string, error)
 	// FrameURL is the origin that HTML files and apps are shown from.
 	FrameURL() string
 	// Pages is the number of pages that are open now.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/browser"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
 
@@ -40,6 +41,23 @@ func (c *call) openPreview() (any, error) {
 		c.openBrowser(opened.URL)
 	}
 	return opened, nil
+}
+
+// openChange shows what the current branch has changed, against the default branch or another base.
+func (c *call) openChange() (any, error) {
+	preview, err := c.workspace.startPreview()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the preview: %w", err)
+	}
+	release(c.ctx)
+	address, err := preview.ChangeURL(change.Spec{Base: c.Base})
+	if err != nil {
+		return nil, err
+	}
+	if c.server.settings.OpenBrowser {
+		c.openBrowser(address)
+	}
+	return openedPreview{URL: address, FrameURL: preview.FrameURL()}, nil
 }
 
 // startPreview is called only by handlers that have not been released, so never twice at once.

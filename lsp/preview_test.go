@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 )
@@ -147,4 +148,8 @@ func TestPreviewThatCannotStart(t *testing.T) {
 	e := p.edit(session{preview: func(*review.Workspace) (Preview, error) { return nil, errors.New("no port") }}, "docs/plan.md")
 	_, err := e.server.ExecuteCommand(t.Context(), &protocol.ExecuteCommandParams{Command: commandOpenPreview})
 	fails(t, err, "cannot start the preview: no port")
+}
+
+func (f *fakePreview) ChangeURL(spec change.Spec) (string, error) {
+	return f.URL("?" + spec.Query()), nil
 }

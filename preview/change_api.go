@@ -3,7 +3,6 @@ package preview
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/highlight"
@@ -88,12 +87,13 @@ func (s *changeSurface) draftToPutBack(page *comparison, element int) (draft rev
 		return draft, err
 	}
 	doc, block := page.docs[redline.New], blocks[0]
-	if edit, ok := page.page.PutBack(element); ok && len(edit.Text) <= store.MaxText {
+	isJSON := page.isSource() && doc.Format() == document.Notebook // An edit is written in a cell's own source.
+	if edit, ok := page.page.PutBack(element); ok && !isJSON && len(edit.Text) <= store.MaxText {
 		// A suggestion in source is for its range with the markup that it touches.
 		r := doc.WithMarkup(edit.Range)
-		source := doc.Source()[r.Start:edit.Range.Start] + edit.Text + doc.Source()[edit.Range.End:r.End]
+		source := doc.Excerpt(document.Range{Start: r.Start, End: edit.Range.Start}) + edit.Text + doc.Excerpt(document.Range{Start: edit.Range.End, End: r.End})
 		target := view.Target{File: s.file, Doc: doc, Range: r}
-		return review.Draft{Target: target, Type: queue.Text, Source: true, After: strings.ReplaceAll(source, "\r\n", "\n")}, nil
+		return review.Draft{Target: target, Type: queue.Text, Source: true, After: source}, nil
 	}
 	draft = review.Draft{Target: view.Target{File: s.file, Doc: doc, Range: block.New}, Type: queue.Comment, Comment: "Put this back as it was."}
 	switch block.Kind {

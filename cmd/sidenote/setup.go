@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/review"
+	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/setup"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/preview"
@@ -78,12 +79,13 @@ func newDoctorCommand(a *app) *cobra.Command {
 
 func newDemoCommand(a *app) *cobra.Command {
 	var flags serveFlags
+	var diff bool
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Try Sidenote on a sample document, in a temporary folder",
 		Long: "Try Sidenote on a sample document, in a temporary folder.\n" +
 			"A second run goes on with the same one. Delete its folder to start afresh.",
-		Example: "  sidenote demo",
+		Example: "  sidenote demo\n  sidenote demo --diff",
 		Args:    args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if a.opened, err = setup.Demo(); err != nil {
@@ -91,9 +93,17 @@ func newDemoCommand(a *app) *cobra.Command {
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "The sample is %s\nOpen it in your editor too, or run `sidenote list` in its folder. Ctrl+C stops.\n",
 				a.opened.Abs(setup.DemoFile))
-			return serve(cmd, a.opened, flags, []string{setup.DemoFile})
+			if !diff {
+				return serve(cmd, a.opened, flags, []string{setup.DemoFile})
+			}
+			c, err := a.opened.Changes.Read(change.Spec{}, nil)
+			if err != nil {
+				return err
+			}
+			return serveRead(cmd, a.opened, flags, change.Spec{}, c)
 		},
 	}
+	cmd.Flags().BoolVar(&diff, "diff", false, "begin with the sample's last change")
 	flags.register(cmd)
 	return cmd
 }

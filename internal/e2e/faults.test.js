@@ -206,6 +206,11 @@ test('the demo serves its sample with comments waiting', async (t) => {
     (await ws.list(sample)).map(({ anchor }) => anchor.state),
     Array(4).fill('exact'),
   );
+  const { files } = JSON.parse(await ws.sidenote('changes', '--json', '--root', sample.replace('plan.md', '')));
+  assert.deepEqual(
+    files.map(({ file, blocks }) => `${file} ${blocks.length > 2}`),
+    ['plan.md true', 'sync.py true'],
+  );
 });
 
 test('a second demo goes on with the first, and starts afresh once its folder is gone', async (t) => {

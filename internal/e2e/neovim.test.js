@@ -236,6 +236,8 @@ for (const program of NEOVIMS) {
       assert.deepEqual([diagnostic.line, diagnostic.text], [3, 'print(2)']);
       await nvim.codeAction(diagnostic, /^Apply/);
       await eventually(async () => assert.equal(await nvim.text(), '# Unsaved\nprint(1)\nprint(3)\n'));
+      await nvim.keys(':Sidenote diff main<CR>');
+      await nvim.message(/\?file=main.py&diff=base:main#token=/);
     });
 
     const health = (nvim) =>

@@ -257,4 +257,13 @@ test('VS Code', async (t) => {
     await code.notification(/Pull request 1: 1 new thread/).waitFor();
     await code.counts(open + 1);
   });
+
+  await t.test('reviews the current branch', async () => {
+    const [branch] = await Promise.all([
+      code.context.waitForEvent('page'),
+      code.command('Sidenote: Review the Current Branch'),
+    ]);
+    await branch.getByText('Against main').waitFor();
+    await branch.getByRole('link', { name: 'added roadmap.md' }).waitFor();
+  });
 });

@@ -161,7 +161,7 @@ func (m *merger) replaced(gone, come []token) (remarks []string) {
 	notable := func(tokens []token) (found []*part) {
 		for _, t := range tokens {
 			for _, e := range append(slices.Clip(t.path.elements), t.atom) {
-				if e != nil && (e.Tag == "a" || e.Tag == "img" || e.Tag == "input") && !slices.Contains(found, e) {
+				if e != nil && (e.Tag == "a" || e.Tag == "img" || e.Tag == "input" || e.syntax != "" && len(e.kids) == 0) && !slices.Contains(found, e) {
 					found = append(found, e)
 				}
 			}
@@ -217,6 +217,8 @@ func (m *merger) describe(p *part) string {
 		return text
 	}
 	switch {
+	case p.syntax != "" && p.Kind != "heading":
+		return strings.Join(strings.Fields(p.syntax), " ")
 	case p.Tag == "a" && attribute("href") != "":
 		return with("linked to "+attribute("href"), "title")
 	case p.Tag == "img" && strings.HasPrefix(attribute("src"), "data:"):
@@ -230,7 +232,7 @@ func (m *merger) describe(p *part) string {
 	case p.Tag == "code" && attribute("language") != "":
 		return "code in " + attribute("language")
 	case p.Kind == "heading":
-		return "a level " + p.Tag[1:] + " heading"
+		return strings.TrimSpace("a level " + p.Tag[1:] + " heading " + p.syntax)
 	case p.Tag == "ul":
 		return "a list with bullets"
 	case p.Tag == "ol":

@@ -236,7 +236,8 @@ func (m *merger) both(old, now *part) []*node {
 	} else {
 		n.kids = m.list(old.kids, now.kids)
 	}
-	if old.meaning() != now.meaning() {
+	// A box's title is part of its syntax, and has been marked as words.
+	if old.looks() != now.looks() || old.syntax != now.syntax && old.kids[0].key == now.kids[0].key {
 		remark := "was " + m.describe(old)
 		n.label(remark)
 		m.note(n, Markup, old, now, remark)

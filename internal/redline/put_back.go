@@ -7,7 +7,7 @@ import (
 )
 
 // PutBack returns the edit of the new source that takes back the differences which an element shows. It reports false
-// if no one edit does, as for a move, a table's column, or a link whose definition is elsewhere.
+// if no one edit does, as for a move, a table's column, a notebook's output, or a link whose definition is elsewhere.
 func (p *Page) PutBack(element int) (document.Edit, bool) {
 	blocks := p.BlocksAt(element)
 	if len(blocks) == 0 {
@@ -19,8 +19,16 @@ func (p *Page) PutBack(element int) (document.Edit, bool) {
 	ok := first.Kind != Moved && old.Start <= old.End && now.Start <= now.End
 	switch {
 	case !ok || p.docs[New].Format() == document.Plain:
+	case p.docs[New].Format() == document.Notebook: // Its lines are strings in JSON.
+		ok = first.Kind != Added && first.Kind != Removed && isInCell(p.docs[Old], old) && isInCell(p.docs[New], now)
 	case first.Kind == Added:
-		now, ok = withGap(after, now, strings.Trim(after[now.End:], blanks) != "")
+		// The smaller gap goes with it, so that a list keeps the blank line above or below it.
+		above, _ := withGap(after, now, false)
+		below, whole := withGap(after, now, true)
+		isLast, isFirst := strings.Trim(after[now.End:], blanks) == "", above.Start == 0
+		if now, ok = below, whole; !isFirst && (isLast || above.End-above.Start < below.End-below.Start) {
+			now = above
+		}
 	case first.Kind == Removed:
 		// It goes before the line of the block that follows it, or else after the line of the one before.
 		start := strings.LastIndex(after[:now.Start], "\n") + 1
@@ -32,7 +40,12 @@ func (p *Page) PutBack(element int) (document.Edit, bool) {
 	if !ok || before[old.Start:old.End] == after[now.Start:now.End] {
 		return document.Edit{}, false
 	}
-	return document.Edit{Range: now, Text: before[old.Start:old.End]}, true
+	return document.Edit{Range: now, Text: p.docs[Old].Excerpt(old)}, true
+}
+
+func isInCell(notebook *document.Document, r document.Range) bool {
+	cell, ok := notebook.CellAt(r.Start)
+	return ok && cell.Holds(r)
 }
 
 // withGap widens a block to its lines and the blank ones below them, or above them. It reports false if it shares a line.

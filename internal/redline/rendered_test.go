@@ -117,6 +117,40 @@ func TestHTMLIsListedAsItReads(t *testing.T) {
 	}
 }
 
+func TestADialectsSyntaxIsToldAsItWasWritten(t *testing.T) {
+	parse := func(text string) *document.Document { return fixture.Must(document.SyntaxOf("a.mdx").Parse(text)) }
+	const page = "<Aside type=\"caution\" title=\"Back up\">\n  Take a copy.\n</Aside>\n\n<Card icon=\"star\" title=\"Plans\">\n  Pay monthly.\n</Card>\n"
+	for old, want := range map[string]string{
+		"caution": `markup 1<1: Back up\nTake a copy. => Back up\nTake a copy. (was <Aside type="caution" title="Back up">)`,
+		"star":    `markup 5<5: Plans\nPay monthly. => Plans\nPay monthly. (was <Card icon="star" title="Plans">)`,
+		"Plans":   "edited 5<5: Plans => note",
+	} {
+		if got := listed(parse(page), parse(strings.Replace(page, old, "note", 1))); got != strings.ReplaceAll(want, `\n`, "\n") {
+			t.Errorf("%s: %s", old, got)
+		}
+	}
+}
+
+func TestANotebookIsComparedByItsCells(t *testing.T) {
+	parse := func(count, limit, printed string) *document.Document {
+		return fixture.Must(document.Parse(document.Notebook, `{"cells": [
+{"cell_type": "code", "execution_count": `+count+`, "metadata": {"took": `+count+`}, "outputs": [], "source": ["import os"]},
+{"cell_type": "code", "execution_count": `+count+`, "outputs": [{"output_type": "stream", "text": ["`+printed+` rows\n"]}],
+ "source": ["rows = load()\n", "print(rows[:`+limit+`])"]}], "metadata": {"run": `+count+`}, "nbformat": 4}`))
+	}
+	before := parse("1", "5", "5")
+	if got := listed(before, parse("7", "5", "5")); got != "" {
+		t.Errorf("running it again is %s", got)
+	}
+	after := parse("7", "9", "9")
+	if got := listed(before, after); got != "edited 3<3: 5 rows => 9 rows\nedited 4<4: rows = load()\nprint(rows[:5]) => rows = load()\nprint(rows[:9])" {
+		t.Error(got)
+	}
+	if got := shown(Rendered(before, after, nil)); !strings.Contains(got, `<span class="line">print(rows[:<del>5</del><ins>9</ins>])</span>`) {
+		t.Error(got)
+	}
+}
+
 func TestSelectionsMapToTheirSide(t *testing.T) {
 	before, after := markdown("We *ship* in spring, with luck.\n"), markdown("We *ship* in March, with luck.\n")
 	p := Rendered(before, after, nil)

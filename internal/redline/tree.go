@@ -3,6 +3,7 @@ package redline
 import (
 	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -24,6 +25,7 @@ type part struct {
 	document.Element          // the zero Element in a text or a run
 	side             Side     // which revision it is from
 	attributes       []string // as rendered: `href="/docs"`
+	syntax           string   // what a dialect wrote for it, such as `:::note`
 	kids             []*part
 
 	text  string // of a text
@@ -70,7 +72,7 @@ func (r reader) roots(render Render) (roots []*part) {
 		root, html := &part{Element: e, side: r.side, key: maphash.String(seed, chunk.Key)}, ""
 		if render != nil { // It may give one address two pictures.
 			html = render(r.side, chunk)
-			root.key = maphash.String(seed, html)
+			root.key ^= maphash.String(seed, html)
 		}
 		root.load = func() {
 			if render == nil {
@@ -78,7 +80,7 @@ func (r reader) roots(render Render) (roots []*part) {
 			}
 			e.Block = true
 			read, _ := r.read(e, attributesIn(html, chunk.First), false)
-			root.Element, root.attributes, root.kids, root.key, root.load = e, read.attributes, read.kids, read.key, nil
+			root.Element, root.attributes, root.syntax, root.kids, root.key, root.load = e, read.attributes, read.syntax, read.kids, read.key, nil
 			for _, kid := range root.kids {
 				kid.holder = root
 			}
@@ -116,7 +118,11 @@ func attributesIn(html string, first int) map[int][]string {
 
 // read returns an element with all that is in it, and the id of the element after those.
 func (r reader) read(e document.Element, attributes map[int][]string, verbatim bool) (_ *part, next int) {
-	p := &part{Element: e, side: r.side, attributes: attributes[e.ID]}
+	e.Block = e.Block && !verbatim // The lines of a notebook's cell are compared as any code is.
+	p := &part{Element: e, side: r.side, attributes: attributes[e.ID], syntax: r.doc.Attribute(e.ID, "syntax")}
+	if id := r.doc.Attribute(e.ID, "id"); e.Kind == "heading" && id != "" && p.syntax == "" {
+		p.syntax = "#" + id
+	}
 	if attributes == nil && !e.Implied { // An HTML file is only listed, never rendered here.
 		tag, _, _ := strings.Cut(r.doc.Source()[e.Range.Start:e.Range.End], ">")
 		p.attributes = []string{strings.Join(strings.Fields(strings.TrimSuffix(tag, "/"))[1:], " ")}
@@ -178,11 +184,14 @@ func (p *part) grouped(verbatim bool) (kids []*part) {
 	return kids
 }
 
-// meaning is an element's tag with the attributes that a reader would care about. A heading's id and a block's direction
-// follow from the text, and a column's alignment is told once, in its header.
-func (p *part) meaning() string {
+func (p *part) meaning() string { return p.looks() + p.syntax }
+
+// looks is an element's tag with the attributes that a reader would care about. A heading's id and a block's direction
+// follow from the text, a column's alignment is told once in its header, and a cell's execution count is no change.
+func (p *part) looks() string {
 	kept := slices.DeleteFunc(slices.Clone(p.attributes), func(a string) bool {
-		return a == "" || strings.HasPrefix(a, "dir=") || p.Kind == "heading" && strings.HasPrefix(a, "id=") || p.Tag == "td" && strings.HasPrefix(a, "align=")
+		name, _, _ := strings.Cut(a, "=")
+		return a == "" || name == "dir" || p.Kind == "heading" && name == "id" || p.Tag == "td" && name == "align" || p.Tag == "pre" && name == "value"
 	})
 	return "<" + p.Tag + " " + strings.Join(kept, " ") + ">"
 }
@@ -245,7 +254,7 @@ func (p *part) bag() *diff.Bag {
 		p.words = &diff.Bag{}
 		p.walk(func(inner *part) {
 			if inner.Tag == "img" {
-				p.words.Add(inner.meaning())
+				p.words.Add(strconv.FormatUint(maphash.String(seed, inner.meaning()), 36)) // As one word, however long its data.
 			}
 			for text := inner.text; text != ""; {
 				class, size := diff.Next(text)

@@ -4,17 +4,19 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-//go:embed demo
+// demo is the sample, and demo-base what it was before its last change.
+//
+//go:embed demo demo-base
 var sample embed.FS
 
 // DemoFile is the sample document.
@@ -40,17 +42,17 @@ func Demo() (*review.Workspace, error) {
 	return ws, err
 }
 
-// newDemo copies the sample to a new temporary folder, and comments on it.
+// newDemo copies the sample to a new temporary repository, and comments on it.
 func newDemo() (*review.Workspace, error) {
 	dir, err := os.MkdirTemp("", "sidenote-demo-")
 	if err != nil {
 		return nil, err
 	}
-	files, err := fs.Sub(sample, "demo")
-	if err == nil {
-		err = os.CopyFS(dir, files)
+	if err := copySample("demo-base", dir); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	git.Create(dir)
+	if err := copySample("demo", dir); err != nil {
 		return nil, err
 	}
 	ws, err := review.Open(dir)
@@ -61,6 +63,15 @@ func newDemo() (*review.Workspace, error) {
 		return nil, errors.Join(err, ws.Close())
 	}
 	return ws, nil
+}
+
+func copySample(name, dir string) error {
+	entries, err := sample.ReadDir(name)
+	for _, entry := range entries {
+		data, _ := sample.ReadFile(name + "/" + entry.Name()) // It has just been listed.
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, entry.Name()), data, 0o644))
+	}
+	return err
 }
 
 func comment(ws *review.Workspace) error {

@@ -23,6 +23,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const commands: Record<string, (argument: never) => unknown> = {
     'preview.browser': (uri?: vscode.Uri) => preview.open('browser', uri ?? active()),
     'preview.beside': (uri?: vscode.Uri) => preview.open('beside', uri ?? active()),
+    'preview.change': () => preview.openChange(active()),
     'selection.comment': () => drafts.begin(),
     'selection.suggest': () => suggest(sidenote),
     'review.send': () => sidenote.run('send', active()),

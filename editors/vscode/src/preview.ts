@@ -30,6 +30,16 @@ export class Preview implements vscode.Disposable {
     const opened = await this.server.run<OpenedPreview>('openPreview', uri, { id });
     if (!opened) return;
     this.lastPlace = place;
+    await this.present(place, opened);
+  }
+
+  /** Reviews the current branch. That is in the browser, since a diff needs the width. */
+  async openChange(uri?: vscode.Uri): Promise<void> {
+    const opened = await this.server.run<OpenedPreview>('openChange', uri);
+    if (opened) await this.present('browser', opened);
+  }
+
+  private async present(place: Place, opened: OpenedPreview): Promise<void> {
     if (opened.shown) return this.panel?.reveal(undefined, true);
     const url = await reachable(opened);
     // Given a Uri, openExternal escapes the fragment a second time. It passes a string on as it is.

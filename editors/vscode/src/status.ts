@@ -28,6 +28,7 @@ export async function showMenu(): Promise<void> {
       { label: "$(organization) Share this file's comments through git", command: 'sidenote.review.share' },
       { label: "$(git-pull-request) Pull the pull request's review", command: 'sidenote.review.pull' },
       { label: '$(comment-discussion) Open the preview beside the editor', command: 'sidenote.preview.beside' },
+      { label: '$(git-compare) Review the current branch', command: 'sidenote.preview.change' },
       { label: '$(globe) Open the preview in the browser', command: 'sidenote.preview.browser' },
     ],
     { title: 'Sidenote' },

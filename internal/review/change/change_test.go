@@ -3,6 +3,7 @@ package change
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 	"testing"
@@ -37,7 +38,10 @@ func (r repo) commit(file, text string) {
 func (r repo) in(dir string) repo { return repo{fixture.Folder{T: r.T, Dir: r.Path(dir)}} }
 
 func (r repo) changes() Changes {
-	return New(Deps{FS: r.FS(), Git: git.Track(r.Dir), Parse: func(file, text string) (*document.Document, error) { return document.SyntaxOf(file).Parse(text) }})
+	return New(Deps{
+		FS: r.FS(), Git: git.Track(r.Dir), Documents: func() ([]string, error) { return fs.Glob(os.DirFS(r.Dir), "*.md") },
+		Parse: func(file, text string) (*document.Document, error) { return document.SyntaxOf(file).Parse(text) },
+	})
 }
 
 func (r repo) has(base, want string) {
@@ -199,4 +203,43 @@ func TestReadingWritesAndRunsNothing(t *testing.T) {
 	if r.Has(".git/ran") || r.Read(".git/index") != index {
 		t.Error("git ran a program, or wrote its index")
 	}
+}
+
+func TestACheckpointIsTheWorkingTreeAsItWas(t *testing.T) {
+	r := newRepo(t, "main")
+	r.Put("gone.txt", "bye\n")
+	r.commit(".gitignore", "notes.md\n")
+	r.OK(os.Remove(r.Path("gone.txt")))
+	r.Replace("a.md", "spring", "autumn")
+	r.Put("notes.md", "1\n")
+	r.Put("big.txt", strings.Repeat("x\n", maxCheckpoint))
+	r.Put("draft.txt", "1\n")
+	since := func(in repo, checkpoint, want string) {
+		c, err := in.changes().Read(Spec{Since: &Earlier{Name: "then", Checkpoint: checkpoint}}, nil)
+		in.OK(err)
+		in.lists(c, want)
+	}
+	kept := fixture.Must(r.changes().Checkpoint("notes.md"))
+	since(r, kept, "then: ")
+	r.Git("checkout", "a.md")
+	r.Put("notes.md", "2\n")
+	r.Put("big.txt", "small\n")
+	r.commit("new.txt", "other\n")
+	since(r, kept, "then: modified a.md +1-1, modified big.txt large, added new.txt +1-0, modified notes.md +1-1")
+
+	plain := repo{fixture.NewFolder(t)}
+	plain.Put("a.md", "1\n")
+	kept = fixture.Must(plain.changes().Checkpoint())
+	plain.Put("a.md", "2\n")
+	plain.Put("b.md", "3\n")
+	since(plain, kept, "then: modified a.md +1-1, added b.md +1-0")
+}
+
+func TestTooManyFilesAreRefusedUnread(t *testing.T) {
+	entries := make([]git.Entry, MaxFiles+1)
+	for i := range entries {
+		entries[i] = git.Entry{File: fmt.Sprint(i), Untracked: true}
+	}
+	_, err := Changes{}.compare(nil, git.Base{}, entries, nil, nil)
+	fixture.Folder{T: t}.Fails(err, "10001 files, and the limit is 10000")
 }

@@ -182,6 +182,14 @@ func match(v *view.View, before *document.Document, blocks []*redline.Block, req
 			})
 		}
 	}
+	// Blocks that moved together did so for one reason.
+	for i := 1; i < len(blocks); i++ {
+		last, b := blocks[i-1], blocks[i]
+		if last.Kind == redline.Moved && b.Kind == redline.Moved && reasons[i].Cause == Unasked &&
+			touches(before, document.Range{Start: last.Old.End, End: last.Old.End}, b.Old) {
+			reasons[i] = reasons[i-1]
+		}
+	}
 	for _, q := range requests {
 		if q.isWhole && q.isDone {
 			claim(q, func(_ *redline.Block, reason Reason) bool {

@@ -62,6 +62,12 @@ function subcommands.preview(call)
   end)
 end
 
+function subcommands.diff(call)
+  client.execute(call.bufnr, 'openChange', call.text ~= '' and { base = call.text } or nil, function(opened)
+    client.notify(opened.url)
+  end)
+end
+
 function subcommands.comment(call)
   select(call, function(selected)
     ask(call, 'Comment: ', nil, function(text)
