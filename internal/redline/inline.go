@@ -59,6 +59,11 @@ func (w *pen) write(t token, elements []*part, mark string) {
 
 // weave lays a run's old text into its new one. It reports whether they differ, and what the old markup was.
 func (m *merger) weave(old, now *part) (woven *node, differs bool, remarks []string) {
+	// Bare words that differ need not be compared one by one for a list, unless only their wrapping may.
+	if m.sparse && len(old.kids) == 1 && len(now.kids) == 1 && old.kids[0].isText() && now.kids[0].isText() &&
+		strings.ReplaceAll(old.text, " ", "") != strings.ReplaceAll(now.text, " ", "") {
+		return &node{}, true, nil
+	}
 	a, b := old.tokens(), now.tokens()
 	var hunks []diff.Hunk
 	var quiet map[diff.Hunk]bool
@@ -179,8 +184,8 @@ func (m *merger) replaced(gone, come []token) (remarks []string) {
 }
 
 // wasInline says how some words were marked up: "was linked to /old", or "was not bold".
-func (m *merger) wasInline(old, now path) string {
-	only := func(these, those path) (described []string) {
+func (m *merger) wasInline(old, now *path) string {
+	only := func(these, those *path) (described []string) {
 		for _, e := range these.elements {
 			if !slices.ContainsFunc(those.elements, func(other *part) bool { return other.meaning() == e.meaning() }) {
 				described = append(described, m.describe(e))
@@ -218,7 +223,8 @@ func (m *merger) describe(p *part) string {
 	}
 	switch {
 	case p.syntax != "" && p.Kind != "heading":
-		return strings.Join(strings.Fields(p.syntax), " ")
+		opening, _, _ := strings.Cut(m.docs[p.side].Excerpt(p.Range), "\n")
+		return strings.TrimSpace(opening)
 	case p.Tag == "a" && attribute("href") != "":
 		return with("linked to "+attribute("href"), "title")
 	case p.Tag == "img" && strings.HasPrefix(attribute("src"), "data:"):

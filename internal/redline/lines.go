@@ -27,6 +27,8 @@ func compareLines(before, after *document.Document, o LineOptions) *comparison {
 	c := &comparison{docs: [2]*document.Document{before, after}}
 	var keys [2][]string
 	for side, doc := range c.docs {
+		count := strings.Count(doc.Source(), "\n") + 1
+		c.lines[side], keys[side] = make([]string, 0, count), make([]string, 0, count)
 		for e, ok := doc.Element(0); ok; e, ok = doc.Element(e.ID + 1) {
 			if e.ID == 0 {
 				e.Range.Start = 0 // With any byte order mark.

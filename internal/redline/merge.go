@@ -236,8 +236,7 @@ func (m *merger) both(old, now *part) []*node {
 	} else {
 		n.kids = m.list(old.kids, now.kids)
 	}
-	// A box's title is part of its syntax, and has been marked as words.
-	if old.looks() != now.looks() || old.syntax != now.syntax && old.kids[0].key == now.kids[0].key {
+	if old.meaning() != now.meaning() {
 		remark := "was " + m.describe(old)
 		n.label(remark)
 		m.note(n, Markup, old, now, remark)
@@ -289,7 +288,7 @@ func (m *merger) leaf(old, now *part) *node {
 	if now.isRun {
 		n.tag = "span"
 	}
-	if strings.Join(strings.Fields(old.reads()), "") == strings.Join(strings.Fields(now.reads()), "") && (len(remarks) > 0 || old.reads() == now.reads()) {
+	if old.reads() == now.reads() {
 		m.note(n, Markup, old, now, remarks...)
 	} else {
 		m.note(n, Edited, old, now, remarks...)

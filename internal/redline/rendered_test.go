@@ -47,7 +47,7 @@ func TestRendered(t *testing.T) {
 			"![Chart](a.png)\n", "![Chart](b.png)\n", `<del><img src="a.png" alt="Chart"></del><ins><img src="b.png" alt="Chart"></ins>`,
 			"markup 1<1:  =>  (was the picture a.png, with the alt “Chart”)",
 		},
-		"a task":  {"- [ ] Ship it\n", "- [x] Ship it\n", "was not ticked", "markup 1<1:  Ship it =>  Ship it (was not ticked)"},
+		"a task":  {"- [ ] Ship it\n", "- [x] Ship it\n", "was not ticked", "markup 1<1: Ship it => Ship it (was not ticked)"},
 		"a quote": {budget + "\n", "> " + budget + "\n", "was a paragraph", "markup 1<1: " + budget + " => " + budget + " (was a paragraph)"},
 		"items": {
 			"- apples\n- ripe pears\n  - small\n- plums\n", "- ripe green pears\n  - small\n- plums\n- figs\n",

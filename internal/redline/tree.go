@@ -28,7 +28,7 @@ type part struct {
 	syntax           string   // what a dialect wrote for it, such as `:::note`
 	kids             []*part
 
-	text  string // of a text
+	text  string // of a text; of a run, as it reads
 	start int    // where that is in the revision's rendered text
 	// holder is the element around a text or a run.
 	holder   *part
@@ -161,14 +161,8 @@ func (r reader) read(e document.Element, attributes map[int][]string, verbatim b
 func (p *part) grouped(verbatim bool) (kids []*part) {
 	run := &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
 	flush := func(always bool) {
-		if tokens := run.tokens(); len(tokens) > 0 || always {
-			var hash maphash.Hash
-			hash.SetSeed(seed)
-			for _, t := range tokens {
-				hash.WriteString(t.key)
-				hash.WriteString(t.path.meaning)
-			}
-			run.key, kids = hash.Sum64(), append(kids, run)
+		if run.summarise() || always {
+			kids = append(kids, run)
 		}
 		run = &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
 	}
@@ -184,16 +178,14 @@ func (p *part) grouped(verbatim bool) (kids []*part) {
 	return kids
 }
 
-func (p *part) meaning() string { return p.looks() + p.syntax }
-
-// looks is an element's tag with the attributes that a reader would care about. A heading's id and a block's direction
+// meaning is an element's tag with the attributes that a reader would care about. A heading's id and a block's direction
 // follow from the text, a column's alignment is told once in its header, and a cell's execution count is no change.
-func (p *part) looks() string {
+func (p *part) meaning() string {
 	kept := slices.DeleteFunc(slices.Clone(p.attributes), func(a string) bool {
 		name, _, _ := strings.Cut(a, "=")
 		return a == "" || name == "dir" || p.Kind == "heading" && name == "id" || p.Tag == "td" && name == "align" || p.Tag == "pre" && name == "value"
 	})
-	return "<" + p.Tag + " " + strings.Join(kept, " ") + ">"
+	return "<" + p.Tag + " " + strings.Join(kept, " ") + ">" + p.syntax
 }
 
 func (p *part) isText() bool { return p.Tag == "" && !p.isRun }
@@ -223,29 +215,60 @@ func (p *part) walk(f func(*part)) {
 	}
 }
 
+// summarise gives a run its text and its key, and reports whether it has anything to show.
+func (p *part) summarise() (shows bool) {
+	var text []byte
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	p.eachPiece(func(piece *part, around *path) {
+		switch from := len(text); {
+		case !piece.isText():
+			t := piece.asToken(around)
+			if text, shows = append(text, t.text...), true; piece.Tag == "br" {
+				text = append(text, '\n')
+			}
+			hash.WriteString(t.key)
+		case p.verbatim:
+			text = append(text, piece.text...)
+			hash.WriteString(piece.text)
+		default:
+			text = appendUnwrapped(text, piece.text)
+			hash.Write(text[from:])
+		}
+		hash.WriteString(around.meaning + "\x00")
+	})
+	if p.key, p.text = hash.Sum64(), strings.Trim(string(text), "\n"); !p.verbatim {
+		p.text = strings.Trim(p.text, " ")
+	}
+	return shows || p.text != "" || p.verbatim && len(text) > 0
+}
+
+// appendUnwrapped appends a text with one space for each stretch of white space.
+func appendUnwrapped(to []byte, text string) []byte {
+	to = slices.Grow(to, len(text))
+	for i := range len(text) {
+		if c := text[i]; c > ' ' || strings.IndexByte(blanks, c) < 0 {
+			to = append(to, c)
+		} else if len(to) == 0 || to[len(to)-1] != ' ' {
+			to = append(to, ' ')
+		}
+	}
+	return to
+}
+
 // reads returns a part's text, with " | " between cells and a line end between other blocks.
 func (p *part) reads() string {
-	var texts []string
-	if !p.isRun {
-		for _, kid := range p.kids {
-			texts = append(texts, kid.reads())
-		}
-		if p.Tag == "tr" {
-			return strings.Join(texts, " | ")
-		}
-		return strings.Join(texts, "\n")
+	if p.isRun {
+		return p.text
 	}
-	for _, t := range p.tokens() {
-		switch {
-		case t.atom == nil && !p.verbatim:
-			texts = append(texts, t.key)
-		case t.text == "" && t.atom.Tag == "br":
-			texts = append(texts, "\n")
-		default:
-			texts = append(texts, t.text)
-		}
+	texts := make([]string, len(p.kids))
+	for i, kid := range p.kids {
+		texts[i] = kid.reads()
 	}
-	return strings.Trim(strings.Join(texts, ""), "\n")
+	if p.Tag == "tr" {
+		return strings.Join(texts, " | ")
+	}
+	return strings.Join(texts, "\n")
 }
 
 // bag returns a part's words, by which it is known again after an edit.
@@ -256,7 +279,7 @@ func (p *part) bag() *diff.Bag {
 			if inner.Tag == "img" {
 				p.words.Add(strconv.FormatUint(maphash.String(seed, inner.meaning()), 36)) // As one word, however long its data.
 			}
-			for text := inner.text; text != ""; {
+			for text := inner.text; text != "" && !inner.isRun; {
 				class, size := diff.Next(text)
 				if class == diff.Word {
 					p.words.Add(strings.ToLower(text[:size]))

@@ -11,7 +11,7 @@ import (
 // A token is a word, a mark or some white space, or an inline element that is not read word by word, such as a picture.
 type token struct {
 	text, key string
-	path      path
+	path      *path
 	of        *part // the text that it is in
 	start     int   // in the revision's rendered text
 	atom      *part
@@ -23,33 +23,52 @@ type path struct {
 	meaning  string
 }
 
-func (t token) isSpace() bool { return t.atom == nil && strings.Trim(t.text, blanks) == "" }
+func (t token) isSpace() bool {
+	return t.atom == nil && t.text[0] <= ' ' && strings.Trim(t.text, blanks) == ""
+}
 
-// tokens cuts a run. In prose all wrapping is one space, and there is none at either end.
-func (p *part) tokens() (tokens []token) {
-	var add func(parts []*part, around path)
-	add = func(parts []*part, around path) {
+// eachPiece calls f for each text of a run, and for each element in it that is not read word by word.
+func (p *part) eachPiece(f func(piece *part, around *path)) {
+	var visit func(parts []*part, around *path)
+	visit = func(parts []*part, around *path) {
 		for _, kid := range parts {
-			switch {
-			case kid.isText():
-				for at := 0; at < len(kid.text); {
-					text := nextToken(kid.text[at:], p.verbatim)
-					t := token{text: text, key: text, path: around, of: kid, start: kid.start + at}
-					if at += len(text); !p.verbatim && t.isSpace() {
-						t.key = " "
-					}
-					tokens = append(tokens, t)
-				}
-			case len(kid.kids) == 0 || kid.Kind == "math" || kid.Tag == "picture" || kid.Block:
-				t := token{path: around, atom: kid}
-				kid.walk(func(inner *part) { t.text, t.key = t.text+inner.text, t.key+inner.meaning()+inner.text })
-				tokens = append(tokens, t)
-			default:
-				add(kid.kids, path{append(slices.Clip(around.elements), kid), around.meaning + kid.meaning()})
+			if len(kid.kids) == 0 || kid.Kind == "math" || kid.Tag == "picture" || kid.Block {
+				f(kid, around)
+			} else {
+				visit(kid.kids, &path{append(slices.Clip(around.elements), kid), around.meaning + kid.meaning()})
 			}
 		}
 	}
-	add(p.kids, path{})
+	visit(p.kids, &path{})
+}
+
+// asToken returns an element that is not read word by word.
+func (p *part) asToken(around *path) token {
+	t := token{path: around, atom: p}
+	p.walk(func(inner *part) {
+		if !inner.isRun {
+			t.text, t.key = t.text+inner.text, t.key+inner.meaning()+inner.text
+		}
+	})
+	return t
+}
+
+// tokens cuts a run. In prose all wrapping is one space, and there is none at either end.
+func (p *part) tokens() []token {
+	tokens := make([]token, 0, 2*strings.Count(p.text, " ")+8)
+	p.eachPiece(func(piece *part, around *path) {
+		if !piece.isText() {
+			tokens = append(tokens, piece.asToken(around))
+		}
+		for at := 0; at < len(piece.text); {
+			text := nextToken(piece.text[at:], p.verbatim)
+			t := token{text: text, key: text, path: around, of: piece, start: piece.start + at}
+			if at += len(text); !p.verbatim && t.isSpace() {
+				t.key = " "
+			}
+			tokens = append(tokens, t)
+		}
+	})
 	for !p.verbatim && len(tokens) > 0 && tokens[0].isSpace() {
 		tokens = tokens[1:]
 	}
