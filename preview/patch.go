@@ -1,6 +1,10 @@
 package preview
 
-import "github.com/sidenote-lsp/sidenote/anchor/document"
+import (
+	"slices"
+
+	"github.com/sidenote-lsp/sidenote/anchor/document"
+)
 
 // sliceSize is how much source one message adds to a document that is still loading. The page handles input
 // between messages, so larger slices load sooner and make it stutter.
@@ -20,11 +24,22 @@ type chunk struct {
 	Key   string  `json:"key"`
 	Count int     `json:"count"`
 	HTML  *string `json:"html,omitempty"` // nil for one of those that the patch removes
+	// With Amends, the chunk is the one that stood in its place, and HTML only the part of it that is new.
+	Amends *amendment `json:"amends,omitempty"`
+}
+
+// An amendment is a [document.Amendment].
+type amendment struct {
+	Parent int `json:"parent"`
+	After  int `json:"after"`
+	Before int `json:"before"`
+	Next   int `json:"next"`
 }
 
 // nextPatch returns the change that takes a page with the chunks `have` towards `want`. Only new chunks are rendered.
+// Of a long one that is among `sent`, the chunks from which `have` was made, only the part that changed is.
 // When it only adds to the end, it stops after about limit bytes of source and sets More.
-func nextPatch(have []string, want []document.Chunk, limit int, render func(document.Chunk) string) patch {
+func nextPatch(have []string, sent, want []document.Chunk, limit int, render func(document.Chunk) string) patch {
 	start, tail := 0, 0
 	for start < min(len(have), len(want)) && have[start] == want[start].Key {
 		start++
@@ -37,13 +52,23 @@ func nextPatch(have []string, want []document.Chunk, limit int, render func(docu
 	for _, key := range have[start : start+p.Remove] {
 		spare[key]++
 	}
-	for _, c := range want[start : len(want)-tail] {
+	fresh := want[start : len(want)-tail]
+	isWanted := func(key string) bool {
+		return slices.ContainsFunc(fresh, func(c document.Chunk) bool { return c.Key == key })
+	}
+	for i, c := range fresh {
 		if p.More = limit <= 0 && tail == 0 && p.Remove == 0; p.More {
 			break
 		}
 		next := chunk{Key: c.Key, Count: c.Count}
 		if spare[c.Key]--; spare[c.Key] < 0 {
-			next.HTML = new(render(c))
+			part := c
+			if at := start + i; len(fresh) == p.Remove && at < len(sent) && sent[at].Key == have[at] {
+				if a, ok := c.Amend(sent[at]); ok && !isWanted(have[at]) {
+					part, next.Amends = a.With, &amendment{a.Parent, a.After, a.Before, a.Next}
+				}
+			}
+			next.HTML = new(render(part))
 		}
 		p.Chunks, limit = append(p.Chunks, next), limit-(c.Range.End-c.Range.Start)
 	}

@@ -24,7 +24,7 @@ func TestPatchesRebuildTheDocumentAndRenderOnlyWhatIsNew(t *testing.T) {
 		}
 		have, want := keysOf(chunksOf("before")), chunksOf("after")
 		for more := true; more; {
-			p := nextPatch(have, want, 2, document.Chunk.HTML)
+			p := nextPatch(have, nil, want, 2, document.Chunk.HTML)
 			spare := slices.Clone(have[p.Start : p.Start+p.Remove])
 			var keys []string
 			for _, c := range p.Chunks {

@@ -20,8 +20,9 @@ type session struct {
 	surface surface
 	push    func(message any) error
 
-	have     []string       // the keys of the page's chunks
-	versions map[string]int // of assets
+	have     []string         // the keys of the page's chunks
+	sent     []document.Chunk // those chunks, once it has all of a revision
+	versions map[string]int   // of assets
 	status   statusPush
 	listed   documentsPush
 	counts   countsPush

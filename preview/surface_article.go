@@ -23,7 +23,7 @@ func (s *articleSurface) opening() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := nextPatch(nil, view.Doc.Chunks(), openingSize, s.renderer(s.file))
+	p := nextPatch(nil, nil, view.Doc.Chunks(), openingSize, s.renderer(s.file))
 	p.Revision = view.Doc.Revision()
 	return p, nil
 }
@@ -41,7 +41,7 @@ func (s *articleSurface) update(page *session, change event.Change) error {
 // document's top can be worked on at once.
 func pushChunks(page *session, revision string, chunks []document.Chunk, render func(document.Chunk) string, threads threadsPush) (err error) {
 	next := func() patch {
-		p := nextPatch(page.have, chunks, sliceSize, render)
+		p := nextPatch(page.have, page.sent, chunks, sliceSize, render)
 		p.Revision = revision
 		keys := make([]string, len(p.Chunks))
 		for i, c := range p.Chunks {
@@ -54,5 +54,6 @@ func pushChunks(page *session, revision string, chunks []document.Chunk, render 
 	for err = page.push([]any{p, threads}); err == nil && p.More; err = page.push(p) {
 		p = next()
 	}
+	page.sent = chunks
 	return err
 }

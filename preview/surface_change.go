@@ -85,7 +85,7 @@ func (s *changeSurface) opening() (any, error) {
 	if err != nil || page == nil {
 		return nil, err
 	}
-	p := nextPatch(nil, page.chunks(), openingSize, page.render)
+	p := nextPatch(nil, nil, page.chunks(), openingSize, page.render)
 	p.Revision = page.id
 	return struct {
 		patch

@@ -25,6 +25,7 @@ type Chunk struct {
 	Range        Range
 
 	document *Document
+	cutout   *cutout // in an [Amendment]
 }
 
 // Chunks returns the page, in order.
@@ -85,10 +86,12 @@ func (c Chunk) HTML() string {
 		return ""
 	}
 	var out strings.Builder
-	switch c.document.format {
-	case HTML:
+	switch {
+	case c.cutout != nil:
+		c.writeContent(&out, *c.cutout)
+	case c.document.format == HTML:
 		c.document.writeNumbered(&out)
-	case Plain:
+	case c.document.format == Plain:
 		for id := c.First; id < c.First+c.Count; id++ {
 			c.writeLine(&out, id)
 		}
@@ -131,15 +134,20 @@ func (c Chunk) write(out *strings.Builder, id int, around direction) {
 	if n.name == "pre" && strings.HasPrefix(n.text.of(d.text), "\n") && (int(n.after) == id+1 || d.nodes[id+1].text.start > at) {
 		out.WriteByte('\n') // a browser drops the first
 	}
-	for child := int32(id) + 1; child < n.after; child = d.nodes[child].after {
-		writeEscaped(out, d.text[at:d.nodes[child].text.start])
-		c.write(out, int(child), runs)
-		at = d.nodes[child].text.end
-	}
-	writeEscaped(out, d.text[at:n.text.end])
+	c.writeContent(out, cutout{int32(id) + 1, n.after, n.text, runs})
 	out.WriteString("</")
 	out.WriteString(n.name)
 	out.WriteByte('>')
+}
+
+func (c Chunk) writeContent(out *strings.Builder, cut cutout) {
+	d, at := c.document, cut.text.start
+	for child := cut.first; child < cut.stop; child = d.nodes[child].after {
+		writeEscaped(out, d.text[at:d.nodes[child].text.start])
+		c.write(out, int(child), cut.around)
+		at = d.nodes[child].text.end
+	}
+	writeEscaped(out, d.text[at:cut.text.end])
 }
 
 // writeNumbered copies an HTML file, adding each element's number to its start tag.

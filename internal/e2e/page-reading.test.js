@@ -27,6 +27,36 @@ test('diagrams and math are drawn, and a broken diagram shows its error and sour
   assert.equal(await r.main.getByText('Platform team').isVisible(), false);
 });
 
+test('an edit to one item of a long list or table replaces only that item', async (t) => {
+  const lines = (line) => Array.from({ length: 300 }, (_, n) => line(n)).join('');
+  let source = `${lines((n) => `- Item ${n} of the list\n`)}\n| Key | Value |\n|---|---|\n${lines((n) => `| Row ${n} | value |\n`)}`;
+  const r = await review(t, { 'a.md': source });
+  await r.ready();
+  const tag = () =>
+    r.main.evaluate((main) => [...main.querySelectorAll('li, tr, td')].map((node) => (node.old = true)).length);
+  const fresh = () =>
+    r.main.evaluate((main) =>
+      [...main.querySelectorAll('li, tr, td')].filter((node) => !node.old).map((node) => node.textContent.trim()),
+    );
+  for (const [from, to, expected] of [
+    ['Item 5 of', 'Item **five** of', ['Item five of the list']],
+    ['- Item 9 of the list\n', '- Item 9 of the list\n- New\n', ['New']],
+    ['Row 7 |', 'Row `seven` |', ['Row seven\nvalue', 'Row seven', 'value']],
+  ]) {
+    await tag();
+    source = source.replace(from, to);
+    r.ws.write('a.md', source);
+    await eventually(async () => assert.deepEqual(await fresh(), expected));
+  }
+  // The elements after them have been numbered again.
+  for (const text of ['Item 200 of the list', 'Row 200']) {
+    await r.pick(r.main.getByText(text, { exact: true }));
+    await r.save(text);
+  }
+  for (const { comment, anchor } of await r.ws.list()) assert.equal(anchor.quote, comment);
+  await r.counts(2);
+});
+
 test('a plain document loads no library, and nothing from outside', async (t) => {
   const r = await review(t, { 'a.md': '# Plain\n\nText.\n' });
   await r.ready();

@@ -11,7 +11,6 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
-	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -97,9 +96,10 @@ func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue
 	return queue.Entry{Selector: element.Selector, AnchorText: element.Text, AnchorSig: element.Signature}, doc, nil
 }
 
-// commentable returns the view of a file that can take comments. It must be readable now, unless its text was seen.
+// commentable returns a view of a file that can take comments, without its threads. It must be readable now, unless its text was seen.
 func (w *Workspace) commentable(file string, seen bool, on store.Lookup) (*view.View, error) {
-	v, err := w.viewWith(file, text.UnlessUnsaved, on)
+	w.aboutToRead(file)
+	v, err := w.views.bare(file, on)
 	switch {
 	case err != nil:
 		return nil, err

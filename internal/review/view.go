@@ -22,11 +22,15 @@ func (w *Workspace) view(file string, which text.Choice) (*view.View, error) {
 }
 
 func (w *Workspace) viewWith(file string, which text.Choice, on store.Lookup) (*view.View, error) {
+	w.aboutToRead(file)
+	return w.views.get(file, which, on)
+}
+
+func (w *Workspace) aboutToRead(file string) {
 	w.timers.Within("evict", idle, w.evict)
 	if tree.IsPlan(file) {
 		w.Plans.Restore()
 	}
-	return w.views.get(file, which, on)
 }
 
 // Previewable says why a file cannot be shown as a page, or returns nil.

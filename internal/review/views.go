@@ -89,6 +89,16 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 	return made[0].View, nil
 }
 
+// bare returns a file's text with no threads placed, which is all that a new comment needs. Its queues must be readable.
+func (vs *views) bare(file string, on store.Lookup) (*view.View, error) {
+	reading, err := vs.text.Read(file, text.UnlessUnsaved)
+	if err != nil {
+		return nil, err
+	}
+	_, err = on(file)
+	return &view.View{File: file, Doc: reading.Doc, Problem: reading.Problem, Resolver: vs.of(file).resolver}, err
+}
+
 // changeApplied changes which suggestions stand unsaved in a file's buffer. Views keep the map that they were made with.
 func (vs *views) changeApplied(file string, change func(view.Applications)) {
 	f := vs.of(file)

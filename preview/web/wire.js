@@ -165,7 +165,13 @@
 /** @typedef {{ file: string, id: string, ref: string, comment: string }} Request change_api.go: a thread behind an edit. */
 /** @typedef {{ element: number, cause: 'asked' | 'accepted' | 'later' | 'unasked', requests: Request[] }} Reason */
 
-/** @typedef {{ key: string, count: number, html?: string }} Chunk Without `html`, one of those that the patch removes. */
+/**
+ * Without `html`, a chunk is one of those that the patch removes. With `amends`, it is the one that stood in its place,
+ * and `html` takes the place of what `parent` has between its children `after` and `before` (-1 for either end).
+ * Numbers from `next` on grow by as much as `count` does.
+ * @typedef {{ key: string, count: number, html?: string, amends?: Amendment }} Chunk
+ * @typedef {{ parent: number, after: number, before: number, next: number }} Amendment
+ */
 
 /**
  * patch.go: replaces `remove` chunks from `start` on.

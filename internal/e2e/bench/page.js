@@ -70,6 +70,41 @@ function staticCopy() {
   return `<!doctype html><meta charset="utf-8">${styles}<div id="desk"><main class="document">${chunks}</main></div>`;
 }
 
+/** Times an edit to one item of a document that is a single list or table, and adds up what the page is sent for it. */
+async function measureItem(ws, name, head, line) {
+  const lines = Array.from({ length: 5000 }, (_, n) => line(`Item ${n} ${'has some words in it '.repeat(3)}`));
+  const source = head + lines.join('');
+  ws.write('a.md', source);
+  const server = await ws.open('a.md');
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+  await context.addInitScript(instrument);
+  const page = await context.newPage();
+  let received = 0;
+  page.on('websocket', (socket) => socket.on('framereceived', ({ payload }) => (received += payload.length)));
+  await page.goto(server.url);
+  await complete(page);
+  const [samples, before] = [19, received];
+  const saves = await repeat(samples, async (n) => {
+    await page.evaluate((text) => window.expect('main', text), `Edit ${n} `);
+    const start = now();
+    ws.write('a.md', source.replace('Item 3 ', `Edit ${n} `));
+    return (await page.evaluate(() => window.shown)) - start;
+  });
+  const sent = Math.round((received - before) / samples);
+  const changes = await repeat(samples, async (n) => {
+    const start = now();
+    const end = await page.evaluate((count) => {
+      const text = document.querySelector('main li, main td').firstChild;
+      text.data = text.data.replace(/\d+/, count);
+      return window.drawn();
+    }, n);
+    return end - start;
+  });
+  row(`Save to page, one item of a ${name} (${sent} bytes sent)`, '400 KB', saves, changes, 'DOM text change');
+  await context.close();
+  await server.stop();
+}
+
 async function measureDocument(ws, kb) {
   const source = generate(kb);
   const samples = kb > 1000 ? 3 : 9;
@@ -183,7 +218,11 @@ async function measureCode(ws) {
 const ws = new Workspace();
 try {
   for (const kb of SIZES) await measureDocument(ws, kb);
-  if (SIZES.includes(400)) await measureCrowd(ws, 400);
+  if (SIZES.includes(400)) {
+    await measureItem(ws, 'list', '', (text) => `- ${text}\n`);
+    await measureItem(ws, 'table', '| What | Done |\n|---|---|\n', (text) => `| ${text} | no |\n`);
+    await measureCrowd(ws, 400);
+  }
   await measureCode(ws);
 } finally {
   await browser.close();

@@ -6,7 +6,7 @@
 import { element } from '../dom.js';
 
 /** @import { Source } from '../picker/protocol.js' */
-/** @import { Patch } from '../wire.js' */
+/** @import { Amendment, Patch } from '../wire.js' */
 /** @typedef {{ key: string, count: number, first: number, size: number, node: HTMLElement }} Chunk */
 
 // Characters of HTML in a part. Smaller parts lay out sooner; larger ones leave fewer for the browser to track.
@@ -16,13 +16,11 @@ const PIXELS_PER_CHARACTER = 0.33;
 
 /**
  * Opens the <details> of new chunks that were open in the ones they replace.
- * @param {Chunk[]} gone
- * @param {Chunk[]} fresh
+ * @param {ParentNode[]} gone
+ * @param {ParentNode[]} fresh
  */
 function keepDetailsOpen(gone, fresh) {
-  const [before, after] = [gone, fresh].map((list) =>
-    list.flatMap(({ node }) => [...node.querySelectorAll('details')]),
-  );
+  const [before, after] = [gone, fresh].map((list) => list.flatMap((node) => [...node.querySelectorAll('details')]));
   /** @param {Element} details */
   const title = (details) => details.querySelector('summary')?.textContent;
   for (const [index, details] of before.length ? after.entries() : []) {
@@ -137,17 +135,23 @@ export class Chunks {
     const old = this.#chunks.slice(start, start + remove);
     /** @type {Map<string, number[]>} */
     const spare = new Map();
-    for (const [index, { key }] of [...old.entries()].reverse()) spare.get(key)?.push(index) ?? spare.set(key, [index]);
-    const reused = chunks.map(({ key, html }) => (html === undefined ? spare.get(key)?.pop() : undefined));
-    const next = chunks.map(({ key, count, html = '' }, index) => {
+    for (const [index, { key }] of [...old.entries()].reverse()) {
+      if (!chunks[index]?.amends) spare.get(key)?.push(index) ?? spare.set(key, [index]);
+    }
+    const reused = chunks.map(({ key, html, amends }, index) => {
+      if (amends) return index;
+      return html === undefined ? spare.get(key)?.pop() : undefined;
+    });
+    const next = chunks.map(({ key, count, html = '', amends }, index) => {
       const at = reused[index];
+      if (amends) return this.#amend(old[index], { key, count, html }, amends);
       if (at !== undefined) return Object.assign(old[at], { count });
       return this.#chunk(Object.assign(element('div', 'chunk'), { innerHTML: html }), key, count, html.length);
     });
     const gone = [...spare.values()].flat().sort((a, b) => a - b);
     keepDetailsOpen(
-      gone.map((index) => old[index]),
-      next.filter((_, index) => reused[index] === undefined),
+      gone.map((index) => old[index].node),
+      next.filter((_, index) => reused[index] === undefined).map(({ node }) => node),
     );
 
     // A reused chunk stays where it is unless it is out of order with the ones beside it.
@@ -163,6 +167,33 @@ export class Chunks {
     this.#chunks = [...this.#chunks.slice(0, start), ...next, ...this.#chunks.slice(start + remove)];
     this.#number(start);
     this.#revision = revision;
+  }
+
+  /**
+   * Replaces a part of a chunk, such as one item of a long list.
+   * @param {Chunk} chunk
+   * @param {{ key: string, count: number, html: string }} now
+   * @param {Amendment} amendment
+   */
+  #amend(chunk, { key, count, html }, { parent, after, before, next }) {
+    const [holder, from, to] = [parent, after, before].map((number) =>
+      chunk.node.querySelector(`[data-sn="${number}"]`),
+    );
+    const range = new Range();
+    range.selectNodeContents(holder ?? chunk.node);
+    if (from) range.setStartAfter(from);
+    if (to) range.setEndBefore(to);
+    const [gone, fresh] = [
+      range.extractContents(),
+      Object.assign(document.createElement('template'), { innerHTML: html }).content,
+    ];
+    for (const node of count === chunk.count ? [] : chunk.node.querySelectorAll('[data-sn]')) {
+      const number = Number(node.getAttribute('data-sn'));
+      if (number >= next) node.setAttribute('data-sn', String(number + count - chunk.count));
+    }
+    keepDetailsOpen([gone], [fresh]);
+    range.insertNode(fresh);
+    return Object.assign(chunk, { key, count });
   }
 
   /**

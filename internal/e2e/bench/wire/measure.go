@@ -102,7 +102,8 @@ func measureDocument(root string, s size) {
 	}
 	row("Keystroke to diagnostics", s.name, keystrokes, "goldmark parse and render", renders)
 	row("The slowest other edit ("+slowest(edits)+")", s.name, edits[slowest(edits)], "goldmark parse and render", renders)
-	row("Comment to diagnostic", s.name, arrivals, "append and sync 1 KB", syncs)
+	row("Comment to diagnostic", s.name, arrivals, "goldmark parse and render", renders)
+	row("The same, beside the disk", s.name, arrivals, "append and sync 1 KB", syncs)
 }
 
 const largeRepository = "100,000 files"
