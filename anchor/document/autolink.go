@@ -50,6 +50,7 @@ func (p bareLinkParser) Parse(parent ast.Node, reader text.Reader, pc parser.Con
 	if length == 0 {
 		return nil
 	}
+	budgetOf(pc).count(2, at)
 	if start == last.Value.Index().Start {
 		parent.RemoveChild(last)
 	} else {

@@ -75,13 +75,13 @@ func (b *budget) count(pieces, at int) {
 	}
 }
 
-// countLines charges for each line that is not empty.
+// Made charges for the nodes that a dialect's parser makes.
+func (b *budget) Made(count, at int) { b.count(count, at) }
+
 func (b *budget) countLines(source string) {
 	at := 0
 	for line := range strings.Lines(source) {
-		if line != "\n" {
-			b.count(1, at)
-		}
+		b.count(1, at)
 		at += len(line)
 	}
 }

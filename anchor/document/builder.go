@@ -10,6 +10,9 @@ import (
 // levels, and the page's own elements take some of those.
 const maxDepth = 400
 
+// maxRuns bounds what is not an element but takes room too, such as an entity or a CRLF.
+const maxRuns = 3 * MaxElements
+
 // A builder fills a Document's tables from a stream of starts, ends and text.
 //
 // Parsers see a clean copy of the source, without a byte order mark and with
@@ -193,6 +196,9 @@ func (b *builder) addRun(text string, start, end int, atomic bool) {
 			last.text.end, last.source.end = r.text.end, r.source.end
 			return
 		}
+	}
+	if len(b.runs) == maxRuns {
+		panic(tooMany(start))
 	}
 	b.runs = append(b.runs, r)
 }

@@ -101,7 +101,8 @@ func TestRefusals(t *testing.T) {
 		{Markdown, hostile["long definition"](100_000), ErrTooComplex, "links"},
 		{Markdown, "a|b\n-|-\n" + strings.Repeat("|c|d|\n", 1_150_000), ErrTooComplex, "line 1000001: there are more than a million"},
 		{Markdown, strings.Repeat("a|", 1000) + "\n" + strings.Repeat("-|", 1000) + strings.Repeat("\n"+strings.Repeat("b|", 1000), 1000), ErrTooComplex, "million"},
-		{Markdown, strings.Repeat("a\n", 990_000) + "\n" + strings.Repeat("- ", 100) + "b" + strings.Repeat("\n- c", 5000), ErrTooComplex, "million"},
+		{Markdown, strings.Repeat("\n", 990_000) + strings.Repeat("- a\n", 5000), ErrTooComplex, "million"},
+		{Markdown, strings.Repeat("\n", 990_000) + strings.Repeat("*a* www.b.cd ", 5000), ErrTooComplex, "million"},
 	} {
 		if _, err := Parse(c.format, c.source); !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("got %v, want %v with %q", err, c.want, c.says)

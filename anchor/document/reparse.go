@@ -135,7 +135,7 @@ func (d *Document) withBlocks(source string, from, to int) *Document {
 	result := d.Syntax().newDocument(source)
 	result.splice(d, part, [2]int{from, to}, [2]int{first, stop})
 	result.origin = origin{weak.Make(d), int(after.start), len(source) - int(after.end)}
-	if !result.cost.isWithin(len(source)) || len(result.nodes) > MaxElements {
+	if !result.cost.isWithin(len(source)) || len(result.nodes) > MaxElements || len(result.runs) > maxRuns {
 		return nil
 	}
 	return result

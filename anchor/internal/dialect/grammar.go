@@ -72,10 +72,12 @@ func MDX(math parser.BlockParser, isBlock func(name string) bool) Grammar {
 	}
 }
 
-// A Meter hears how far the reading of a block reaches. A parse needs one under [MeterKey].
+// A Meter hears what a parse costs, and how far the reading of a block reaches. A parse needs one under [MeterKey].
 type Meter interface {
 	// Looked is called each time that a parser looks ahead, from one offset to another.
 	Looked(from, to int)
+	// Made is called for tags, their properties and expressions, of which one line may hold any number.
+	Made(count, at int)
 	// Unpaired is called for a tag at the top level that has no partner, which an edit anywhere could give it.
 	Unpaired()
 }

@@ -45,10 +45,12 @@ func scan(parent ast.Node, source []byte, at int, pc parser.Context) (n ast.Node
 		tag, isTag := jsx.ScanTag(source, at, quotesAround(parent))
 		if end = tag.End; isTag {
 			n = made(&Element{Tag: tag}, at)
+			pc.Get(MeterKey).(Meter).Made(len(tag.Props), at)
 		}
 	default:
 		return nil, at
 	}
+	pc.Get(MeterKey).(Meter).Made(1, at)
 	if looked(pc, at, end); ok {
 		n = made(&Verbatim{Span: Span{Start: at, End: end}, What: what}, at)
 	}

@@ -16,6 +16,9 @@ type Tag struct {
 // A Prop is a property of a tag. Value is what stands between its quotes, and is empty for any other sort of value.
 type Prop struct{ Name, Value Span }
 
+// maxProps is far more than any real tag has, and keeps a hostile one small.
+const maxProps = 200
+
 // ScanTag reads the tag that starts at an offset. Each further line of it may start with as many ">" as quotes says.
 // If there is no tag, End is how far it looked.
 func ScanTag(text []byte, at, quotes int) (t Tag, ok bool) {
@@ -34,7 +37,7 @@ func ScanTag(text []byte, at, quotes int) (t Tag, ok bool) {
 		}
 		var p Prop
 		p, ok = s.prop()
-		t.Props = append(t.Props, p)
+		t.Props, ok = append(t.Props, p), ok && len(t.Props) < maxProps
 	}
 	t.End = s.at
 	return t, ok
