@@ -30,6 +30,9 @@ type Anchor struct {
 	// Evidence finds the range when there is no snapshot of Revision. There is
 	// one for a short range, and one for each end of a long one.
 	Evidence []Evidence `json:"evidence,omitempty"`
+	// Letters is "HASH:N": the hash of all the revision's letters and digits, and how many bytes of them came before
+	// the range. A formatter changes neither.
+	Letters string `json:"letters,omitempty"`
 	// Cell is set for a range in the source of a notebook's cell.
 	Cell *InCell `json:"cell,omitempty"`
 	// Element stands in for all the rest in a comment that comment-review wrote.
@@ -78,6 +81,7 @@ func (r *Resolver) Describe(d *document.Document, at document.Range) (Anchor, er
 		a.BlockType, a.Whole = block.Kind, block.Content == at && at.Start < at.End
 	}
 	a.Column, a.Columns = columnOf(d, at)
+	a.Letters = r.cacheOf(d).countLetters(at.Start)
 	a.Cell = r.cacheOf(d).cells.describe(d, at)
 	a.Evidence = gatherEvidence(r.cacheOf(d).layout, at)
 	return a, nil

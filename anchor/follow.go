@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -28,10 +29,17 @@ type follower struct {
 	*alignment
 	traces map[int]*trace
 	edited *index // the new units that are not old ones as they were
+
+	onlyReformatted func() bool
+	oldLetters      func() letters
 }
 
 func newFollower(old, now *layout, room *tally) *follower {
-	return &follower{alignment: align(old, now, room), traces: map[int]*trace{}}
+	return &follower{
+		alignment: align(old, now, room), traces: map[int]*trace{},
+		onlyReformatted: sync.OnceValue(func() bool { return sameLetters(old.source, now.source) }),
+		oldLetters:      sync.OnceValue(func() letters { return lettersOf(old.source, 0, len(old.source)) }),
+	}
 }
 
 // maxCandidates is how many places an ambiguous anchor lists.

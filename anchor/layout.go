@@ -24,6 +24,7 @@ type unit struct {
 	repeated   bool
 	crowded    bool // more than maxTwins have its key
 	numbered   bool // its key leaves out a position number
+	code       bool // it is a line of a code file or cell
 	kind       unitKind
 }
 
@@ -90,7 +91,7 @@ func newLayout(d *document.Document, earlier *layout) *layout {
 			container, blocks = b, blocks[1:]
 		}
 		if at < container.End {
-			u.element = int32(container.element)
+			u.element, u.code = int32(container.element), container.code
 		}
 		u.end = int32(at + len(strings.TrimRight(l.source[at:end], blanks)))
 		text := l.source[content.Start:content.End]
@@ -190,6 +191,7 @@ type leaf struct {
 	content document.Range
 	element int
 	kind    unitKind
+	code    bool
 }
 
 func leafBlocks(d *document.Document) []leaf {
@@ -212,7 +214,7 @@ func leafBlocks(d *document.Document) []leaf {
 				leaves = leaves[:n-1]
 			}
 		}
-		l := leaf{e.Range, e.Content, id, prose}
+		l := leaf{e.Range, e.Content, id, prose, e.Kind == "line" || e.Kind == "code" && d.Format() == document.Notebook}
 		switch {
 		case e.Kind == "heading":
 			l.kind = heading

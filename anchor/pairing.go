@@ -172,6 +172,11 @@ func (p *pairing) score(i, j int) (score float64, goodEnough bool) {
 	if recognised {
 		s = max(s, recognisedSimilarity)
 	}
+	if (adjacent > 0 || sides == 2) && x.key != y.key {
+		if shape := p.now.shapeLikeness(p.old.text(i), j); shape > 0 {
+			s, recognised = max(s, shape), true
+		}
+	}
 	if s < minSimilarity[2] {
 		return 0, false
 	}

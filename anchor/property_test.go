@@ -142,7 +142,8 @@ func TestSnapshotsAreReadOnce(t *testing.T) {
 const stored = `{"start":18,"end":23,"quote":"beans","contextBefore":"Care\nWater the ","contextAfter":" every morning.\nWater the leeks every morning.",` +
 	`"blockType":"paragraph","headings":["Care"],"revision":"269bd1f83c567e77f1ba77dd862d6471",` +
 	`"evidence":[{"before":"Water the ","source":"beans","after":" every morning.","key":"yxa280","above":"# Care",` +
-	`"below":"Water the leeks every morning.\n","section":"ezl24w","landmarks":"ezl24w:-1 cyixcb:1","rivals":"cyixcb:1:104"}]}`
+	`"below":"Water the leeks every morning.\n","section":"ezl24w","landmarks":"ezl24w:-1 cyixcb:1","rivals":"cyixcb:1:104"}],` +
+	`"letters":"361b996123:12"}`
 
 func TestStoredFormat(t *testing.T) {
 	source, r := unmark("# Care\n\nWater the «beans» every morning.\n\nWater the leeks every morning.\n")

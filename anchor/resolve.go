@@ -36,7 +36,7 @@ func (r *Resolver) place(d *document.Document, tracks []*Track, followers map[st
 	sessions := make(chan *session, runtime.GOMAXPROCS(0))
 	for range cap(sessions) {
 		s := r.newSession(d)
-		s.now, s.elements = first.now, first.elements
+		s.now, s.letters, s.lettersName, s.elements = first.now, first.letters, first.lettersName, first.elements
 		sessions <- s
 	}
 	parallel.Each(len(revisions), func(n int) {
@@ -55,17 +55,21 @@ func (r *Resolver) place(d *document.Document, tracks []*Track, followers map[st
 // A session is the work that the anchors of one call share, on one processor.
 type session struct {
 	*Resolver
-	d         *document.Document
-	now       func() *layout
-	followers map[string]*follower // nil for a revision with no snapshot
-	searcher  func() *searcher
-	tally     tally
-	elements  func() *elementTree
+	d           *document.Document
+	now         func() *layout
+	letters     func() letters
+	lettersName func() string
+	followers   map[string]*follower // nil for a revision with no snapshot
+	searcher    func() *searcher
+	tally       tally
+	elements    func() *elementTree
 }
 
 func (r *Resolver) newSession(d *document.Document) *session {
 	s := &session{Resolver: r, d: d, followers: map[string]*follower{}}
 	s.now = sync.OnceValue(func() *layout { return r.cacheOf(d).layout })
+	s.letters = sync.OnceValue(func() letters { return lettersOf(s.now().source, 0, len(s.now().source)) })
+	s.lettersName = sync.OnceValue(func() string { return s.letters().name() })
 	s.searcher = sync.OnceValue(func() *searcher { return newSearcher(s.now()) })
 	s.elements = sync.OnceValue(func() *elementTree { return r.elementTree(d) })
 	return s
@@ -97,7 +101,7 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if at, ok := s.inSameCell(a); ok {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
-	o := keepToColumn(s.d, a, s.doubtPhrase(a, s.doubtMove(a, s.locate(a))))
+	o := keepToColumn(s.d, a, s.byFrame(a, s.doubtPhrase(a, s.doubtMove(a, s.locate(a)))))
 	source := s.d.Source()
 	inside := func(r document.Range) document.Range {
 		return document.Range{Start: runeStart(source, r.Start), End: runeStart(source, r.End)}

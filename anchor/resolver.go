@@ -109,6 +109,10 @@ type documentLayout struct {
 
 	cells cellIndex
 
+	counting    sync.Once
+	lettersName string
+	letterMarks []int32 // the offset of every letterStep-th byte of its letters
+
 	indexing sync.Once
 	elements *elementIndex
 }

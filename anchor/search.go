@@ -43,6 +43,8 @@ const (
 	// distance as before, and for the same text next to it.
 	landmarkBonus = 0.25
 	outsideBonus  = 0.25
+	// almostSame is the most that a unit with another key is like the one sought.
+	almostSame = 0.99
 	// tie is the difference in score that is no difference.
 	tie = 0.02
 	// sectionBonus is for standing under the same heading.
@@ -140,8 +142,14 @@ func (q *query) likeness(j int, support float64) float64 {
 	if shared > 0 {
 		likeness = 2 * shared / (inOwn + inOther)
 	}
-	if support >= landmarkBonus && q.recognises(q.text, j) {
-		return max(likeness, recognisedSimilarity)
+	if support < landmarkBonus {
+		return likeness
+	}
+	if q.recognises(q.text, j) {
+		likeness = max(likeness, recognisedSimilarity)
+	}
+	if support >= 2*landmarkBonus {
+		likeness = max(likeness, min(q.shapeLikeness(q.text, j), almostSame))
 	}
 	return likeness
 }
@@ -263,7 +271,8 @@ func (q *query) findUnit() (unit int, doubts []int) {
 	if best.score < minSearchScore || short && best.support < minShortSupport {
 		return none, nil
 	}
-	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !q.recognises(q.text, best.unit) {
+	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !q.recognises(q.text, best.unit) &&
+		(best.support < 2*landmarkBonus || q.shapeLikeness(q.text, best.unit) == 0) {
 		return none, nil
 	}
 	standing := q.standing(best)

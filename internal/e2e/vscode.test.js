@@ -227,10 +227,10 @@ test('VS Code', async (t) => {
     await code.open('sums.ipynb');
     const second = page.locator('.notebook-editor .code-cell-row', { hasText: 'print(' });
     await second.locator('.squiggly-info').waitFor();
-    await page.locator('.notebook-editor .review-widget', { hasText: 'A label' }).waitFor({ state: 'attached' });
+    await second.locator('.cell-status-item', { hasText: 'A label' }).waitFor();
     await second.locator('.view-line', { hasText: 'print(' }).click({ position: { x: 70, y: 8 } });
     await code.quickFix('Apply suggestion');
-    await second.getByText('Rate:').waitFor();
+    await second.locator('.view-line', { hasText: 'Rate:' }).waitFor();
     assert.deepEqual(JSON.parse(workspace.read('sums.ipynb')).cells[1].source, ['rate = 1\n', 'print("Rate:", rate)']);
     await code.counts(4);
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -15,6 +16,9 @@ import (
 type views struct {
 	text  *text.Files
 	store *store.Store
+	git   *git.Tracker
+	// kept reports whether a revision has a snapshot.
+	kept func(revision string) bool
 
 	mu    sync.Mutex
 	files map[string]*fileViews
@@ -23,6 +27,7 @@ type views struct {
 type fileViews struct {
 	resolver *anchor.Resolver
 	snapshot func(revision string) *document.Document
+	recall   *recall
 
 	mu      sync.Mutex
 	recent  []madeView // newest first
@@ -39,8 +44,17 @@ func (vs *views) of(file string) *fileViews {
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
 	if vs.files[file] == nil {
-		snapshot := func(revision string) *document.Document { return vs.text.Snapshot(file, revision) }
-		vs.files[file] = &fileViews{resolver: anchor.NewResolver(snapshot), snapshot: snapshot}
+		recalled := &recall{file: file, git: vs.git}
+		snapshot := func(revision string) *document.Document {
+			doc := vs.text.Snapshot(file, revision)
+			if doc == nil {
+				if source := recalled.text(revision, vs.kept); source != "" {
+					doc, _ = vs.text.Syntax(file).Parse(source) // What does not parse is no snapshot.
+				}
+			}
+			return doc
+		}
+		vs.files[file] = &fileViews{resolver: anchor.NewResolver(snapshot), snapshot: snapshot, recall: recalled}
 	}
 	return vs.files[file]
 }
@@ -81,7 +95,9 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 		}
 		earlier = append(earlier, old.View)
 	}
-	made := []madeView{{view.New(next, stored.Threads(), earlier...), stored}}
+	threads := stored.Threads()
+	f.recall.expect(threads)
+	made := []madeView{{view.New(next, threads, earlier...), stored}}
 	if reading.Stale && len(f.recent) > 0 {
 		made = append(made, f.recent[0])
 	}

@@ -141,7 +141,10 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		FS: w.fs, Git: w.Git, Documents: func() ([]string, error) { return w.Tree.Documents(".") },
 		Parse: func(file, source string) (*document.Document, error) { return w.Text.Syntax(file).Parse(source) },
 	})
-	w.views = &views{text: w.Text, store: w.Store, files: map[string]*fileViews{}}
+	w.views = &views{text: w.Text, store: w.Store, git: w.Git, files: map[string]*fileViews{}, kept: func(revision string) bool {
+		_, kept := w.state.Snapshot(revision)
+		return kept
+	}}
 	w.Runs = runs.New(runs.Deps{
 		State: w.state, Threads: w.Store, Events: w.Events, Timers: w.timers, Now: w.now, Watcher: w.watcher,
 		Disk: w.Text.Disk, Order: w.views.order, CheckSaved: w.presence.CheckSaved, Git: repo,

@@ -3,10 +3,17 @@ import { CELL_SCHEME, fileOf, isNotebook } from './notebooks';
 import type { Server } from './server';
 import type { Placed, Threads } from './threads';
 
-/** A notebook's diagnostics and quick fixes, on its cells while it is open and on its file while it is not. */
+// How much of a comment fits in a cell's status bar.
+const LABEL_LENGTH = 60;
+
+/**
+ * A notebook's diagnostics and quick fixes, on its cells while it is open and on its file while it is not. VS Code
+ * draws no extension's threads in a cell, and no underline in rendered Markdown, so each is named in the cell's status bar.
+ */
 export class CellMarks implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection('sidenote.cells');
   private readonly placed = new Map<string, Placed[]>();
+  private readonly changed = new vscode.EventEmitter<void>();
   private readonly listeners: vscode.Disposable;
 
   constructor(
@@ -15,6 +22,11 @@ export class CellMarks implements vscode.Disposable {
   ) {
     this.listeners = vscode.Disposable.from(
       threads.onDidPlace(({ file, placed }) => isNotebook(file) && this.show(file, placed)),
+      this.changed,
+      vscode.notebooks.registerNotebookCellStatusBarItemProvider('jupyter-notebook', {
+        onDidChangeCellStatusBarItems: this.changed.event,
+        provideCellStatusBarItems: ({ document }) => this.labels(document.uri),
+      }),
       vscode.languages.registerCodeActionsProvider(
         { scheme: CELL_SCHEME },
         { provideCodeActions: ({ uri }, range) => this.fixes(uri, range) },
@@ -37,6 +49,22 @@ export class CellMarks implements vscode.Disposable {
     });
     this.collection.set([...cleared, ...marks]);
     this.placed.set(file.toString(), placed);
+    this.changed.fire();
+  }
+
+  private labels(cell: vscode.Uri): vscode.NotebookCellStatusBarItem[] {
+    return (this.collection.get(cell) ?? []).map(({ message, code }) => {
+      // "$(" would start an icon.
+      const [gist] = message.slice(0, LABEL_LENGTH).replaceAll('$(', '$ (').split('\n');
+      const label = new vscode.NotebookCellStatusBarItem(
+        `$(comment) ${gist}`,
+        vscode.NotebookCellStatusBarAlignment.Left,
+      );
+      const args = [fileOf(cell).toString(), { id: code }];
+      label.command = { title: 'Show in the preview', command: 'sidenote.openPreview', arguments: args };
+      label.tooltip = message;
+      return label;
+    });
   }
 
   private fixes(cell: vscode.Uri, range: vscode.Range): vscode.CodeAction[] {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { CELL_SCHEME } from './notebooks';
 import type { Selected } from './protocol';
 import { toProtocol } from './selection';
 import { explainFailure, type Server } from './server';
@@ -42,6 +43,13 @@ export class Drafts implements vscode.Disposable {
     const { uri, version } = editor.document;
     const selected = await this.server.run<Selected>('select', uri, { range: toProtocol(editor.selection) });
     if (!selected) return;
+    if (uri.scheme === CELL_SCHEME) {
+      // A cell cannot hold a thread's input.
+      const comment = await vscode.window.showInputBox({ title: 'Comment', ignoreFocusOut: true });
+      if (comment)
+        await this.server.run('comment', uri, { range: selected.range, revision: selected.revision, comment });
+      return;
+    }
     this.next = { uri: uri.toString(), version, selected };
     await vscode.commands.executeCommand('workbench.action.addComment');
   }

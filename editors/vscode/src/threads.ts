@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { CELL_SCHEME, fileOf, isNotebook, locationOf } from './notebooks';
+import { fileOf, locationOf } from './notebooks';
 import type { Arguments, ListedThread, Message, Selected } from './protocol';
 import type { Server } from './server';
 
@@ -34,9 +34,8 @@ export class Threads implements vscode.Disposable {
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, languageId, lineCount }) => {
         // Until a review has begun, the gutter of code is left alone.
-        const reviewed =
-          ['markdown', 'mdx', 'html'].includes(languageId) || isNotebook(uri) || server.diagnostics.size > 0;
-        return ['file', CELL_SCHEME].includes(uri.scheme) && reviewed ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
+        const reviewed = ['markdown', 'mdx', 'html'].includes(languageId) || server.diagnostics.size > 0;
+        return uri.scheme === 'file' && reviewed ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
     const follow = ({ uri }: vscode.NotebookDocument) => this.files.has(uri.toString()) && this.refreshSoon(uri);
@@ -100,9 +99,6 @@ export class Threads implements vscode.Disposable {
         : at && { widget: this.controller.createCommentThread(at.uri, at.range, comments(listed)) };
       if (!drawn) continue;
       if (at) drawn.widget.range = at.range;
-      // A rendered cell has no gutter and no underline, so a closed thread would not be seen.
-      if (!stays && at?.uri.scheme === CELL_SCHEME)
-        drawn.widget.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
       draw(drawn, listed);
       this.ids.set(drawn.widget, id);
       now.set(id, drawn);
