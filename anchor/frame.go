@@ -211,10 +211,11 @@ func (s *session) reformatted(was former, oldRoom, room document.Range) outcome 
 }
 
 // replaced returns the new words in room, without the marks that stood around the range. A whole unit has nothing of
-// its own around it, so what replaces it may be about something else.
+// its own around it, so what replaces it may be about something else, unless it is a heading over the same text.
 func (s *session) replaced(a *Anchor, was former, oldRoom, room document.Range) outcome {
 	now := s.now()
-	if a.Whole || isBlank(was.source[min(was.unit.Start, was.r.Start):was.r.Start]+was.source[was.r.End:max(was.unit.End, was.r.End)]) {
+	around := was.source[min(was.unit.Start, was.r.Start):was.r.Start] + was.source[was.r.End:max(was.unit.End, was.r.End)]
+	if a.BlockType != "heading" && (a.Whole || isBlank(around)) {
 		return outcome{}
 	}
 	text := now.source[room.Start:room.End]

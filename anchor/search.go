@@ -148,7 +148,7 @@ func (q *query) likeness(j int, support float64) float64 {
 	if q.recognises(q.text, j) {
 		likeness = max(likeness, recognisedSimilarity)
 	}
-	if support >= 2*landmarkBonus {
+	if q.isPinned(j) {
 		likeness = max(likeness, min(q.shapeLikeness(q.text, j), almostSame))
 	}
 	return likeness
@@ -239,6 +239,14 @@ func (q *query) standing(c candidate) standing {
 // isFlanked reports whether the nearest landmarks on both sides survive, as near as they were.
 func (q *query) isFlanked(j int) bool { return q.keeps(j, -1) && q.keeps(j, 1) }
 
+// isPinned reports whether some landmark on each side of unit j is exactly as far away as it was.
+func (q *query) isPinned(j int) bool {
+	holds := func(side int) bool {
+		return slices.ContainsFunc(q.landmarks, func(l landmark) bool { return l.offset*side > 0 && l.unit-j == l.offset })
+	}
+	return holds(-1) && holds(1)
+}
+
 // keeps reports whether the landmark that stood at an offset stands there from unit j.
 func (q *query) keeps(j, offset int) bool {
 	return slices.Contains(q.landmarks, landmark{j + offset, offset})
@@ -272,7 +280,7 @@ func (q *query) findUnit() (unit int, doubts []int) {
 		return none, nil
 	}
 	if best.likeness < 1 && q.sharesOnlyBoilerplate(q.own, best.unit) && !q.recognises(q.text, best.unit) &&
-		(best.support < 2*landmarkBonus || q.shapeLikeness(q.text, best.unit) == 0) {
+		(!q.isPinned(best.unit) || q.shapeLikeness(q.text, best.unit) == 0) {
 		return none, nil
 	}
 	standing := q.standing(best)

@@ -3,6 +3,7 @@
 // The app's script gives clues: what its framework knows of the element, and of the components around it. They may be
 // stale, or made up. So a clue counts only if it names a source file in the workspace (files.go), and its position is
 // checked against the markup there (markup.go). With no such clue, the element's text is looked for in the workspace.
+// On a docs site, its block is matched against the workspace's documents (site.go).
 // Its text is traced to a literal only through what the markup displays (shown.go, expression.go).
 package address
 
@@ -25,6 +26,7 @@ type Element struct {
 	Text   string `json:"text"`             // all of it, with white space collapsed
 	Phrase string `json:"phrase,omitempty"` // the part that was selected, if any
 	Clues  []Clue `json:"clues"`            // nearest first
+	Prose  *Prose `json:"prose,omitempty"`
 }
 
 func (e Element) picked() string { return cmp.Or(e.Phrase, e.Text) }
@@ -112,6 +114,12 @@ func Find(ctx context.Context, w *review.Workspace, fetch Fetcher, e Element) (f
 		}
 		if at.tag != nil && here != nil {
 			found.Components = append(found.Components, fmt.Sprintf("<%s> %s", at.tag.name, here))
+		}
+	}
+	if found.Text == nil {
+		// What a document says belongs to it, and not to the layout around it or to a menu with the same words.
+		if written, isPage := inDocuments(w, e); written.Element != nil || isPage && found.Element == nil {
+			return written
 		}
 	}
 	if found.Element == nil {

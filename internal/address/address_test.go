@@ -62,7 +62,9 @@ func fetch(_ context.Context, address *url.URL) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-func workspace(t *testing.T) *review.Workspace {
+func workspace(t *testing.T) *review.Workspace { return workspaceOf(t, sources) }
+
+func workspaceOf(t *testing.T, sources map[string]string) *review.Workspace {
 	t.Helper()
 	root := filepath.Join(t.TempDir(), "project")
 	for name, text := range sources {

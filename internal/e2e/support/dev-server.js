@@ -1,5 +1,5 @@
 // Running apps for the tests: a real Vite dev server, and a mock that answers as a test tells it to.
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { after, before } from 'node:test';
@@ -75,4 +75,33 @@ export function shareAppBrowser() {
 export function addressOf(ws, file, text) {
   const lines = ws.read(file).split(text)[0].split('\n');
   return `${file}:${lines.length}:${lines.at(-1).length + 1}`;
+}
+
+/** Starts `mkdocs serve` in a workspace, and gives its address. It cannot choose a free port itself. */
+export async function startMkDocs(t, ws) {
+  const probe = await startMock(t, () => {});
+  await probe.stop();
+  // The extensions are in a folder of their own.
+  const [lib] = readdirSync(path.join(process.env.SIDENOTE_TOOLS, 'pymdown/lib')).filter((name) =>
+    /^python3/.test(name),
+  );
+  const env = { PYTHONPATH: path.join(process.env.SIDENOTE_TOOLS, 'pymdown/lib', lib, 'site-packages') };
+  const mkdocs = ws.spawn('mkdocs', ['serve', '--dev-addr', `127.0.0.1:${probe.port}`], { env });
+  return (await mkdocs.printed(/http:\/\/127\.0\.0\.1:\d+/, { timeout: 60_000 }))[0];
+}
+
+/** Starts Astro in a new workspace beside the packages, as `startNext` does. Gives that and the site's address. */
+export async function startAstro(t, files) {
+  mkdirSync(path.join(REPO, 'build'), { recursive: true });
+  const ws = createWorkspace(
+    t,
+    { 'package.json': '{"type": "module"}', '.gitignore': 'node_modules\n', ...files },
+    path.join(REPO, 'build'),
+  );
+  const args = [path.join(REPO, 'node_modules/astro/astro.js'), 'dev', '--host', '127.0.0.1', '--port', '0'];
+  const astro = ws.spawn(process.execPath, args, {
+    env: { NO_COLOR: '1', ASTRO_TELEMETRY_DISABLED: '1', ASTRO_DISABLE_UPDATE_CHECK: 'true' },
+  });
+  const [target] = await astro.printed(/http:\/\/127\.0\.0\.1:\d+/, { timeout: 90_000 });
+  return { ws, target };
 }

@@ -101,6 +101,9 @@ func (v *View) textAt(t Thread) string {
 	switch {
 	case t.Proposal != nil:
 		return t.Proposal.Source
+	case t.isOnSite():
+		_, after := t.asWritten()
+		return after
 	case t.OnApp() && t.Type == queue.Text && v.Doc.Format() == document.Plain:
 		return reworded(t.Anchor.Quote, t.After) // A program's source is its own rendering.
 	}
@@ -149,6 +152,8 @@ func (v *View) Hindrance(t Thread) error {
 		}
 	case t.Place.State == anchor.Changed, t.Markup != nil && v.Doc.Excerpt(v.rangeOf(t)) != t.Markup.Replaces:
 		return errors.New("the text has changed since the suggestion was made")
+	case t.isOnSite():
+		return checkOnSite(v.Doc, t)
 	case t.OnApp():
 		return checkLiteral(v.Doc, t)
 	case t.Page != nil:
@@ -193,12 +198,15 @@ func withLF(text string) string {
 }
 
 func editsIn(doc *document.Document, t Thread, r document.Range) (edits []document.Edit, err error) {
+	if t.isOnSite() {
+		_, t.After = t.asWritten()
+	}
 	switch {
 	case t.Proposal != nil:
 		return doc.Replace(r, t.Proposal.Source)
 	case t.Markup != nil:
 		return doc.Replace(r, t.Markup.Source)
-	case t.OnApp():
+	case t.OnApp() && !t.isOnSite():
 		return doc.Replace(r, reworded(doc.Excerpt(r), t.After))
 	case t.Type == queue.Remove || t.After == "":
 		return doc.Remove(r)

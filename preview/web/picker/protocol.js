@@ -35,7 +35,13 @@
  *   class?: string, text?: string, component?: boolean, computed?: boolean }} Clue
  */
 
-/** @typedef {{ text: string, phrase?: string, clues: Clue[] }} Seen What an app's source is found by. */
+/**
+ * Where an element stands in a page's text. internal/address/site.go describes the fields.
+ * @typedef {{ route: string, tag: string, text: string, lead: string, heading: string, near: string[],
+ *   twinsBefore: number, twinsAfter: number }} Prose
+ */
+
+/** @typedef {{ text: string, phrase?: string, clues: Clue[], prose?: Prose }} Seen What an app's source is found by. */
 
 /** @typedef {{ x: number, y: number }} Fraction A place on an element, 0..1 from its top left corner. */
 

@@ -4,6 +4,7 @@
 import { checksum, contentsOf, parentOf, piecesOf, positionIn } from '../text.js';
 import { chartOf, findInChart } from './chart.js';
 import { isOpen, layerOf } from './layers.js';
+import { toldSurroundings } from './prose.js';
 import { loosened, select, selectorOf, stretched } from './selectors.js';
 import { drawingOf, keyOf, ownerOf, shapeOf } from './traits.js';
 
@@ -179,7 +180,11 @@ function toldContext(element, { context, owner, traits }) {
   const row = context ? ancestor(element, context.up) : element.parentElement?.closest(ROWS);
   // biome-ignore lint/performance/useDomNodeTextContent: it keeps the gaps between cells.
   const words = row instanceof HTMLElement ? row.innerText : row?.textContent;
-  const told = [traits?.key, owner, words].filter((part) => part?.trim()).join(' · ');
+  // The start of a whole article says nothing about a block in it.
+  const isRow = words && (words.length <= TOLD_CONTEXT || row?.matches(':not(article, main, body, :has(h1, h2))'));
+  const told = [traits?.key, owner, isRow ? words : toldSurroundings(element) || words]
+    .filter((part) => part?.trim())
+    .join(' · ');
   return told.replace(/\s+/g, ' ').trim().slice(0, TOLD_CONTEXT).replace(HALF_CHARACTER, '') || undefined;
 }
 

@@ -1,8 +1,10 @@
 // What the picker needs in a running app, where no element is numbered and a script made them all.
 
 import { elementOf } from '../targets.js';
+import { contentsOf } from '../text.js';
 import { cluesOf } from './clues.js';
 import { describeAgain, findAgain, isClosed, isUnchanged, textOf } from './finder.js';
+import { proseOf } from './prose.js';
 import { isSamePage, isSameRoute } from './route.js';
 
 /** @import { FromPicker, Source } from '../protocol.js' */
@@ -97,7 +99,12 @@ export function appSource(emit, redraw) {
       return {
         text: phrase ?? textOf(element),
         locator: { ...describeAgain(element, target instanceof Range ? target : undefined), route: route() },
-        seen: { text: textOf(element), phrase, clues: cluesOf(element) },
+        seen: {
+          text: textOf(element),
+          phrase,
+          clues: cluesOf(element),
+          prose: proseOf(element, target instanceof Range ? target : contentsOf(element), route()),
+        },
       };
     },
   };
