@@ -122,7 +122,7 @@ func (a *app) asked(cmd *cobra.Command, paths []string, title string) (*review.W
 		below := []string{name}
 		if info, missing := os.Stat(ws.Abs(name)); missing == nil && info.IsDir() {
 			if below, err = ws.Tree.Documents(name); err == nil && len(below) == 0 {
-				err = fmt.Errorf("%s has no Markdown or HTML file", name)
+				err = fmt.Errorf("%s has no Markdown file, HTML file or notebook", name)
 			}
 		} else {
 			err = ws.Previewable(name)

@@ -158,7 +158,7 @@ func TestFind(t *testing.T) {
 			for i := range c.clues {
 				c.clues[i].Text = c.text
 			}
-			found := Find(t.Context(), w, fetch, Element{c.text, c.phrase, c.clues})
+			found := Find(t.Context(), w, fetch, Element{Text: c.text, Phrase: c.phrase, Clues: c.clues})
 			element, literal := found.Element, found.Text
 			if show(element) != c.element || show(literal) != c.literal {
 				t.Errorf("got  %q, %q\nwant %q, %q", show(element), show(literal), c.element, c.literal)

@@ -72,7 +72,7 @@ test('MkDocs', async (t) => {
     ws,
     file,
     [main.getByText('Run the script'), 'script', 'set_up_ <script>'],
-    ['script', 'set_up\\_ \\<script>'],
+    ['script', 'set_up\\_ &lt;script>'],
   );
 });
 
@@ -91,6 +91,8 @@ export const collections = { docs: defineCollection({ loader: docsLoader(), sche
   const address = `${target}/guide/install/`;
   await eventually(async () => assert.ok((await fetch(address)).ok), { timeout: 120_000 }); // It compiles on demand.
   const r = await review(t, ws, address);
+  // Starlight's own elements complain when a screenshot copies them without their children.
+  r.page.errors = Object.defineProperty([], 'push', { value: (error) => assert.match(error.stack, /snapdom/) });
   const main = r.frame.getByRole('main');
   await expectAddresses(r, ws, file, [
     [main.locator('h1'), 'Getting started'],

@@ -11,7 +11,7 @@ import (
 )
 
 type openInput struct {
-	Path      string `json:"path,omitempty" jsonschema:"a Markdown or HTML file; default: an index of the workspace"`
+	Path      string `json:"path,omitempty" jsonschema:"a document or any text file; default: an index of the workspace"`
 	Target    string `json:"target,omitempty" jsonschema:"instead of path: a running app's URL or port"`
 	Diff      bool   `json:"diff,omitempty" jsonschema:"review the working tree's change, under path if that is given"`
 	Base      string `json:"base,omitempty" jsonschema:"with diff: a branch or commit; default the default branch"`
