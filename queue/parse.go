@@ -11,6 +11,8 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 )
 
 // maxID is comment-review's limit on an id, in characters.
@@ -30,15 +32,32 @@ func (l *log) parse(data []byte) {
 	if more := bytes.Count(data, []byte("}\n")); len(l.read)+more > cap(l.read) {
 		l.read = slices.Grow(l.read, more+(len(l.read)+more)/8)
 	}
+	raws := make([][]byte, 0, min(linesAtOnce, bytes.Count(data, []byte("\n"))+1))
 	for line := range bytes.Lines(data) {
-		l.lines++
-		if line = Trim(line); len(line) == 0 {
-			continue
+		if raws = append(raws, Trim(line)); len(raws) == linesAtOnce {
+			l.parseLines(raws)
+			raws = raws[:0]
 		}
-		if parsed, err := ParseLine(line); err != nil {
+	}
+	l.parseLines(raws)
+}
+
+// linesAtOnce is how many lines are parsed side by side. It bounds the room that a file of bad lines takes.
+const linesAtOnce = 1024
+
+func (l *log) parseLines(raws [][]byte) {
+	l.read = slices.Grow(l.read, len(raws))
+	parsed, errs := l.read[len(l.read):][:len(raws)], make([]error, len(raws))
+	parallel.Each(len(raws), func(i int) {
+		if len(raws[i]) > 0 {
+			parsed[i], errs[i] = ParseLine(raws[i])
+		}
+	})
+	for i, err := range errs {
+		if l.lines++; err != nil {
 			l.report(err)
-		} else {
-			l.read = append(l.read, parsed)
+		} else if len(raws[i]) > 0 {
+			l.read = append(l.read, parsed[i])
 		}
 	}
 }

@@ -15,12 +15,20 @@ import (
 // prose writes Markdown in which users' text is always quoted, so that it cannot pass for ours.
 type prose struct {
 	strings.Builder
-	marks []Mark
+	marks map[[2]string]Mark // by id and ref
+}
+
+func proseOn(marks ...Mark) *prose {
+	p := &prose{marks: map[[2]string]Mark{}}
+	for _, m := range marks {
+		p.marks[[2]string{m.ID, m.Ref}] = m
+	}
+	return p
 }
 
 // Markdown returns the batch as prose, for pasting into any chat.
 func (b *Batch) Markdown() string {
-	p := &prose{marks: b.Marks}
+	p := proseOn(b.Marks...)
 	s := b.Summary
 	p.line("# Review batch %s (lease %s)\n", b.ID, b.Lease)
 	p.line("Sent %s. To do: %d. For context: %d. Edits by others: %d. Detached: %d. Open in these files: %d. Resolved: %d.\n",
@@ -59,7 +67,7 @@ func (b *Batch) Markdown() string {
 
 // Markdown returns the mark as prose.
 func (s *Shown) Markdown() string {
-	p := &prose{marks: []Mark{s.Mark}}
+	p := proseOn(s.Mark)
 	p.target(s.Target)
 	for _, warning := range s.Warnings {
 		p.line("Warning: %s", flat(warning))
@@ -142,9 +150,9 @@ func (p *prose) target(t Target) {
 }
 
 func (p *prose) thread(t Thread) {
-	var mark Mark
-	if i := slices.IndexFunc(p.marks, func(m Mark) bool { return m.ID == t.ID && m.Ref == t.Ref }); i >= 0 {
-		mark, t.After = p.marks[i], p.marks[i].After
+	mark, isMark := p.marks[[2]string{t.ID, t.Ref}]
+	if isMark {
+		t.After = mark.After
 	}
 	if t.Ref != "" {
 		p.line("**Mark %s** (%s, id %s) from %s", t.Ref, mark.Type, flat(t.ID), flat(t.Author))

@@ -134,8 +134,8 @@ func (vs *views) applied(file string) view.Applications {
 }
 
 // order returns the ids of a file's threads, from the top of its text on disk.
-func (vs *views) order(file string) (ids []string) {
-	if v, err := vs.get(file, text.OnDisk, vs.store.On); err == nil {
+func (vs *views) order(file string, on store.Lookup) (ids []string) {
+	if v, err := vs.get(file, text.OnDisk, on); err == nil {
 		for i := range v.Threads {
 			ids = append(ids, v.Threads[i].ID)
 		}

@@ -92,8 +92,9 @@ func (r *Runs) take(ctx context.Context, askID string, next func(*ledger) (*Run,
 		if run.Before == "" {
 			run.Before = r.checkpoint(tx, l, run)
 		}
+		look := r.deps.Threads.Look()
 		for i := range run.Marks {
-			if t, ok := r.marked(&run.Marks[i]); ok && run.Marks[i].State == MarkPending {
+			if t, ok := run.Marks[i].thread(look); ok && run.Marks[i].State == MarkPending {
 				run.Marks[i].Body = t.Updated
 				run.Marks[i].give(t.Thread)
 			}
@@ -124,8 +125,9 @@ func (r *Runs) take(ctx context.Context, askID string, next func(*ledger) (*Run,
 
 func (r *Runs) stampRead(tx *state.Tx, run Run, at time.Time) error {
 	var writes []store.Write
+	look := r.deps.Threads.Look()
 	for _, m := range run.in(MarkPending) {
-		if t, ok := r.marked(&m); ok && t.ConsumedAt.IsZero() {
+		if t, ok := m.thread(look); ok && t.ConsumedAt.IsZero() {
 			writes = append(writes, t.Sign(store.Agent, at, queue.Record{Kind: queue.KindConsumed, Through: queue.Time{Time: m.Body}}))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -181,9 +182,10 @@ func (r *Runs) current() (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
+	look := sync.OnceValue(r.deps.Threads.Look)
 	for _, run := range l.Runs {
 		if run.isOpen() {
-			r.reconcile(run)
+			r.reconcile(look(), run)
 		}
 	}
 	return l, nil

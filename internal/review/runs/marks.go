@@ -18,9 +18,9 @@ const editedMeanwhile = "edited"
 // Only a Send gives it to the agent again.
 const returnedMeanwhile = "withdrawn and reopened"
 
-// marked returns a mark's live thread, and notes in the mark if that has gone to another file.
-func (r *Runs) marked(m *Mark) (store.Thread, bool) {
-	t, ok := r.deps.Threads.Follow(m.Key())
+// thread returns the mark's live thread, and notes in the mark if that has gone to another file.
+func (m *Mark) thread(look store.Look) (store.Thread, bool) {
+	t, ok := look.Follow(m.Key())
 	if !ok || !t.IsListed() {
 		return store.Thread{}, false
 	}
@@ -29,16 +29,16 @@ func (r *Runs) marked(m *Mark) (store.Thread, bool) {
 }
 
 // reconcile settles the pending marks whose threads were changed outside the run.
-func (r *Runs) reconcile(run *Run) {
+func (r *Runs) reconcile(look store.Look, run *Run) {
 	for i := range run.Marks {
 		m := &run.Marks[i]
 		if !m.isDue() {
 			continue
 		}
 		m.State, m.Reason = MarkPending, ""
-		switch t, ok := r.marked(m); {
+		switch t, ok := m.thread(look); {
 		case !ok:
-			m.State, m.Reason = r.whyMissing(m)
+			m.State, m.Reason = m.whyMissing(look)
 			continue
 		case m.WasPulled() && t.Updated.After(m.Body):
 			m.Reason = editedMeanwhile
@@ -63,8 +63,8 @@ func (r *Runs) reconcile(run *Run) {
 func (m *Mark) isDue() bool { return m.State == MarkPending || m.State == MarkAside }
 
 // whyMissing returns the state of a mark whose thread is not listed. Only a tombstone means that it was deleted.
-func (r *Runs) whyMissing(m *Mark) (state, reason string) {
-	switch t, found := r.deps.Threads.Follow(m.Key()); {
+func (m *Mark) whyMissing(look store.Look) (state, reason string) {
+	switch t, found := look.Follow(m.Key()); {
 	case !found:
 		return MarkAside, "not in this checkout"
 	case t.Deleted:

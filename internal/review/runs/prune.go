@@ -23,10 +23,11 @@ func (r *Runs) count(tally *Tally, run *Run, marks map[string][]*Mark) {
 	if run.Lease != "" {
 		tally.Rounds++
 	}
+	look := r.deps.Threads.Look()
 	for i := range run.Marks {
 		if m := &run.Marks[i]; m.State == MarkApplied {
 			// A thread that is not found may be on another branch.
-			if t, found := r.deps.Threads.Follow(m.Key()); !found || t.Resolved && !t.Accepted && r.lastMark(marks[m.Thread], t) == m {
+			if t, found := look.Follow(m.Key()); !found || t.Resolved && !t.Accepted && r.lastMark(marks[m.Thread], t) == m {
 				tally.Applied++
 			}
 		}
@@ -80,9 +81,10 @@ func (r *Runs) Prune(tx *state.Tx, cutoff time.Time) (needed map[string]bool, er
 // holdsDeferral reports whether forgetting a run would have a deferred thread sent again. A thread that is not found may
 // be on another branch.
 func (r *Runs) holdsDeferral(run *Run, marks map[string][]*Mark) bool {
+	look := r.deps.Threads.Look()
 	for i := range run.Marks {
 		if m := &run.Marks[i]; m.State == MarkDeferred {
-			t, found := r.deps.Threads.Follow(m.Key())
+			t, found := look.Follow(m.Key())
 			if !found || !t.Deleted && !t.Resolved && m.awaitsAnswer(t) && r.lastMark(marks[m.Thread], t) == m {
 				return true
 			}

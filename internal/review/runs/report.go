@@ -20,7 +20,7 @@ func (r *Runs) Show(ctx context.Context, lease, refOrID, file string) (*Mark, er
 		if shown, err = run.mark(refOrID, file); err != nil {
 			return err
 		}
-		if t, ok := r.marked(shown); ok && shown.State != MarkRetracted {
+		if t, ok := shown.thread(r.deps.Threads.Look()); ok && shown.State != MarkRetracted {
 			shown.give(t.Thread)
 		}
 		return r.renew(run)
@@ -83,8 +83,9 @@ func (r *Runs) report(ctx context.Context, lease string, refs []string, settle f
 			}
 		}
 		var writes []store.Write
+		look := r.deps.Threads.Look()
 		for _, m := range marks {
-			t, ok := r.marked(m)
+			t, ok := m.thread(look)
 			switch {
 			case m.State == MarkAside || m.State == MarkRetracted && m.Reason != resolvedMeanwhile:
 				refused = append(refused, m.retraction())

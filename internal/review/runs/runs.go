@@ -12,7 +12,7 @@ import (
 // Threads is the store, as runs use it.
 type Threads interface {
 	All() ([]store.Thread, error)
-	Follow(store.Key) (store.Thread, bool)
+	Look() store.Look
 	Commit(*state.Tx, ...store.Write) error
 	Renames() map[string]string
 }
@@ -47,7 +47,7 @@ type Deps struct {
 	// Disk returns a file's text on disk.
 	Disk func(file string) (string, error)
 	// Order returns the ids of a file's threads, from its top to its bottom.
-	Order func(file string) []string
+	Order func(file string, on store.Lookup) []string
 	// CheckSaved refuses a file that has unsaved edits in an editor.
 	CheckSaved func(files ...string) error
 	// Neighbours returns the servers of the workspaces nearby.

@@ -133,7 +133,7 @@ func (r *Runs) lastMark(marks []*Mark, t store.Thread) *Mark {
 		if m.File == t.File() {
 			return m
 		}
-		if moved, ok := r.deps.Threads.Follow(m.Key()); ok && moved.Key() == t.Key() {
+		if moved, ok := r.deps.Threads.Look().Follow(m.Key()); ok && moved.Key() == t.Key() {
 			return m
 		}
 	}
@@ -146,9 +146,9 @@ func (m *Mark) awaitsAnswer(t store.Thread) bool {
 }
 
 func (r *Runs) inReadingOrder(threads []store.Thread) []store.Thread {
-	position := map[store.Key]int{}
+	position, look := map[store.Key]int{}, r.deps.Threads.Look()
 	for _, file := range store.FilesOf(threads) {
-		for i, id := range r.deps.Order(file) {
+		for i, id := range r.deps.Order(file, look.On) {
 			position[store.Key{File: file, ID: id}] = i
 		}
 	}
@@ -160,12 +160,14 @@ func (r *Runs) inReadingOrder(threads []store.Thread) []store.Thread {
 
 // closeRounds ends the round of each file that has marks, or belongs to the batch and has human edits.
 func (r *Runs) closeRounds(tx *state.Tx, l *ledger, belongs func(file string) bool, marked []string) ([]Round, error) {
+	isMarked := map[string]bool{}
 	for _, file := range marked {
+		isMarked[file] = true
 		l.history(file)
 	}
 	rounds := []Round{}
 	for _, file := range slices.Sorted(maps.Keys(l.Files)) {
-		hasMarks := slices.Contains(marked, file)
+		hasMarks := isMarked[file]
 		if !hasMarks && !belongs(file) {
 			continue
 		}

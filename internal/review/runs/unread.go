@@ -100,12 +100,13 @@ func (m *Mark) WasPulled() bool { return !m.Body.IsZero() }
 // still being typed.
 func (r *Runs) reopenUnread(tx *state.Tx, run *Run) error {
 	var writes []store.Write
+	look := r.deps.Threads.Look()
 	for i := range run.Marks {
 		m := &run.Marks[i]
 		if !m.WasPulled() || m.State == MarkPending {
 			continue
 		}
-		if t, ok := r.marked(m); ok && t.Resolved && t.ResolvedBy.Kind == queue.Agent && len(m.unread(t.Thread)) > 0 {
+		if t, ok := m.thread(look); ok && t.Resolved && t.ResolvedBy.Kind == queue.Agent && len(m.unread(t.Thread)) > 0 {
 			m.Reopened = true
 			writes = append(writes, t.Sign(store.Agent, r.deps.Now(), t.Reopening()...))
 		}

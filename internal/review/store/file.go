@@ -41,6 +41,9 @@ func (p *pass) file(file string) (*filed, error) {
 	if err := p.shelf(path.Dir(file)).err; err != nil {
 		return noThreads, err
 	}
+	if f, ok := p.folded.Load(file); ok {
+		return f.(*filed), nil
+	}
 	f := &filed{gathered: p.gather(file)}
 	if file == appHome {
 		f.sources = p.renamed().moved[appHome]
@@ -52,10 +55,11 @@ func (p *pass) file(file string) (*filed, error) {
 	case len(f.gathered) == 0:
 		f = noThreads
 	case last != nil && p.isCurrent(last, f):
-		return last, nil
+		f = last
 	default:
 		p.fold(file, f, last)
 	}
+	p.folded.Store(file, f)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.files[file] = f

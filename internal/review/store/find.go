@@ -33,8 +33,11 @@ func (s *Store) Get(key Key) (Thread, bool) { return s.pass().get(key) }
 func (s *Store) Live(key Key) (Thread, error) { return s.Look().Live(key) }
 
 // Follow is Get for a key from some time ago: it finds a thread that has gone to another file since.
-func (s *Store) Follow(key Key) (Thread, bool) {
-	p := s.pass()
+func (s *Store) Follow(key Key) (Thread, bool) { return s.Look().Follow(key) }
+
+// Follow is [Store.Follow].
+func (l Look) Follow(key Key) (Thread, bool) {
+	p := l.pass
 	for range maxMoves {
 		if t, ok := p.get(key); ok {
 			return t, true
@@ -51,8 +54,7 @@ func (s *Store) Follow(key Key) (Thread, bool) {
 		return Thread{}, false // Another file with this id is a copy.
 	}
 	// Its folder may have been renamed, queue and all.
-	all, _ := s.Ever()
-	if all = slices.DeleteFunc(all, func(t Thread) bool { return t.ID != key.ID }); len(all) == 1 {
+	if all := l.byID()[key.ID]; len(all) == 1 {
 		return all[0], true
 	}
 	return Thread{}, false

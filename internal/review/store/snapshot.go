@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -43,10 +44,22 @@ func (s *Store) OnMany(files ...string) Lookup {
 
 // A Look is the queues at one moment, for a job that asks about many files or threads in turn. It looks at git and at each
 // folder once.
-type Look struct{ pass *pass }
+type Look struct {
+	pass *pass
+	byID func() map[string][]Thread // all of the workspace
+}
 
 // Look returns one. It reads nothing yet.
-func (s *Store) Look() Look { return Look{s.pass()} }
+func (s *Store) Look() Look {
+	return Look{s.pass(), sync.OnceValue(func() map[string][]Thread {
+		all, _ := s.Ever() // What cannot be read is not found.
+		byID := map[string][]Thread{}
+		for _, t := range all {
+			byID[t.ID] = append(byID[t.ID], t)
+		}
+		return byID
+	})}
+}
 
 // On is [Store.On].
 func (l Look) On(file string) (Snapshot, error) {

@@ -70,6 +70,7 @@ type pass struct {
 	journals string
 
 	shelves sync.Map // by folder
+	folded  sync.Map // by file
 	renamed func() *names
 }
 
