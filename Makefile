@@ -29,6 +29,7 @@ bench: build
 	@$(TOOLS) node internal/e2e/bench/page.js
 	@node internal/e2e/bench/commands.js
 	@$(TOOLS) node internal/e2e/bench/change.js
+	@node internal/e2e/bench/growth.js
 
 # The browser libraries that the binary embeds. They are never committed. Of KaTeX's fonts only the WOFF2
 # files are bundled, so its style sheet must name no others.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,7 @@ func newListCommand(a *app) *cobra.Command {
 			if !slices.Contains([]string{"text", "json", "markdown", "rdjsonl"}, format) {
 				return fmt.Errorf("a format is text, json, markdown or rdjsonl, not %q", format)
 			}
+			debug.SetGCPercent(400) // Nearly all that a list allocates is needed until it is printed.
 			ws, files, err := a.files(paths...)
 			if err != nil {
 				return err

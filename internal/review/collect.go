@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
@@ -18,6 +19,12 @@ const (
 	retention = 14 * 24 * time.Hour
 	// idle is how long a parsed file is kept after it was last asked for. Shorter, going back to it costs a parse.
 	idle = 2 * time.Minute
+	// After a rest with no question, only the keptAtRest latest files stay parsed, and the system gets its memory back.
+	rest       = 5 * time.Second
+	keptAtRest = 4
+	// Meanwhile all but keptAtWork are let go every so often, since the room that a peak took never all comes back.
+	trimEvery  = 200 * time.Millisecond
+	keptAtWork = 64
 )
 
 // Finish closes the run in progress, as [runs.Runs.Finish] does, and then tidies up.
@@ -70,8 +77,20 @@ func (w *Workspace) collectDaily() {
 
 // evict forgets the files that nobody has asked for lately.
 func (w *Workspace) evict() {
-	evicted, kept := w.Text.Evict(w.now().Add(-idle))
-	if w.views.forget(evicted...); kept > 0 {
+	evicted, kept := w.Text.Evict(w.now().Add(-idle), keptAtRest)
+	if w.views.forget(evicted...); len(evicted) > 0 {
+		w.timers.Within("rest", rest, w.rest)
+	} else if kept > 0 {
 		w.timers.Within("evict", idle, w.evict)
 	}
+}
+
+func (w *Workspace) trim() {
+	evicted, _ := w.Text.Evict(time.Time{}, keptAtWork)
+	w.views.forget(evicted...)
+}
+
+func (w *Workspace) rest() {
+	w.evict()
+	debug.FreeOSMemory()
 }

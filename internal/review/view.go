@@ -27,7 +27,8 @@ func (w *Workspace) viewWith(file string, which text.Choice, on store.Lookup) (*
 }
 
 func (w *Workspace) aboutToRead(file string) {
-	w.timers.Within("evict", idle, w.evict)
+	w.timers.After("rest", rest, w.rest)
+	w.timers.Within("trim", trimEvery, w.trim)
 	if tree.IsPlan(file) {
 		w.Plans.Restore()
 	}

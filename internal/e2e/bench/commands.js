@@ -35,19 +35,22 @@ async function measureList(ws, name, size, ...paths) {
   row(name, size, times, await repeat(11, () => timed(() => ws.sidenote('version'))), '`sidenote version`');
 }
 
-async function measureWake(ws, size) {
-  const server = await ws.open('a.md');
+function ask(server, request, method = 'POST') {
   const url = new URL(server.url);
   const headers = { 'Sidenote-Token': new URLSearchParams(url.hash.slice(1)).get('token') };
-  const post = (name) => fetch(new URL(`api/${name}`, url), { method: 'POST', headers });
+  return fetch(new URL(`api/${request}`, url), { method, headers });
+}
+
+async function measureWake(ws, size) {
+  const server = await ws.open('a.md');
   const times = await repeat(11, async () => {
     const waiter = ws.spawn(BINARY, ['wait']);
     await sleep(300); // Until it surely waits.
-    const time = await timed(() => Promise.all([post('send'), waiter.exited]));
+    const time = await timed(() => Promise.all([ask(server, 'send'), waiter.exited]));
     await ws.sidenote('cancel');
     return time;
   });
-  row('Send to wake', size, times, await repeat(11, () => timed(() => fetch(url))), 'one request');
+  row('Send to wake', size, times, await repeat(11, () => timed(() => fetch(server.url))), 'one request');
   await server.stop();
 }
 
@@ -64,9 +67,19 @@ async function measureIdle(ws, size) {
   await sleep(IDLE_MS);
   const mb = (field) => `${(Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read('status'))[1]) / 1024).toFixed(0)} MB`;
   console.log(`| Idle server, CPU in ${IDLE_MS / 1000} s | ${size} | ${(ticks() - before) * 10} ms | | |`);
-  console.log(
-    `| Idle server, resident memory | ${size} | ${mb('VmRSS')} | | the binary's own pages: ${mb('RssFile')} |`,
-  );
+  const memory = (after) =>
+    console.log(
+      `| Idle server, resident memory | ${after} | ${mb('VmRSS')} | | the binary's own pages: ${mb('RssFile')} |`,
+    );
+  memory(size);
+  for (let n = 0; n < 1000; n++) {
+    ws.write(`more/${n}.md`, `${generate(40)}${n}\n`);
+    const reply = await ask(server, `opening?file=more/${n}.md`, 'GET');
+    if (!reply.ok) throw new Error(await reply.text());
+    await reply.text();
+  }
+  await sleep(IDLE_MS);
+  memory('after opening 1,000 files of 40 KB');
   await browser.close();
 }
 

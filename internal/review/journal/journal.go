@@ -1,10 +1,12 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/rand"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -205,6 +207,21 @@ func (j Journal) Documents(shelf Shelf, dir string) map[string]string {
 func (j Journal) Lines(shelf Shelf, document string) [][]byte {
 	data, _ := j.Read(fileOf(shelf, document))
 	return slices.DeleteFunc(bytes.Split(data, []byte{'\n'}), func(line []byte) bool { return len(line) == 0 })
+}
+
+// EachLine calls f for each of a document's lines, which f must not keep. It holds little in memory.
+func (j Journal) EachLine(shelf Shelf, document string, f func(line []byte)) {
+	in, err := os.Open(filepath.Join(j.dir, fileOf(shelf, document)))
+	if err != nil {
+		return
+	}
+	defer in.Close()
+	lines := bufio.NewScanner(in)
+	for lines.Buffer(make([]byte, 16<<10), math.MaxInt32); lines.Scan(); {
+		if len(lines.Bytes()) > 0 {
+			f(lines.Bytes())
+		}
+	}
 }
 
 // Folders returns the workspace's folders that have lines.

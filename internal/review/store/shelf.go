@@ -161,9 +161,9 @@ func (p *pass) fillFrom(f *folder, sh *shelf, logs *queue.Logs, shared bool, cop
 		key := fmt.Sprint(shared, name)
 		if copies[key] = f.copies[key]; copies[key].version != version {
 			next := journalCopy{version: version}
-			for _, raw := range p.journal.Lines(shelfOf(shared), path.Join(f.dir, name)) {
+			p.journal.EachLine(shelfOf(shared), path.Join(f.dir, name), func(raw []byte) {
 				next.sums = append(next.sums, maphash.Bytes(seed, raw))
-			}
+			})
 			copies[key] = next
 		}
 		for _, sum := range copies[key].sums {

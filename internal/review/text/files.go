@@ -93,15 +93,18 @@ func (f *Files) Hold(file string) (release func()) {
 	return func() { s.holds.Add(-1) }
 }
 
-// Evict forgets the files that were last asked for before a time, unless they are held or open in the editor. It returns
-// their names, and how many files are still kept.
-func (f *Files) Evict(before time.Time) (evicted []string, kept int) {
+// Evict forgets the files that are not held or open in the editor, but for the latest few that were asked for since a time.
+// It returns their names, and how many files are still kept.
+func (f *Files) Evict(since time.Time, few int) (evicted []string, kept int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for file, s := range f.sources {
-		if s.holds.Load() == 0 && s.used.Before(before) {
-			delete(f.sources, file)
-			evicted = append(evicted, file)
+	for _, s := range slices.SortedFunc(maps.Values(f.sources), func(a, b *source) int { return b.used.Compare(a.used) }) {
+		if s.holds.Load() > 0 {
+			continue
+		}
+		if few--; few < 0 || s.used.Before(since) {
+			delete(f.sources, s.file)
+			evicted = append(evicted, s.file)
 		}
 	}
 	return evicted, len(f.sources)

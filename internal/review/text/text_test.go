@@ -66,7 +66,7 @@ func TestAnEvictedFileLosesItsHistoryButNotItsWatch(t *testing.T) {
 	f.Put("plan.md", "New")
 	fixture.Must(files.Read("plan.md", text.OnDisk))
 	_, before := files.Revision("plan.md", old)
-	evicted, kept := files.Evict(now.Add(time.Second))
+	evicted, kept := files.Evict(now.Add(time.Second), 1)
 	followed := slices.Contains(files.Followed(), "plan.md")
 	if _, after := files.Revision("plan.md", old); !before || after || len(evicted) != 1 || kept != 0 || !followed {
 		t.Errorf("the old revision: %v, then %v; evicted %q, kept %d, followed %v", before, after, evicted, kept, followed)
@@ -80,5 +80,17 @@ func TestAWriteIsRefusedWhenTheFileChangedMeanwhile(t *testing.T) {
 	}), "changed while")
 	if entries := fixture.Must(os.ReadDir(f.Dir)); len(entries) != 2 || f.Read("plan.md") != fixture.Plan {
 		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestOnlyTheLatestFewFilesAreKept(t *testing.T) {
+	f, files, _ := open(t)
+	for _, file := range []string{"a.md", "b.md", "held.md"} {
+		f.Put(file, "Text")
+		fixture.Must(files.Read(file, text.OnDisk))
+	}
+	defer files.Hold("held.md")()
+	if evicted, kept := files.Evict(time.Time{}, 1); len(evicted) != 1 || evicted[0] == "held.md" || kept != 2 {
+		t.Errorf("evicted %q, kept %d", evicted, kept)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -35,12 +36,11 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 	}
 	slots := last.slotsFor(stored)
 	v.tracks = make([]anchor.Track, len(slots))
+	decodeAnchors(slots)
 	isPast := pastOf(stored)
 	for i := range slots {
 		s := &slots[i]
-		if s.track, s.isPast = i, isPast(s.stored); s.old == nil {
-			s.anchor = new(AnchorOf(s.stored))
-		}
+		s.track, s.isPast = i, isPast(s.stored)
 		switch {
 		case v.Problem != nil || s.scope == queue.ScopeFile:
 		case s.old == nil:
@@ -72,6 +72,17 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 			t.Spent = v.isSpent(*t)
 		}
 	}
+}
+
+// decodeAnchors gives an anchor to each slot that has no earlier thread to take one from.
+func decodeAnchors(slots []slot) {
+	var fresh []*slot
+	for i := range slots {
+		if slots[i].old == nil {
+			fresh = append(fresh, &slots[i])
+		}
+	}
+	parallel.Each(len(fresh), func(i int) { fresh[i].anchor = new(AnchorOf(fresh[i].stored)) })
 }
 
 // slotsFor pairs stored threads with the view's own. They come in the view's order, which an edit seldom changes.
