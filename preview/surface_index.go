@@ -13,7 +13,7 @@ import (
 // An indexSurface lists every thread of the review. The documents beside them come from documents.go.
 type indexSurface struct {
 	*Server
-	views map[string]*view.View // those whose threads were pushed, by file
+	listed map[string]bool // the files whose threads were pushed
 }
 
 // errNoApp answers a tab that was opened on an app, and has reconnected to a server that shows none.
@@ -33,27 +33,34 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	if err != nil {
 		return page.pushProblem(err)
 	}
-	next, views := listingPush{Type: "listing", Files: map[string][]listedThread{}}, map[string]*view.View{}
-	for file := range s.views {
-		next.Files[file] = nil
+	next, listed := listingPush{Type: "listing", Files: map[string][]listedThread{}}, map[string]bool{}
+	for _, file := range change.Files {
+		if s.listed[file] {
+			delete(s.listed, file)
+			next.Files[file] = nil
+		}
 	}
 	s.files.Expect(files)
-	files = slices.DeleteFunc(files, func(file string) bool { return !s.mayList(page.by, file) })
+	files = slices.DeleteFunc(files, func(file string) bool {
+		listed[file] = s.mayList(page.by, file)
+		return !listed[file] || s.listed[file]
+	})
+	for file, was := range s.listed {
+		if was && !listed[file] {
+			next.Files[file] = nil
+		}
+	}
 	read, _ := s.workspace.As(queue.Human).Views(files) // Opening a file says why it cannot be read.
 	for i, file := range files {
 		v := read[i]
-		if v == nil {
-			continue
-		}
-		if views[file] = v; v == s.views[file] {
-			delete(next.Files, file)
+		if listed[file] = v != nil; v == nil {
 			continue
 		}
 		for i := range v.Threads {
 			next.Files[file] = append(next.Files[file], s.listThread(v, &v.Threads[i]))
 		}
 	}
-	if s.views = views; len(next.Files) == 0 {
+	if s.listed = listed; len(next.Files) == 0 {
 		return nil
 	}
 	return page.push(next)
