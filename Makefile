@@ -72,8 +72,12 @@ lint-editors: node_modules
 	$(TOOLS) stylua --check editors/nvim scripts
 	$(TOOLS) nvim-0.11 --clean -l scripts/check-lua.lua editors/nvim
 
+# These packages only compute, which the race detector makes ten times as slow. The others use them from many goroutines.
+PURE := ./anchor/... ./internal/diff ./internal/redline ./internal/handoff/crop ./internal/highlight
+
 test-go:
-	CGO_ENABLED=1 go test -race -trimpath=false ./...
+	go test -trimpath=false $(PURE)
+	CGO_ENABLED=1 go test -race -trimpath=false $(filter-out $(shell go list $(PURE)),$(shell go list ./...))
 
 test-web:
 	node --test --test-reporter=spec preview/webtest/*.test.js

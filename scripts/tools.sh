@@ -58,7 +58,7 @@ neovim() {
 for program in go node npm git; do
   has "$program" || missing+=("$program")
 done
-debian chromium chromium fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
+debian chromium-headless-shell chromium-headless-shell fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji
 debian firefox-esr firefox-esr
 debian tmux tmux
 neovim 0.11 nvim=0.11.7
