@@ -86,7 +86,9 @@ func (l *documentLayout) countLetters(offset int) string {
 	})
 	// It counts on from the last mark that is at the start of a character.
 	mark, _ := slices.BinarySearch(l.letterMarks, int32(offset))
-	for mark--; mark >= 0 && !utf8.RuneStart(l.source[l.letterMarks[mark]]); mark-- {
+	mark--
+	for mark >= 0 && !utf8.RuneStart(l.source[l.letterMarks[mark]]) {
+		mark--
 	}
 	from := 0
 	if mark >= 0 {

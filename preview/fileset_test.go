@@ -13,7 +13,7 @@ import (
 
 func TestWhoReadsWhichFile(t *testing.T) {
 	files := map[string]string{".gitignore": "*.env\nbuild/\nnotes.md\n"}
-	for _, name := range strings.Fields(`docs/a.md docs/conf.py docs/prod.env docs/notes.md other.md main.go named.go named.env
+	for name := range strings.FieldsSeq(`docs/a.md docs/conf.py docs/prod.env docs/notes.md other.md main.go named.go named.env
 		.env .aws/README.md .aws/credentials build/site/a.md build/site/a.js build/b.md`) {
 		files[name] = "the text of " + name
 	}

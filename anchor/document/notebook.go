@@ -47,7 +47,7 @@ func readNotebook(b *builder) error {
 			return fmt.Errorf("cell %d: %w", i+1, err)
 		}
 	}
-	b.Document.legible = string(r.legible)
+	b.legible = string(r.legible)
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (r *notebookReader) cell(c ipynb.Cell) error {
 		graft{r, source, c.Source, c.Attachments, false}.all()
 		return nil
 	}
-	outputs := slices.DeleteFunc(r.outputs(c.Outputs), func(o output) bool { return o.write == nil })
+	parts := slices.DeleteFunc(r.outputs(c.Outputs), func(o output) bool { return o.write == nil })
 	code := output{c.Source.Start(0), func() {
 		id := r.push(tagCellSource, c.Source.Start(0))
 		r.attribute("value", c.Count)
@@ -77,7 +77,7 @@ func (r *notebookReader) cell(c ipynb.Cell) error {
 		graft{r, source, c.Source, nil, false}.all()
 		r.close(id, r.at)
 	}}
-	parts := append(outputs, code)
+	parts = append(parts, code)
 	slices.SortStableFunc(parts, func(a, b output) int { return a.start - b.start })
 	id := r.push(tagCodeCell, parts[0].start)
 	for _, part := range parts {
