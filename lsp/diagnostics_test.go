@@ -10,7 +10,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -47,6 +49,19 @@ func TestUnopenedFiles(t *testing.T) {
 	e.shows(u, "7 [nobody yet] Ada: Who?\nagent: Not decided.")
 	check(t, p.Threads.Resolve(t.Context(), ada, p.key(id), false))
 	e.shows(u)
+}
+
+func TestACommentOnRemovedTextIsWhereItStood(t *testing.T) {
+	p, u := planProject(t)
+	before, err := p.View("docs/plan.md")
+	check(t, err)
+	p.write("docs/plan.md", strings.Replace(plan, "We ship the **first** draft on Monday, whatever happens.\n\n", "", 1))
+	target := view.Target{File: "docs/plan.md", Doc: before.Doc, Range: before.Doc.Find("on Monday")[0], Old: queue.Old{Side: queue.SideOld}}
+	_, err = p.Add(t.Context(), ada, review.Draft{Target: target, Comment: "Why did the date go?"})
+	check(t, err)
+	e := p.edit(session{})
+	e.shows(u, "3 [] On the old text “on Monday”. Ada: Why did the date go?")
+	equal(t, e.published(u)[0].Severity, protocol.DiagnosticSeverityInformation)
 }
 
 func TestDiagnosticsFollowTyping(t *testing.T) {

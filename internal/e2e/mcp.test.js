@@ -30,6 +30,9 @@ test('an agent works a review with every tool', async (t) => {
   assert.equal((await fetch(url)).status, 200);
   assert.equal((await agent.call('status')).state, 'idle');
   assert.match(await agent.refusal('open', { path: 'missing.md' }), /missing.md: no such file/);
+  assert.match((await agent.call('open', { diff: true })).url, /&diff=base:#token=/);
+  assert.match(await agent.refusal('open', { diff: true, base: 'nope' }), /"nope" is not a branch/);
+  assert.equal((await agent.call('changes', { paths: [file] })).files[0].blocks[1].after, 'We ship in spring.');
   assert.match(await agent.refusal('pull'), /nothing has been sent/);
   assert.match(await agent.refusal('add', { file, line: 'three' }), /line/);
 

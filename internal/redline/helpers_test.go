@@ -79,6 +79,6 @@ func reading(n *html.Node, skip func(*html.Node) bool) string {
 func without(tag string, kinds ...Kind) func(*html.Node) bool {
 	return func(n *html.Node) bool {
 		class := attributeOf(n, "class")
-		return strings.HasPrefix(class, "was") || n.Data == tag && class == "diff" || slices.Contains(kinds, Kind(attributeOf(n, "data-diff")))
+		return strings.HasPrefix(class, "was") || class == "skip" || n.Data == tag && class == "diff" || slices.Contains(kinds, Kind(attributeOf(n, "data-diff")))
 	}
 }

@@ -109,6 +109,18 @@ func TestUnchangedStretchesFoldUnderTheirHeadings(t *testing.T) {
 	}
 }
 
+func TestALongListOrTableFoldsAroundItsChange(t *testing.T) {
+	for row, want := range map[string]string{
+		"- " + risks + "\n":   `<li class="skip"><button type="button">18 unchanged items</button></li><li data-quiet="">`,
+		"| " + risks + " |\n": `<tr class="skip"><td colspan="1"><button type="button">18 unchanged rows</button></td></tr><tr data-quiet="">`,
+	} {
+		before := "| Risk |\n|-|\n" + strings.Repeat(row, 20)
+		if got := shown(Rendered(markdown(before), markdown(before+strings.Replace(row, risks, budget, 1)), nil)); !strings.Contains(got, want) {
+			t.Error(got)
+		}
+	}
+}
+
 func TestHTMLIsListedAsItReads(t *testing.T) {
 	parse := func(text string) *document.Document { return fixture.Must(document.Parse(document.HTML, text)) }
 	got := listed(parse("<main>\n<h1>Our old prices</h1>\n<p class=a>Cheap\ntea</p></main>"), parse("<main>\n<h1>Our new prices</h1>\n<p class=b>Cheap tea</p></main>"))

@@ -78,7 +78,7 @@ export function startChange(main, chunks, changed) {
     m: switchView,
     v: viewAndGoOn,
     z: () => stops.putBack(),
-    U: () => folds.open(main.querySelectorAll('.folded')),
+    U: () => folds.open(main.querySelectorAll('.folded, .skip')),
   };
   onAction(find('#change'), { 'next-change': () => step(1), 'previous-change': () => step(-1) });
 

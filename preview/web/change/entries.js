@@ -28,7 +28,10 @@ export function setViewed(entry, viewed) {
 
 /** @param {{ added: number, removed: number }} size */
 export function sizeOf({ added, removed }) {
-  const parts = [added ? element('ins', '', `+${added}`) : '', removed ? element('del', '', `−${removed}`) : ''];
+  const parts = [
+    added ? element('ins', '', `+${added.toLocaleString()}`) : '',
+    removed ? element('del', '', `−${removed.toLocaleString()}`) : '',
+  ];
   const ariaLabel = `${added} added and ${removed} removed lines`;
   return Object.assign(element('span', 'size', ...parts), { role: 'img', ariaLabel, hidden: !added && !removed });
 }

@@ -37,11 +37,15 @@ export class Folds {
   constructor(main, changed) {
     this.#main = main;
     this.#changed = changed;
+    main.addEventListener('click', ({ target }) => target instanceof Element && this.open([target.closest('.skip')]));
   }
 
   /** @param {Iterable<Element | null | undefined>} elements Each is a chunk, or in one. */
   open(elements) {
-    const folded = [...elements].flatMap((inner) => inner?.closest('.chunk') ?? []).filter(isFolded);
+    const folded = [...elements].flatMap((inner) => {
+      const chunk = inner?.closest('.chunk:not(.open)');
+      return chunk && (isFolded(chunk) || inner?.closest('[data-quiet], .skip')) ? chunk : [];
+    });
     if (!folded.length) return;
     for (const chunk of folded) chunk.classList.add('open');
     this.draw();
@@ -114,11 +118,13 @@ export class Folds {
       .filter(({ box }) => box.bottom > 0 && box.top < innerHeight);
     const read = onScreen.map(({ chunk }) => chunk.textContent).join('');
     const known = new Set(read ? this.#main.querySelectorAll('.chunk') : []);
+    const hadRowsOpen = onScreen.some(({ chunk }) => chunk.matches('.open') && chunk.querySelector('.skip'));
     return () => {
       for (const chunk of read ? this.#main.querySelectorAll('.chunk') : []) {
         const text = known.has(chunk) || !isFolded(chunk) ? '' : chunk.textContent.trim();
         if (text && (read.includes(text.slice(0, KNOWN_BY)) || read.includes(text.slice(-KNOWN_BY))))
           chunk.classList.add('open');
+        if (hadRowsOpen && !known.has(chunk) && chunk.querySelector('.skip')) chunk.classList.add('open');
       }
       this.draw();
       const stayed = onScreen.find(({ chunk }) => chunk.isConnected);

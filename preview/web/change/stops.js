@@ -113,7 +113,10 @@ export class Stops {
     this.#visited = { node, at: scrollY };
     this.#hold(node);
     const outline = ['2px solid var(--accent)', '2px solid transparent'];
-    (node.closest('.lines') ?? node).animate({ outline }, { duration: 1200, easing: 'ease-in' });
+    (node.closest('.lines') ?? node).animate(
+      { outline, outlineOffset: ['3px', '3px'] },
+      { duration: 1200, easing: 'ease-in' },
+    );
     return true;
   }
 

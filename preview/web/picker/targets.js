@@ -73,7 +73,7 @@ const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
 
 // What an element's `textContent` says nothing of, or too much.
 const STRUCTURE =
-  'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math], del.diff, .was';
+  'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math], del.diff, .was, .skip';
 
 const LINE = '.chunk .line';
 
