@@ -11,7 +11,7 @@ import (
 const leastFolded = 500
 
 // leastRows is how many unchanged items or rows are worth folding away, however long they are.
-const leastRows = 6
+const leastRows = 3
 
 // Rendered returns the redline of two revisions of a Markdown document or a notebook. Unchanged blocks that are far from
 // any change come inside <div class="quiet">, and their headings inside <div class="quiet heading">. In a list or a table
@@ -19,7 +19,7 @@ const leastRows = 6
 func Rendered(before, after *document.Document, render Render) *Page {
 	nodes, blocks := merge(before, after, render, false)
 	p := newPage(before, after, blocks)
-	for _, stretch := range quietStretches(nodes, 1) {
+	for _, stretch := range quietStretches(nodes) {
 		for i := stretch[0]; i < stretch[1]; i++ {
 			class := `class="quiet"`
 			if nodes[i].elements[New].Kind == "heading" {
@@ -45,8 +45,8 @@ func (n *node) measure() (size int, differs bool) {
 	return size, differs
 }
 
-// quietStretches returns the long stretches of some siblings that are further than context from any that differs.
-func quietStretches(nodes []*node, context int) (stretches [][2]int) {
+// quietStretches returns the long stretches of some siblings that neither differ nor are next to one that does.
+func quietStretches(nodes []*node) (stretches [][2]int) {
 	changed, sizes := make([]bool, len(nodes)), make([]int, len(nodes))
 	for i, n := range nodes {
 		sizes[i], changed[i] = n.measure()
@@ -56,7 +56,7 @@ func quietStretches(nodes []*node, context int) (stretches [][2]int) {
 	}
 	from, size := 0, 0
 	for i := 0; i <= len(nodes); i++ {
-		if i < len(nodes) && !slices.Contains(changed[max(i-context, 0):min(i+context+1, len(nodes))], true) {
+		if i < len(nodes) && !slices.Contains(changed[max(i-1, 0):min(i+2, len(nodes))], true) {
 			size += sizes[i]
 			continue
 		}
@@ -76,7 +76,7 @@ func foldRows(n *node) {
 	if n.tag != "ul" && n.tag != "ol" && n.tag != "tbody" {
 		return
 	}
-	for _, stretch := range slices.Backward(quietStretches(n.kids, 2)) {
+	for _, stretch := range slices.Backward(quietStretches(n.kids)) {
 		rows := n.kids[stretch[0]:stretch[1]]
 		if len(rows) < leastRows || slices.ContainsFunc(rows, func(row *node) bool { return row.tag != "li" && row.tag != "tr" }) {
 			continue

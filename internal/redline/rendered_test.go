@@ -111,8 +111,8 @@ func TestUnchangedStretchesFoldUnderTheirHeadings(t *testing.T) {
 
 func TestALongListOrTableFoldsAroundItsChange(t *testing.T) {
 	for row, want := range map[string]string{
-		"- " + risks + "\n":   `<li class="skip"><button type="button">18 unchanged items</button></li><li data-quiet="">`,
-		"| " + risks + " |\n": `<tr class="skip"><td colspan="1"><button type="button">18 unchanged rows</button></td></tr><tr data-quiet="">`,
+		"- " + risks + "\n":   `<li class="skip"><button type="button">19 unchanged items</button></li><li data-quiet="">`,
+		"| " + risks + " |\n": `<tr class="skip"><td colspan="1"><button type="button">19 unchanged rows</button></td></tr><tr data-quiet="">`,
 	} {
 		before := "| Risk |\n|-|\n" + strings.Repeat(row, 20)
 		if got := shown(Rendered(markdown(before), markdown(before+strings.Replace(row, risks, budget, 1)), nil)); !strings.Contains(got, want) {

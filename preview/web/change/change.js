@@ -108,7 +108,7 @@ export function startChange(main, chunks, changed) {
     goToStart() {
       const [stop, line] = [fromFragment('stop'), Number(fromFragment('line'))];
       if (stop === 'first' || stop === 'last') stops.showEnd(stop);
-      else if (stop) scrollTo(0, 0);
+      else if (stop) stops.lead();
       else if (line) {
         request('element', { revision: chunks.revision(), line }).then(
           ({ element }) => {
@@ -119,7 +119,10 @@ export function startChange(main, chunks, changed) {
           },
           () => {},
         );
-      } else return false;
+      } else {
+        if (!fromFragment('thread')) queueMicrotask(() => stops.lead()); // Unless an earlier place is restored first.
+        return false;
+      }
       history.replaceState(null, '', location.href.replace(/&(stop|line)=\w+/g, ''));
       return true;
     },

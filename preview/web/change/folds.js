@@ -1,6 +1,7 @@
 // Folds away what a change left alone. The server says which chunks are quiet; this puts a bar in their place.
 
 import { counted, element } from '../dom.js';
+import { nameOf } from '../picker/targets.js';
 
 // Enough of a chunk's text to know it again after it has been replaced.
 const KNOWN_BY = 80;
@@ -24,6 +25,12 @@ function declarationIn(run) {
     if (line) return line.textContent.slice(0, 2 * KNOWN_BY);
   }
   return '';
+}
+
+/** @param {Element[]} run One block alone is called what it is, since it may be a very long list. */
+function nounFor(run) {
+  const block = run.length === 1 && run[0].querySelector('.quiet > *');
+  return block && /^\w/.test(nameOf(block)) ? nameOf(block).toLowerCase() : 'block';
 }
 
 export class Folds {
@@ -99,7 +106,7 @@ export class Folds {
       return node;
     };
     const lines = run.reduce((sum, chunk) => sum + linesIn(chunk)[1], 0);
-    if (!lines) return element('div', 'fold', button('all', counted(run.length, 'unchanged block'), run));
+    if (!lines) return element('div', 'fold', button('all', counted(run.length, `unchanged ${nounFor(run)}`), run));
     const all = this.#main.querySelectorAll('[data-lines]');
     const [isFirst, isLast] = [run[0].contains(all[0]), run[run.length - 1].contains(all[all.length - 1])];
     const steps = [

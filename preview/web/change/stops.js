@@ -99,6 +99,12 @@ export class Stops {
     return this.show(last >= 0 ? stops[last + by] : nearest());
   }
 
+  /** Goes to the first difference, if the page is at its top and shows none. */
+  lead() {
+    const first = this.#main.querySelector(DIFFERENCE);
+    if (!scrollY && first && first.getBoundingClientRect().top > innerHeight - LEAD) this.showEnd('first');
+  }
+
   /** @param {'first' | 'last'} which */
   showEnd(which) {
     this.show(stopsIn(this.#main).at(which === 'first' ? 0 : -1));
