@@ -20,6 +20,7 @@ import (
 type reasonsPush struct {
 	Type     string       `json:"type"`
 	Revision string       `json:"revision"`
+	Message  string       `json:"message"` // the reviewer's, which may have asked for what no mark did
 	Reasons  []reasonJSON `json:"reasons"`
 }
 
@@ -47,7 +48,7 @@ func (s *changeSurface) describeRequests(requests []since.Request) []requestJSON
 }
 
 func (s *changeSurface) explain(round *since.Round, v *view.View, page *comparison) reasonsPush {
-	push := reasonsPush{"reasons", page.id, []reasonJSON{}}
+	push := reasonsPush{"reasons", page.id, round.Message(), []reasonJSON{}}
 	for i, reason := range round.Explain(v, page.docs[redline.Old], page.page.Blocks) {
 		push.Reasons = append(push.Reasons, reasonJSON{page.page.Blocks[i].Element, reason.Cause, s.describeRequests(reason.Requests)})
 	}

@@ -190,7 +190,7 @@
  *       unsaved: boolean, warnings: string[] }
  *   | { type: 'status' } & Status
  *   | { type: 'change' } & Change
- *   | { type: 'reasons', revision: string, reasons: Reason[] }
+ *   | { type: 'reasons', revision: string, message: string, reasons: Reason[] }
  *   | { type: 'documents', files: string[] }
  *   | { type: 'counts', counts: Record<string, { open: number, resolved: number }> }
  *   | { type: 'listing', files: Record<string, Listed[] | null> }

@@ -47,10 +47,10 @@ type Reason struct {
 
 // marks returns the requests of the round's batches.
 func (r *Round) marks() (all []Request) {
-	for _, run := range r.runs {
+	for _, run := range r.runs() {
 		for _, mark := range run.Marks {
 			stored, found := r.deps.Follow(mark.Key())
-			if !found || stored.Deleted || stored.File() == "" || mark.State == runs.MarkRetracted {
+			if !found || stored.Deleted || stored.File() == "" || mark.State == runs.MarkRetracted || mark.State == runs.MarkDeferred && stored.IsWhole() {
 				continue
 			}
 			if v, err := r.deps.View(stored.File()); err == nil {
@@ -77,7 +77,7 @@ func (r *Round) requestsIn(v *view.View, marks []Request) []Request {
 	for _, t := range v.Threads {
 		isMark := slices.ContainsFunc(requests, func(q Request) bool { return q.ID == t.ID })
 		byAgent := t.ResolvedBy != nil && t.ResolvedBy.Kind == queue.Agent
-		if (t.Accepted || t.Applied) && !isMark && !byAgent && (t.Applied || t.Newest.After(r.runs[0].SentAt)) {
+		if (t.Accepted || t.Applied) && !isMark && !byAgent && (t.Applied || t.Newest.After(r.first.SentAt)) {
 			requests = append(requests, r.requestsOf(t, "", true)...)
 		}
 	}
@@ -191,7 +191,7 @@ func match(v *view.View, before *document.Document, blocks []*redline.Block, req
 		}
 	}
 	for _, q := range requests {
-		if q.isWhole && q.isDone {
+		if q.isWhole {
 			claim(q, func(_ *redline.Block, reason Reason) bool {
 				return len(reason.Requests) == 0 || reason.Requests[0].isWhole
 			})

@@ -64,14 +64,26 @@ func (r Rounds) Latest(file string) string {
 
 func isJoined(earlier, later runs.Run) bool { return later.SentAt.Before(earlier.ClosedAt) }
 
-// A Round is one batch and those that followed it. It never changes.
+// A Round is one batch and those that have followed it. It is safe for concurrent use.
 type Round struct {
 	// Spec names its change: the working tree, against what it was when the batch was taken.
 	Spec change.Spec
 
-	deps Deps
-	runs []runs.Run
+	deps  Deps
+	first runs.Run
 }
+
+// runs returns the round's batches as they stand now.
+func (r *Round) runs() []runs.Run {
+	taken, _ := Rounds{r.deps}.taken(planOf(r.first)) // Status says what is wrong with the runs.
+	if at := slices.IndexFunc(taken, func(run runs.Run) bool { return run.ID == r.first.ID }); at >= 0 {
+		return taken[at:]
+	}
+	return []runs.Run{r.first}
+}
+
+// Message returns what the reviewer said of the round as a whole, or "".
+func (r *Round) Message() string { return r.first.Message }
 
 // Open returns the round that began with a batch.
 func (r Rounds) Open(id string) (*Round, error) {
@@ -81,7 +93,7 @@ func (r Rounds) Open(id string) (*Round, error) {
 		return nil, errors.Join(err, fmt.Errorf("batch %s is no longer kept, or no agent has taken it", id))
 	}
 	first := all[at]
-	round := &Round{deps: r.deps, runs: slices.DeleteFunc(all[at:], func(run runs.Run) bool { return run.Lease == "" || planOf(run) != planOf(first) })}
+	round := &Round{deps: r.deps, first: first}
 	round.Spec.Since = r.deps.earlier(first.Before, first.Rounds, func(round runs.Round) string { return round.Before })
 	return round, nil
 }
@@ -101,7 +113,8 @@ func (d Deps) earlier(checkpoint string, rounds []runs.Round, revision func(runs
 
 // atEnd returns a file's text when the agent had finished, if it has been edited since.
 func (r *Round) atEnd(file string) (text string, edited bool) {
-	last := r.runs[len(r.runs)-1]
+	all := r.runs()
+	last := all[len(all)-1]
 	if last.ClosedAt.IsZero() {
 		return "", false
 	}

@@ -28,14 +28,19 @@ function linkTo({ file: other, id, comment }, className, lead) {
   return button;
 }
 
-/** @param {Reason[]} reasons Those of one chunk. */
-function stripOf(reasons) {
+/**
+ * @param {Reason[]} reasons Those of one chunk.
+ * @param {string} message The reviewer's, for the whole round.
+ */
+function stripOf(reasons, message) {
   const requests = new Map(reasons.flatMap((reason) => reason.requests).map((request) => [request.id, request]));
   const links = [...requests.values()].map((request) =>
     request.ref ? linkTo(request, 'asked', `Mark ${request.ref}`) : linkTo(request, 'accepted', 'You accepted'),
   );
   const flags = Object.entries(CAUSES).filter(([cause]) => reasons.some((reason) => reason.cause === cause));
-  return element('div', 'reasons', ...links, ...flags.map(([cause, text]) => element('span', cause, text)));
+  const said =
+    message && flags[0]?.[0] === 'unasked' ? element('span', '', `Your message: ${excerpt(message, QUOTED)}`) : '';
+  return element('div', 'reasons', ...links, ...flags.map(([cause, text]) => element('span', cause, text)), said);
 }
 
 /**
@@ -44,8 +49,8 @@ function stripOf(reasons) {
  * @param {() => void} changed
  */
 export function startReasons(main, chunks, changed) {
-  /** @type {{ revision: string, reasons: Reason[] }} */
-  let last = { revision: '', reasons: [] };
+  /** @type {{ revision: string, message: string, reasons: Reason[] }} */
+  let last = { revision: '', message: '', reasons: [] };
 
   function draw() {
     if (last.revision !== chunks.revision()) return;
@@ -62,7 +67,7 @@ export function startReasons(main, chunks, changed) {
     /** @type {{ chunk?: Element | null, text?: string }} A run of blocks with one reason has it said once. */
     let before = {};
     for (const [chunk, reasons] of byChunk) {
-      const strip = stripOf(reasons);
+      const strip = stripOf(reasons, last.message);
       if (before.text !== strip.textContent || before.chunk !== chunk?.previousElementSibling) chunk?.prepend(strip);
       before = { chunk, text: strip.textContent };
     }

@@ -106,6 +106,9 @@ export function startFileTree() {
   });
   watch(['counts'], showCounts);
   nav.addEventListener('filled', showCounts);
+  // The outline comes later, and takes some of the tree's height.
+  const rows = find('.rows', nav);
+  new ResizeObserver(() => nav.matches(':hover, :focus-within') || scrollToCurrent(rows)).observe(rows);
   onAction(nav, {
     'previous-file': () => stepFile(-1),
     'next-file': () => stepFile(1),
