@@ -38,10 +38,13 @@ func (w *workspace) publish(reader review.Reader, file string) error {
 		w.tellOnce(err.Error())
 		return err
 	}
+	messages := w.published[file].messages
 	if err := w.send(file, snap, closed); err != nil {
 		return err
 	}
-	w.noteThreads(snap)
+	if w.noteDamage(snap); w.published[file].messages != messages {
+		w.noteMentions(snap)
+	}
 	return w.reportStale(snap)
 }
 

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf16"
@@ -8,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
 )
 
@@ -62,7 +64,7 @@ func showsCR(editor string) bool {
 }
 
 func newMapper(text string, hidden int, lineEnd string) *mapper {
-	lines := append(make([]int, 0, strings.Count(text, lineEnd)+1), hidden)
+	lines := append(make([]int, 0, strings.Count(text[hidden:], lineEnd)+1), hidden)
 	for offset := hidden; ; {
 		n := strings.Index(text[offset:], lineEnd)
 		if n < 0 {
@@ -71,6 +73,24 @@ func newMapper(text string, hidden int, lineEnd string) *mapper {
 		offset += n + 1
 		lines = append(lines, offset)
 	}
+}
+
+// next returns a mapper for another text. It takes the lines outside the difference from m, which may be nil.
+func (m *mapper) next(text string, hidden int, lineEnd string) *mapper {
+	if m == nil || m.lineEnd != lineEnd || m.lines[0] != hidden {
+		return newMapper(text, hidden, lineEnd)
+	}
+	head, tail := diff.Ends(m.text, text)
+	if head == len(text) && head == len(m.text) {
+		return m
+	}
+	first := m.line(head)
+	rest, between := m.lines[m.line(len(m.text)-tail)+1:], newMapper(text[:max(len(text)-tail, m.lines[first])], m.lines[first], lineEnd)
+	lines := slices.Concat(m.lines[:first], between.lines, rest)
+	for i := len(lines) - len(rest); i < len(lines); i++ {
+		lines[i] += len(text) - len(m.text)
+	}
+	return &mapper{text, lineEnd, lines}
 }
 
 // line returns the line that holds offset.

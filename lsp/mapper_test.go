@@ -85,3 +85,17 @@ func TestOneRangeIsFoundAsAMapperFindsIt(t *testing.T) {
 		equal(t, rangeIn(text.String(), "\n", r), whole.fromProtocol(r))
 	}
 }
+
+func TestTheNextMapperEqualsANewOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, mark := range []string{"", bom} {
+		m := newMapper(mark, len(mark), "\n")
+		for range 2000 {
+			text := m.text[len(mark):]
+			at := random.IntN(len(text) + 1)
+			text = mark + text[:at] + []string{"", "a", "\n", "\n\n", "b\r\nc"}[random.IntN(5)] + text[min(at+random.IntN(4), len(text)):]
+			m = m.next(text, len(mark), "\n")
+			equal(t, m.lines, newMapper(text, len(mark), "\n").lines)
+		}
+	}
+}

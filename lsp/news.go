@@ -36,13 +36,17 @@ func (w *workspace) tellOnce(warning string) {
 	}
 }
 
-// noteThreads looks for damage to the queue, and for new mentions of the person by someone else.
-func (w *workspace) noteThreads(snap *snapshot) {
+// noteDamage tells of bad lines in the queue.
+func (w *workspace) noteDamage(snap *snapshot) {
 	if n := len(snap.Warnings); n == 1 {
 		w.tellOnce(snap.Warnings[0])
 	} else if n > 1 {
 		w.tellOnce(fmt.Sprintf("%s (and %d more: run sidenote list)", snap.Warnings[0], n-1))
 	}
+}
+
+// noteMentions looks for new mentions of the person by someone else.
+func (w *workspace) noteMentions(snap *snapshot) {
 	for _, t := range snap.shown() {
 		note := func(n int, by queue.Author, text string) {
 			if w.mentionsUser(by, text) && w.news.first(fmt.Sprint(t.ID, " ", n)) {

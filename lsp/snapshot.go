@@ -65,7 +65,16 @@ func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, bom) {
 		hidden = 0
 	}
-	return &snapshot{v, w.server.mapperFor(source, hidden), buffers}, nil
+	if len(buffers) == 0 {
+		return &snapshot{v, w.server.mapperFor(source, hidden), nil}, nil
+	}
+	m := buffers[0].mapper.next(source, hidden, w.server.lineEndOf(source))
+	w.server.mu.Lock()
+	defer w.server.mu.Unlock()
+	if b := w.server.buffers[buffers[0].uri]; b != nil {
+		b.mapper = m
+	}
+	return &snapshot{v, m, buffers}, nil
 }
 
 // query answers the start of a read-only request: it releases the request, and returns the document as it was when
@@ -91,7 +100,7 @@ func (s *server) query(ctx context.Context, u documentURI) (*snapshot, error) {
 
 // shown returns the threads that the editor displays: open, and not applied in the buffer.
 func (s *snapshot) shown() []*view.Thread {
-	var threads []*view.Thread
+	threads := make([]*view.Thread, 0, len(s.Threads))
 	for i := range s.Threads {
 		if t := &s.Threads[i]; !t.Resolved && !t.Applied {
 			threads = append(threads, t)

@@ -9,7 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
-// A buffer is a file that the editor has open. Its last three fields are guarded by server.mu.
+// A buffer is a file that the editor has open. Its last four fields are guarded by server.mu.
 type buffer struct {
 	uri       documentURI
 	workspace *workspace
@@ -17,6 +17,7 @@ type buffer struct {
 
 	text    string
 	version int32
+	mapper  *mapper       // of the last snapshot
 	changed chan struct{} // closed, and replaced, by each edit
 }
 

@@ -1,10 +1,17 @@
 // Package jstext measures text as JavaScript does, in UTF-16 code units, and reads it as JSX does.
 package jstext
 
-import "unicode/utf16"
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+)
 
 // Length counts the units of text.
 func Length(text string) (units int) {
+	// Most text is ASCII, which is counted eight bytes at a time.
+	for len(text) >= 8 && (text[0]|text[1]|text[2]|text[3]|text[4]|text[5]|text[6]|text[7]) < utf8.RuneSelf {
+		text, units = text[8:], units+8
+	}
 	for _, r := range text {
 		units += utf16.RuneLen(r)
 	}

@@ -24,11 +24,7 @@ func (s *source) parse(syntax document.Syntax, text string, both bool) (*documen
 			return doc, nil
 		}
 	}
-	parse := syntax.Parse
-	if len(s.parsed) > 0 {
-		parse = s.parsed[0].Reparse
-	}
-	doc, err := parse(text)
+	doc, err := parseLike(s.parsed, syntax, text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.file, err)
 	}
@@ -54,8 +50,29 @@ func (f *Files) Snapshot(file, revision string) *document.Document {
 	if !ok {
 		return nil
 	}
-	doc, _ := f.Syntax(file).Parse(text) // What does not parse is no snapshot.
+	doc, _ := f.parseBeside(file, text) // What does not parse is no snapshot.
 	return doc
+}
+
+// parseBeside parses another text of a file. It starts from the newest, which is mostly much the same.
+func (f *Files) parseBeside(file, text string) (*document.Document, error) {
+	f.mu.Lock()
+	s := f.sources[file]
+	f.mu.Unlock()
+	var parsed []*document.Document
+	if s != nil {
+		s.mu.Lock()
+		parsed = s.parsed
+		s.mu.Unlock()
+	}
+	return parseLike(parsed, f.Syntax(file), text)
+}
+
+func parseLike(parsed []*document.Document, syntax document.Syntax, text string) (*document.Document, error) {
+	if len(parsed) > 0 && parsed[0].Syntax() == syntax {
+		return parsed[0].Reparse(text)
+	}
+	return syntax.Parse(text)
 }
 
 // Revision returns a revision of a file that was read lately, or has a snapshot.
@@ -74,7 +91,7 @@ func (f *Files) Revision(file, revision string) (*document.Document, bool) {
 	}
 	for _, text := range slices.Backward(history) {
 		if document.Revision(text) == revision {
-			doc, err := f.Syntax(file).Parse(text)
+			doc, err := f.parseBeside(file, text)
 			return doc, err == nil
 		}
 	}
