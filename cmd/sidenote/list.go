@@ -101,7 +101,7 @@ func printThread(out io.Writer, path string, t handoff.ThreadJSON) {
 	}
 	fmt.Fprint(out, " ", strings.TrimSpace(first))
 	tags := []string{handoff.ShortID(t.ID), t.Author.Name}
-	if at := t.Anchor.SpanJSON; at != nil && at.Cell > 0 && t.Scope == "" {
+	if at := t.Anchor.SpanJSON; at != nil && at.Cell > 0 {
 		tags = append(tags, fmt.Sprintf("cell %d", at.Cell))
 	}
 	if t.SetAside {

@@ -220,8 +220,15 @@ func anchorJSON(v *view.View, t view.Thread) AnchorJSON {
 
 func spanJSON(v *view.View, r document.Range) SpanJSON {
 	from, to, bytes := v.Doc.Position(r.Start), v.Doc.Position(r.End), v.OnDisk(r)
-	cell, _ := v.Doc.CellAt(r.Start)
-	return SpanJSON{bytes.Start, bytes.End, from.Line, from.Column, to.Line, to.Column, CellJSON{cell.Number, cell.Line(r.Start)}}
+	return SpanJSON{bytes.Start, bytes.End, from.Line, from.Column, to.Line, to.Column, cellJSON(v.Doc, r.Start)}
+}
+
+func cellJSON(doc *document.Document, offset int) CellJSON {
+	cell, _ := doc.CellAt(offset)
+	if _, isShown := doc.BlockAt(document.Range{Start: offset, End: offset}); !isShown && cell.Line(offset) == 0 {
+		return CellJSON{} // It is in the JSON between cells.
+	}
+	return CellJSON{cell.Number, cell.Line(offset)}
 }
 
 // Timestamp writes a time as the queue does.
