@@ -112,7 +112,7 @@ func (s stretch) room(source string) document.Range {
 // byFrame improves on what following units has found.
 func (s *session) byFrame(a *Anchor, o outcome) outcome {
 	f, now := s.follower(a.Revision), s.now()
-	isPlain := o.found && !o.partial && !o.edited && sameWords(s.d.Text(o.at), a.Quote)
+	isPlain := o.found && !o.partial && !o.edited && (now.source[o.at.Start:o.at.End] == a.Quote || sameWords(s.d.Text(o.at), a.Quote))
 	// A twin may have been taken for another whose punctuation has changed.
 	if a.Start == a.End || len(now.units) == 0 || isPlain && (f == nil || !f.onlyReformatted()) {
 		return o
@@ -146,7 +146,6 @@ func (s *session) byFrame(a *Anchor, o outcome) outcome {
 
 // sameLetters places a range by counting, if the file has all the letters that it had and no others.
 func (s *session) sameLetters(a *Anchor, was former) (old, is stretch, ok bool) {
-	old = lettersOf(was.source, was.r.Start-lostReach, was.r.End+lostReach).stretchOf(was.r)
 	name, count, _ := strings.Cut(a.Letters, ":")
 	first, err := strconv.Atoi(count)
 	if f := s.follower(a.Revision); f != nil {
@@ -156,8 +155,12 @@ func (s *session) sameLetters(a *Anchor, was former) (old, is stretch, ok bool) 
 	} else {
 		ok = err == nil && first >= 0 && name == s.lettersName()
 	}
-	if !ok || first > len(s.letters().text)-len(old.own()) {
-		return old, stretch{}, false
+	if !ok {
+		return old, is, false
+	}
+	old = lettersOf(was.source, was.r.Start-lostReach, was.r.End+lostReach).stretchOf(was.r)
+	if first > len(s.letters().text)-len(old.own()) {
+		return old, is, false
 	}
 	is = stretch{s.letters(), first, first + len(old.own())}
 	return old, is, bytes.Equal(old.own(), is.own())

@@ -48,7 +48,8 @@ test('MkDocs', async (t) => {
   const file = 'docs/guide/install.md';
   const text = `# Install\n\n${BODY}\n!!! note "Take care"\n\n    Keep a copy first.\n\n=== "Shell"\n\n    Run the script.\n`;
   const ws = createWorkspace(t, {
-    'mkdocs.yml': 'site_name: Install\nmarkdown_extensions: [admonition, pymdownx.tabbed, toc: {permalink: true}]\n',
+    'mkdocs.yml':
+      'site_name: Install\ntheme: {name: mkdocs, highlightjs: false}\nmarkdown_extensions: [admonition, pymdownx.tabbed, toc: {permalink: true}]\n',
     'docs/index.md': '# Home\n',
     [file]: text,
     'docs/old/install.md': text,

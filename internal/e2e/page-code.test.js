@@ -58,6 +58,7 @@ test('code is found in the tree, picked by line, number or character, edited, se
   await r.ws.sidenote('done');
   await press(r.page, 'Since my last review');
   await r.main.locator('.line ins', { hasText: 'add' }).waitFor();
+  await r.page.goto(r.server.url);
 
   // Far down a long file, lines have their own numbers and colours.
   await open('long.js');
