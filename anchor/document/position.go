@@ -97,3 +97,6 @@ func (d *Document) Check(r Range) error {
 	}
 	return nil
 }
+
+// LineAt returns the line of an offset. Unlike Position, it costs the same however long that line is.
+func (d *Document) LineAt(offset int) int { return d.lineNumber(offset) }

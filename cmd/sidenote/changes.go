@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,7 @@ render, so a paragraph that was only wrapped again is left out.`,
 	base := cmd.Flags().String("base", "", baseUsage)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		defer debug.SetGCPercent(debug.SetGCPercent(300)) // Nearly all that it makes is let go at once: the parses of one file.
 		ws, _, c, err := a.change(*base, paths)
 		if err != nil {
 			return err

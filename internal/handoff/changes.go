@@ -67,9 +67,9 @@ func blocksJSON(w *review.Workspace, f *change.File) []BlockJSON {
 	blocks := redline.Blocks(before, after, redline.LineOptions{IgnoreLineEnds: f.Converted})
 	out := make([]BlockJSON, len(blocks))
 	for i, b := range blocks {
-		out[i] = BlockJSON{Kind: b.Kind, Line: after.Position(b.New.Start).Line, Before: b.Before, After: b.After, Note: b.Note}
+		out[i] = BlockJSON{Kind: b.Kind, Line: after.LineAt(b.New.Start), Before: b.Before, After: b.After, Note: b.Note}
 		if b.Kind != redline.Added {
-			out[i].OldLine = before.Position(b.Old.Start).Line
+			out[i].OldLine = before.LineAt(b.Old.Start)
 		}
 	}
 	return out

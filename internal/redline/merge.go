@@ -97,13 +97,11 @@ func (m *merger) rangeOf(p *part) document.Range {
 		return p.Range
 	}
 	r := p.holder.Range
-	if i := slices.Index(p.holder.kids, p); i >= 0 {
-		if i > 0 {
-			r.Start = p.holder.kids[i-1].Range.End
-		}
-		if i+1 < len(p.holder.kids) {
-			r.End = max(r.Start, p.holder.kids[i+1].Range.Start)
-		}
+	if p.index > 0 {
+		r.Start = p.holder.kids[p.index-1].Range.End
+	}
+	if p.index+1 < len(p.holder.kids) {
+		r.End = max(r.Start, p.holder.kids[p.index+1].Range.Start)
 	}
 	r.End = r.Start + len(strings.TrimRight(m.docs[p.side].Source()[r.Start:max(r.Start, r.End)], blanks))
 	return r
@@ -168,7 +166,7 @@ func (m *merger) pad(n *node, p *part) {
 	}
 }
 
-func (m *merger) line(p *part) int { return m.docs[p.side].Position(p.Range.Start).Line }
+func (m *merger) line(p *part) int { return m.docs[p.side].LineAt(p.Range.Start) }
 
 // gone shows a block that is no longer at its place. follows says that the one before it has moved too.
 func (m *merger) gone(p *part, follows bool) *node {

@@ -33,6 +33,7 @@ type part struct {
 	// holder is the element around a text or a run.
 	holder   *part
 	isRun    bool
+	index    int  // of a run, among its holder's kids
 	verbatim bool // of a run: its white space counts
 
 	load    func() // gives a top-level block its kids, or is nil once it has
@@ -65,7 +66,8 @@ func (r reader) roots(render Render) (roots []*part) {
 			top.kids = append(top.kids, p)
 			e, ok = r.doc.Element(next)
 		}
-		return top.grouped(false)
+		top.kids = top.grouped(false)
+		return top.kids
 	}
 	for _, chunk := range r.doc.Chunks() {
 		e, _ := r.doc.Element(chunk.First)
@@ -162,7 +164,7 @@ func (p *part) grouped(verbatim bool) (kids []*part) {
 	run := &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
 	flush := func(always bool) {
 		if run.summarise() || always {
-			kids = append(kids, run)
+			run.index, kids = len(kids), append(kids, run)
 		}
 		run = &part{side: p.side, holder: p, isRun: true, verbatim: verbatim}
 	}
