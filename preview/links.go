@@ -71,6 +71,9 @@ func (s *Server) whyDead(c call, doc *document.Document, address string) string 
 	}
 	file, err := s.linked(name)
 	if _, missing := s.files.root.Stat(name); err == nil && file == "" && missing != nil {
+		if doc.Syntax().Dialect != document.GitHub && path.Ext(name) == "" {
+			return "" // It may be a route, such as "../install/", which is relative to the page's own.
+		}
 		return "there is no file " + name
 	}
 	if fragment == "" || !slices.Contains([]document.Format{document.Markdown, document.Notebook}, document.FormatOf(file)) { // A script may make an HTML file's ids.

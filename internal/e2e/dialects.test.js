@@ -89,6 +89,7 @@ test('an MDX page runs nothing, and a comment reveals its tab', async (t) => {
   const shows = (text, expected) =>
     eventually(async () => assert.equal(await r.main.getByText(text).isVisible(), expected, text));
   await shows('{regions.length}', true);
+  await eventually(async () => assert.deepEqual(await r.main.locator('a[data-dead]').allInnerTexts(), ['job table']));
   await shows('@astrojs/starlight/components', false);
   await shows('Homebrew has', true);
   await shows('Variables show', false);

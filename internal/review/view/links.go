@@ -27,6 +27,7 @@ type Link struct {
 func Spellings(name string) []string {
 	return []string{
 		name, strings.TrimSuffix(name, ".html") + ".md", path.Join(name, "README.md"), path.Join(name, "index.md"), path.Join(name, "index.html"),
+		strings.TrimSuffix(name, ".html") + ".mdx", path.Join(name, "index.mdx"),
 	}
 }
 
