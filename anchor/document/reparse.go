@@ -50,7 +50,7 @@ func (m *markdownReader) topBlocks(first ast.Node) {
 		}
 	}
 	if !m.budget.unpaired {
-		m.seams = append(seams, seam{int32(len(m.source)), int32(len(m.nodes))})
+		m.seams = slices.Concat(seams, []seam{{int32(len(m.source)), int32(len(m.nodes))}})
 	}
 }
 

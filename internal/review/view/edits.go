@@ -158,6 +158,10 @@ func (v *View) Hindrance(t Thread) error {
 		return checkLiteral(v.Doc, t)
 	case t.Page != nil:
 		return errors.New("the text is made by a script, so it cannot be edited here")
+	case t.isOnSource(v.Doc):
+		if v.Doc.Excerpt(t.Place.Range) != t.Before {
+			return errors.New("the text has changed since the suggestion was made")
+		}
 	case t.Markup == nil && strings.Join(strings.Fields(t.Before), "") != strings.Join(strings.Fields(v.Doc.Text(t.Place.Range)), ""):
 		return errors.New("the text does not read as it did when the suggestion was made")
 	case t.Markup == nil && t.After != "" && v.isRespaced(t):
@@ -181,6 +185,12 @@ func (v *View) isRespaced(t Thread) bool {
 	now := v.Doc.Text(document.Range{Start: max(r.Start-8*len(then), 0), End: r.Start})
 	return v.Doc.Text(r) != t.Before ||
 		strings.Contains(t.After, "\n") && strings.Contains(then, "\n") && indentation(then) != indentation(now)
+}
+
+// isOnSource reports whether a suggestion was made while its Markdown file counted as plain text, as an .mdx file did in
+// format 1. Its wording is source.
+func (t Thread) isOnSource(doc *document.Document) bool {
+	return t.Anchor.BlockType == "line" && t.Markup == nil && doc.Format() == document.Markdown
 }
 
 // rangeOf returns the source that a placed thread's edit is for.
@@ -210,6 +220,8 @@ func editsIn(doc *document.Document, t Thread, r document.Range) (edits []docume
 		return doc.Replace(r, reworded(doc.Excerpt(r), t.After))
 	case t.Type == queue.Remove || t.After == "":
 		return doc.Remove(r)
+	case t.isOnSource(doc):
+		return doc.Replace(r, t.After)
 	}
 	if edits, err = doc.Reword(r, t.After); err == nil && len(edits) == 0 {
 		err = errors.New("the page would read the same; it takes a blank line to start a new paragraph")

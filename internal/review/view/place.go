@@ -137,7 +137,7 @@ func (v *View) fill(t *Thread, s *slot) {
 		t.Place.State = anchor.Detached
 	case s.scope == queue.ScopeFile:
 		t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
-	case t.Old.IsOld(): // No edit may reach what stands there now.
+	case t.IsOld(): // No edit may reach what stands there now.
 		t.Place = anchor.Result{State: anchor.Detached, Near: s.offset}
 	}
 	if application, ok := v.Applied[t.ID]; ok {

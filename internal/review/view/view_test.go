@@ -92,3 +92,17 @@ func TestExtent(t *testing.T) {
 		}
 	}
 }
+
+func TestASuggestionMadeOnPlainTextIsStillSource(t *testing.T) {
+	const source = "<Note>\n  It takes _thirty_ days.\n</Note>\n"
+	plain, mdx := fixture.Must(document.Parse(document.Plain, source)), fixture.Must(document.SyntaxOf("a.mdx").Parse(source))
+	for before, after := range map[string]string{"takes _thirty_": "takes _forty_", "days": "**{unit}**"} {
+		described := fixture.Must(json.Marshal(fixture.Must(anchor.Describe(plain, rangeOf(source, before)))))
+		v := view.New(view.View{File: "a.mdx", Doc: mdx, Resolver: anchor.NewResolver(nil)},
+			[]*queue.Thread{{ID: "a", Type: queue.Text, Before: before, After: after, RawAnchor: described}})
+		edits, err := v.Edits(v.Threads[0])
+		if got, want := document.Apply(source, edits), strings.Replace(source, before, after, 1); err != nil || got != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+}
