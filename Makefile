@@ -76,7 +76,8 @@ lint-editors: node_modules
 PURE := ./anchor/... ./internal/diff ./internal/redline ./internal/handoff/crop ./internal/highlight
 
 test-go:
-	go test -trimpath=false $(PURE)
+	go test $(PURE)
+	CGO_ENABLED=1 go test -race -trimpath=false ./anchor -run EarlierCalls
 	CGO_ENABLED=1 go test -race -trimpath=false $(filter-out $(shell go list $(PURE)),$(shell go list ./...))
 
 test-web:
