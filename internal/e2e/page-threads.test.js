@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, USER } from './support/index.js';
-import { PLAN, press, shareBrowser, sourceOf } from './support/review-page.js';
+import { onScreen, PLAN, press, shareBrowser, sourceOf } from './support/review-page.js';
 
 const review = shareBrowser();
 
@@ -220,4 +220,17 @@ test('Reject and Accept stay side by side, however much the card says', async (t
   await r.card('Seen by the agent').waitFor();
   const top = async (name) => (await r.cards.getByRole('button', { name }).boundingBox()).y;
   assert.equal(await top('Reject'), await top('Accept'));
+});
+
+test('in a crowded margin each card is there when its text is', async (t) => {
+  const lines = Array.from({ length: 260 }, (_, n) => `Paragraph ${n}. ${'More words. '.repeat(20)}`);
+  const comments = lines.map((_, n) => ({ line: 2 * n + 1, comment: `Remark ${n}.` }));
+  const r = await review(t, { 'long.md': lines.join('\n\n') }, { comments });
+  await onScreen(r.card('Remark 1.'));
+  await eventually(async () => assert.ok((await r.cards.count()) < 100));
+  await r.ends(r.main.getByText('Paragraph 200.'), 'Paragraph');
+  await r.page.mouse.wheel(0, 300);
+  await onScreen(r.card('Remark 200.'));
+  await r.page.goto(`${r.server.url}&thread=${r.ids[40]}`);
+  await onScreen(r.card('Remark 40.'));
 });
