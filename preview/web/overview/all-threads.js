@@ -34,6 +34,7 @@ export function startAllThreads(region) {
       if (radio.checked) shown = passing;
     }
     region.hidden = !all.length;
+    document.documentElement.classList.toggle('with-threads', !region.hidden);
     const edits = shown.filter(isAcceptable).length;
     const summary = [counted(shown.length, 'thread'), edits && `${edits} with an edit`].filter(Boolean).join(', ');
     find('.summary', region).textContent = shown.length ? summary : 'Nothing matches.';
