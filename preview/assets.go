@@ -38,6 +38,7 @@ func isMedia(kind string) bool {
 type assets struct {
 	workspace *review.Workspace
 	files     *FileSet
+	shown     sync.Map // the pictures that documents name, which are served even if git ignores them
 
 	mu     sync.Mutex
 	served map[string]*asset
@@ -131,14 +132,18 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Security-Policy", filePolicy)
 	s.assets.serve(w, r, r.PathValue("path"), func(file string) string {
-		if kind := assetType(file); isMedia(kind) {
+		_, isShown := s.assets.shown.Load(path.Clean(r.PathValue("path")))
+		if kind := assetType(file); isMedia(kind) && (isShown || !s.files.isIgnoredAsset(file)) {
 			return kind
 		}
 		return ""
 	})
 }
 
-// fileURL returns the address of a file's bytes, relative to the page.
-func (s *Server) fileURL(file string) string { return "files/" + s.keys.files + "/" + escapePath(file) }
+// fileURL returns the address of a file's bytes, relative to the page, for a document that names it.
+func (s *Server) fileURL(file string) string {
+	s.assets.shown.Store(file, true)
+	return "files/" + s.keys.files + "/" + escapePath(file)
+}
 
 func escapePath(file string) string { return (&url.URL{Path: "/" + file}).EscapedPath()[1:] }

@@ -107,6 +107,14 @@ func (f *FileSet) isPrivate(file string) bool {
 	return private && !f.isAskedAbout(file)
 }
 
+// isIgnoredAsset reports whether git ignores a file that does not lie with one that was named, as a built page's
+// style sheets do.
+func (f *FileSet) isIgnoredAsset(file string) bool {
+	rest, top := f.below(file, false)
+	git := f.workspace.Git.Now()
+	return rest != "" && git.IsIgnored(file) && (top == "." || !git.IsIgnored(top))
+}
+
 // Expect asks git about many files at once, so that [FileSet.Document] need not ask about each.
 func (f *FileSet) Expect(files []string) {
 	f.workspace.Git.Now().Ignored(slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !tree.IsDocument(file) })...)

@@ -18,11 +18,7 @@ func TestWhoReadsWhichFile(t *testing.T) {
 		files[name] = "the text of " + name
 	}
 	f := start(t, Options{Listen: "127.0.0.1", Paths: []string{"docs", "named.go", "named.env", ".aws/README.md", "build/site"}}, files)
-	for _, args := range []string{"init -q", "add docs"} {
-		if out, err := exec.Command("git", append([]string{"-C", f.workspace.Root()}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
-			t.Fatal(err, string(out))
-		}
-	}
+	f.git("init -q", "add docs")
 	guest := f.guest("Zoë", "phone")
 	for readers, names := range map[string]string{
 		"owner guest": "docs/a.md named.go named.env .aws/README.md build/site/a.md",
@@ -45,6 +41,33 @@ func TestWhoReadsWhichFile(t *testing.T) {
 	for _, route := range []string{"others", "linkable", "unsent"} {
 		if got := f.post(route, "", guest...).body; strings.Contains(got, "conf.py") || strings.Contains(got, "other.md") {
 			t.Errorf("%s tells a guest %s", route, got)
+		}
+	}
+}
+
+func (f fixture) git(commands ...string) {
+	for _, args := range commands {
+		if out, err := exec.Command("git", append([]string{"-C", f.workspace.Root()}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
+			f.t.Fatal(err, string(out))
+		}
+	}
+}
+
+func TestAnIgnoredAssetIsServedOnlyIfNamed(t *testing.T) {
+	f := start(t, Options{Paths: []string{"a.md", "a.html", "out/b.html"}}, map[string]string{
+		".gitignore": "dist/\nout/\n*.local.*\n", "a.md": "![](plot.local.png)", "a.html": `<script src="dist/app.js"></script>`, "out/b.html": "",
+		"plot.local.png": "", "scan.local.png": "", "keys.local.js": "", "dist/app.js": "", "dist/part.js": "", "out/b.css": "",
+	})
+	f.git("init -q")
+	get(f.page+"api/opening?file=a.md", "Sidenote-Token", f.keys.owner)
+	await(t, f.connect(f.keys.owner, "a.html"), "threads")
+	pictures, framed := f.page+"files/"+f.keys.files+"/", f.frame+f.keyOf("a.html", false)+"/"
+	for url, want := range map[string]int{
+		pictures + "plot.local.png": 200, pictures + "scan.local.png": 404,
+		framed + "dist/app.js": 200, framed + "dist/part.js": 200, framed + "out/b.css": 200, framed + "keys.local.js": 404,
+	} {
+		if got := get(url); got.status != want {
+			t.Errorf("%s: %d, want %d", url, got.status, want)
 		}
 	}
 }

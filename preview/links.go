@@ -18,7 +18,7 @@ func (s *Server) link(c call, r struct{ Path string }) (any, error) {
 		return nil, err
 	case file == "":
 		return nil, fmt.Errorf("there is no document at %s", name)
-	case isMedia(assetType(file)):
+	case isMedia(assetType(file)) && (!c.by.guest || !s.files.isIgnoredAsset(file)):
 		return map[string]string{"url": s.fileURL(file)}, nil
 	default:
 		file, err = s.files.DocumentFor(c.by, file)

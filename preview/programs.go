@@ -90,6 +90,9 @@ func (s *Server) mayRead(p program, data string) bool {
 func (s *Server) typeFor(p program, file string) string {
 	kind := dataTypes[strings.ToLower(path.Ext(file))]
 	if kind == "" {
+		if s.files.isIgnoredAsset(file) && !s.names(p.file, file) {
+			return ""
+		}
 		return assetType(file)
 	}
 	if s.mayRead(p, file) {
@@ -105,6 +108,17 @@ func (s *Server) typeFor(p program, file string) string {
 		s.workspace.Events.Publish(event.Change{Files: []string{p.file}})
 	}
 	return ""
+}
+
+// names reports whether an HTML file names an ignored file, or an ignored folder that it lies in, such as "dist/".
+func (s *Server) names(page, file string) bool {
+	source, _ := s.workspace.Text.Disk(page) // What cannot be read names nothing.
+	for name, suffix := file, ""; name != "." && s.workspace.Git.Now().IsIgnored(name); name, suffix = path.Dir(name), "/" {
+		if base := path.Base(name); strings.Contains(source, base+suffix) || strings.Contains(source, escapePath(base)+suffix) {
+			return true
+		}
+	}
+	return false
 }
 
 // stillWanted returns the data that a program was refused, and may not read now either.
