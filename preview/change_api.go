@@ -48,7 +48,10 @@ func (s *changeSurface) describeRequests(requests []since.Request) []requestJSON
 }
 
 func (s *changeSurface) explain(round *since.Round, v *view.View, page *comparison) reasonsPush {
-	push := reasonsPush{"reasons", page.id, round.Message(), []reasonJSON{}}
+	push := reasonsPush{"reasons", page.id, "", []reasonJSON{}}
+	if !s.by.guest {
+		push.Message = round.Message()
+	}
 	for i, reason := range round.Explain(v, page.docs[redline.Old], page.page.Blocks) {
 		push.Reasons = append(push.Reasons, reasonJSON{page.page.Blocks[i].Element, reason.Cause, s.describeRequests(reason.Requests)})
 	}

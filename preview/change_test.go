@@ -103,7 +103,7 @@ func TestAGuestSeesOnlyTheChangeThatWasOpened(t *testing.T) {
 	}
 	for _, query := range []string{
 		"file=same.go&diff=base:", "file=same.md&diff=base:", "file=.ci/run&diff=base:", "file=env.txt&diff=base:", "file=.env&diff=base:",
-		"file=a.go&diff=base:HEAD~1", "diff=base:HEAD~1", "file=same.go&diff=seen:0",
+		"file=a.go&diff=base:HEAD~1", "diff=base:HEAD~1", "file=same.go&diff=seen:0", "file=.ci/run&diff=seen:0",
 	} {
 		if got := f.opening(query, guest...); got.status == http.StatusOK {
 			t.Errorf("%s: %v", query, got)
@@ -112,7 +112,10 @@ func TestAGuestSeesOnlyTheChangeThatWasOpened(t *testing.T) {
 	if got := f.opening("file=.ci/run&diff=base:"); !strings.Contains(got.body, "secret") {
 		t.Errorf("the owner cannot read a hidden file of the change: %v", got)
 	}
-	for _, query := range []string{"file=.git/config&diff=base:", "file=../x&diff=base:", "file=a.go&diff=base:&path=../..", "file=a.go&diff=base:--output=x"} {
+	if got := f.opening("file=.ci/run&diff=seen:0"); !strings.Contains(got.body, "no longer kept") {
+		t.Errorf("a refused approval does not lead to a hidden file of the change: %v", got)
+	}
+	for _, query := range []string{"file=.git/config&diff=base:", "file=../x&diff=base:", "file=../x&diff=seen:0", "file=a.go&diff=base:&path=../..", "file=a.go&diff=base:--output=x"} {
 		if got := f.opening(query); got.status == http.StatusOK {
 			t.Errorf("%s: %v", query, got)
 		}

@@ -53,9 +53,8 @@ type followed struct {
 	mu      sync.Mutex
 	last    *change.Change
 	problem error
-	due     time.Time       // when last is to be read again
-	ever    map[string]bool // the files that it has had: a page stays open on one that is put back
-	recent  []*comparison   // newest first
+	due     time.Time     // when last is to be read again
+	recent  []*comparison // newest first
 }
 
 // followedChanges are those that pages have asked for lately, newest first.
@@ -65,6 +64,8 @@ type followedChanges struct {
 	all  map[string]*followed
 	// base is the commit of the last that has one. What a document may load is judged by it.
 	base *string
+	// ever has the files that any has had, so that the owner's page stays open on a hidden one that is put back.
+	ever sync.Map
 }
 
 // maxChanges bounds the changes in memory, each with both texts of its files.
@@ -91,8 +92,11 @@ func (s *Server) followChange(a changeAddress, file string) (*followed, error) {
 	return c.all[key], nil
 }
 
+// lostText names the base of a file whose earlier text is no longer kept.
+const lostText = "an earlier text"
+
 func (s *Server) newFollowed(a changeAddress, file string) (f *followed, err error) {
-	f = &followed{ever: map[string]bool{}}
+	f = &followed{}
 	switch kind, name, _ := strings.Cut(a.diff, ":"); {
 	case slices.ContainsFunc(a.paths, func(path string) bool { return !fs.ValidPath(path) }):
 		err = errors.New("a path of the change is outside the workspace")
@@ -106,6 +110,8 @@ func (s *Server) newFollowed(a changeAddress, file string) (f *followed, err err
 		f.spec.Since = &change.Earlier{Name: "what you saw", Texts: map[string]string{}}
 		if doc, kept := s.workspace.Text.Revision(file, name); kept {
 			f.spec.Since.Texts[file] = doc.Source()
+		} else {
+			f.spec.Since.Name = lostText
 		}
 	default:
 		err = fmt.Errorf("%q names no change", a.diff)
@@ -139,7 +145,7 @@ func (s *Server) readChange(f *followed, patient bool) (*change.Change, error) {
 func (s *Server) adopt(f *followed, next *change.Change) {
 	f.last = next
 	for _, file := range next.Files {
-		f.ever[file.Name] = true
+		s.changes.ever.LoadOrStore(file.Name, true)
 	}
 	if f.spec.Since == nil {
 		s.changes.mu.Lock()
@@ -221,12 +227,12 @@ func (s *Server) fileFor(by visitor, a changeAddress, name string) (string, erro
 		if differs && file.Name == name && !s.mayReadChanged(by, f, file) {
 			return "", fmt.Errorf("%s is not part of this review", name)
 		}
-		f.mu.Lock()
-		had := f.ever[name]
-		f.mu.Unlock()
-		if differs && file.Name == name || had && !by.guest {
+		if differs && file.Name == name {
 			return name, nil
 		}
+	}
+	if _, had := s.changes.ever.Load(name); had && a.diff != "" && !by.guest {
+		return name, nil
 	}
 	return s.files.DocumentFor(by, name)
 }

@@ -31,7 +31,9 @@ func (s *Server) prefaceOf(page *comparison, c *change.Change, how manner) strin
 	}
 	f := page.file
 	if f == nil {
-		if len(page.page.Blocks) == 0 && textRevision(page.id) != "" {
+		if c.Base.Name == lostText {
+			say("The text that you saw is no longer kept, so what has changed cannot be marked.")
+		} else if len(page.page.Blocks) == 0 && textRevision(page.id) != "" {
 			say("This file is the same as in " + strings.ReplaceAll(html.EscapeString(c.Base.Name), "%", "%%") + ".")
 		}
 		return wrapPreface(out.String())
