@@ -22,7 +22,7 @@ for target in "$@"; do
   mkdir -p "$stage/$name/editors"
   go vet -trimpath ./...
   go build -trimpath -ldflags "-s -w -X main.release=$version" -o "$stage/$name/" ./cmd/sidenote
-  cp -R LICENSE README.md docs plugin build/sidenote.vsix "$stage/THIRD-PARTY-LICENCES.txt" "$stage/$name"
+  cp -R LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs plugin build/sidenote.vsix "$stage/THIRD-PARTY-LICENCES.txt" "$stage/$name"
   cp -R editors/nvim "$stage/$name/editors"
   if [ "$GOOS" = windows ]; then
     (cd "$stage" && zip -qr - "$name") >"dist/$name.zip"

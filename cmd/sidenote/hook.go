@@ -35,7 +35,10 @@ It always exits 0. With no verdict, or on any error, it prints nothing, and the 
 	cmd.RunE = func(cmd *cobra.Command, given []string) error {
 		signal.Ignore(syscall.SIGPIPE) // The agent may have stopped listening.
 		var input json.RawMessage
-		if err := json.NewDecoder(cmd.InOrStdin()).Decode(&input); err != nil {
+		limited := &io.LimitedReader{R: cmd.InOrStdin(), N: hook.MaxInput}
+		if err := json.NewDecoder(limited).Decode(&input); limited.N == 0 {
+			return fmt.Errorf("the hook's input is over the limit of %d MB", hook.MaxInput>>20)
+		} else if err != nil {
 			return fmt.Errorf("the hook's input is not JSON: %w", err)
 		}
 		if !*supervised {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/spf13/cobra"
 )
 
 var update = flag.Bool("update", false, "write the commands' part of docs/cli.md")
@@ -20,7 +22,7 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 	written, _, _ := strings.Cut(string(got), heading)
 	var want strings.Builder
 	want.WriteString(written + heading)
-	for _, cmd := range newRootCommand(&app{}).Commands() {
+	for _, cmd := range commandsBelow(newRootCommand(&app{})) {
 		if cmd.Example == "" {
 			t.Errorf("%s has no example in its help", cmd.Name())
 		}
@@ -28,7 +30,8 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 		if text == "" {
 			text = cmd.Short + "."
 		}
-		fmt.Fprintf(&want, "\n### %s\n\n%s\n\n```text\nsidenote %s\n%s```\n", cmd.Name(), text, cmd.Use, cmd.LocalFlags().FlagUsages())
+		fmt.Fprintf(&want, "\n### %s\n\n%s\n\n```text\n%s %s\n%s```\n",
+			strings.TrimPrefix(cmd.CommandPath(), "sidenote "), text, cmd.Parent().CommandPath(), cmd.Use, cmd.LocalFlags().FlagUsages())
 	}
 	if *update {
 		err = os.WriteFile(path, []byte(want.String()), 0o644)
@@ -38,4 +41,11 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
+}
+
+func commandsBelow(parent *cobra.Command) (all []*cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		all = append(append(all, cmd), commandsBelow(cmd)...)
+	}
+	return all
 }

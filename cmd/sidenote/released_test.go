@@ -55,12 +55,13 @@ func check(t *testing.T, err error) {
 func commandNames() (names []string) {
 	root := newRootCommand(&app{})
 	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		names = append(names, "command "+cmd.Name())
+	for _, cmd := range commandsBelow(root) {
+		name := strings.TrimPrefix(cmd.CommandPath(), "sidenote ")
+		names = append(names, "command "+name)
 		add := func(f *pflag.Flag) {
-			names = append(names, fmt.Sprintf("command %s --%s", cmd.Name(), f.Name))
+			names = append(names, fmt.Sprintf("command %s --%s", name, f.Name))
 			if f.Shorthand != "" {
-				names = append(names, fmt.Sprintf("command %s -%s", cmd.Name(), f.Shorthand))
+				names = append(names, fmt.Sprintf("command %s -%s", name, f.Shorthand))
 			}
 		}
 		cmd.LocalFlags().VisitAll(add)

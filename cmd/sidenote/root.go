@@ -9,13 +9,15 @@ import (
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "sidenote",
-		Short: "Review documents and pages with your editor and your coding agent",
-		Long: `Comment on Markdown, HTML or a running app in the browser. Each comment becomes a
-diagnostic on its exact source range in your editor, and a task for your coding agent.
+		Short: "Review plans, documents and changes with your editor and your coding agent",
+		Long: `Comment on a plan, a document, a change or a running app in the browser. Each comment
+becomes a diagnostic on its exact source range in your editor, and a task for your coding agent.
 
 Paths are relative to the current folder. An ID may be any unique prefix, or a mark's ref.`,
 		Example: `  sidenote demo
+  sidenote init --hooks
   sidenote open README.md
+  sidenote open --diff
   sidenote list`,
 		Version:            version(),
 		SilenceErrors:      true,
@@ -33,36 +35,22 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 			root.AddCommand(cmd)
 		}
 	}
-	group("Reviewing",
-		newOpenCommand(a),
-		newChangesCommand(a),
-		newDemoCommand(a),
-		newSendCommand(a),
-		newApproveCommand(a),
-		newPlansCommand(a),
-		newShareCommand(a),
-		newPRCommand(a),
-		newCancelCommand(a),
-		newEndCommand(a),
-		newSummaryCommand(a),
+	group("Read a document, a change or an app", newOpenCommand(a), newChangesCommand(a), newPlansCommand(a), newDemoCommand(a))
+	group("Comment",
+		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newMoveCommand(a),
+		newResolveCommand(a), newReopenCommand(a), newDeleteCommand(a), newRestoreCommand(a),
 	)
-	group("Comments",
-		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newResolveCommand(a),
-		newReopenCommand(a), newDeleteCommand(a), newRestoreCommand(a),
-		newMoveCommand(a), newProposeCommand(a), newApplyCommand(a), newUndoCommand(a),
-	)
-	group("For agents",
-		newAskCommand(a), newHookCommand(a),
+	group("Make the suggested edits", newApplyCommand(a), newUndoCommand(a), newProposeCommand(a))
+	group("Answer your agent", newSendCommand(a), newApproveCommand(a), newCancelCommand(a), newEndCommand(a), newSummaryCommand(a))
+	group("Review with other people", newPRCommand(a), newShareCommand(a))
+	group("As an agent, ask for a verdict", newAskCommand(a), newHookCommand(a))
+	group("As an agent, work through a batch",
 		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)
-	group("Set-up",
-		newLSPCommand(),
-		newInitCommand(a), newDoctorCommand(a), newMCPCommand(a),
-		newVersionCommand(),
-	)
-	root.SetHelpCommandGroupID("Set-up")
-	root.SetCompletionCommandGroupID("Set-up")
+	group("Set up", newInitCommand(a), newDoctorCommand(a), newLSPCommand(), newMCPCommand(a), newVersionCommand())
+	root.SetHelpCommandGroupID("Set up")
+	root.SetCompletionCommandGroupID("Set up")
 	return root
 }
 

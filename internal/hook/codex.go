@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -65,8 +66,8 @@ func proposedIn(message string) string {
 func planOfTurn(transcript io.Reader, turn string, revising bool) (string, error) {
 	var item, tagged, current string
 	fedBack := false
-	for lines := bufio.NewReader(transcript); ; {
-		line, err := lines.ReadBytes('\n')
+	lines := bufio.NewScanner(transcript)
+	for lines.Buffer(nil, MaxInput); lines.Scan(); {
 		var entry struct {
 			Type    string
 			Payload struct {
@@ -76,7 +77,7 @@ func planOfTurn(transcript io.Reader, turn string, revising bool) (string, error
 				Content    []struct{ Text string }
 			}
 		}
-		_ = json.Unmarshal(line, &entry) // Most entries have other shapes, and the last may be half written.
+		_ = json.Unmarshal(lines.Bytes(), &entry) // Most entries have other shapes, and the last may be half written.
 		p := entry.Payload
 		if current = cmp.Or(p.Turn, current); current == turn {
 			if p.Type == "item_completed" && strings.EqualFold(p.Item.Type, "plan") {
@@ -90,13 +91,12 @@ func planOfTurn(transcript io.Reader, turn string, revising bool) (string, error
 				}
 			}
 		}
-		switch {
-		case errors.Is(err, io.EOF) && revising && !fedBack:
-			return "", nil
-		case errors.Is(err, io.EOF):
-			return cmp.Or(strings.TrimSpace(item), tagged), nil
-		case err != nil:
-			return "", err
-		}
 	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return "", fmt.Errorf("a line of its transcript is over the limit of %d MB", MaxInput>>20)
+	case err != nil || revising && !fedBack:
+		return "", err
+	}
+	return cmp.Or(strings.TrimSpace(item), tagged), nil
 }

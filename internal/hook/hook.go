@@ -33,6 +33,9 @@ type agent struct {
 	decides bool
 }
 
+// MaxInput bounds a hook's input, and a line of a transcript. It holds the largest plan, escaped.
+const MaxInput = 40 << 20
+
 var agents = map[string]agent{"claude": claude, "gemini": gemini, "codex": codex, "copilot": copilot}
 
 // Agents returns the names that [Read] takes.

@@ -1,0 +1,5 @@
+package cart
+
+func Total() int {
+	return 1
+}
