@@ -74,7 +74,7 @@ func (d *Document) checkCharset(edits []Edit) error {
 	for _, e := range edits {
 		if i := strings.IndexFunc(e.Text, isForeign); i >= 0 {
 			r, _ := utf8.DecodeRuneInString(e.Text[i:])
-			return fmt.Errorf("the file declares the encoding %s, so write %c as &#%d;", d.legacyCharset(), r, r) //nolint:staticcheck // It ends in an entity.
+			return fmt.Errorf("the file declares the encoding %s, so write %c as &#%d;", d.legacyCharset(), r, r)
 		}
 	}
 	return nil
