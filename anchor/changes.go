@@ -2,12 +2,12 @@ package anchor
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Change is one block that differs between two revisions.
@@ -238,10 +238,10 @@ func (c *comparison) indentDiffers(old int, news []int) bool {
 // essence is a block's source without its wrapping, quote markers and list marker.
 func essence(source string) string {
 	words := slices.DeleteFunc(strings.Fields(source), func(word string) bool { return strings.Trim(word, ">") == "" })
-	if len(words) > 1 && listMarker.MatchString(words[0]) {
+	if len(words) > 1 && listMarker().MatchString(words[0]) {
 		words = words[1:]
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(strings.Join(words, " "), " |", "|"), "| ", "|")
 }
 
-var listMarker = regexp.MustCompile(`^(?:[-+*]|\d+[.)])$`)
+var listMarker = lazy.Regexp(`^(?:[-+*]|\d+[.)])$`)

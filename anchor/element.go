@@ -2,7 +2,6 @@ package anchor
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Element is how comment-review names an element: its selector, anchorText and anchorSig.
@@ -185,7 +185,7 @@ func escapeCSS(name string) string {
 	return out.String()
 }
 
-var stepPattern = regexp.MustCompile(`^([^#:\s]+)(?::nth-of-type\((\d+)\))?$`)
+var stepPattern = lazy.Regexp(`^([^#:\s]+)(?::nth-of-type\((\d+)\))?$`)
 
 // find follows a selector from the root. It returns the element, or -1 and the
 // last one that it reached; and the tag that the selector ends in, if it says.
@@ -196,7 +196,7 @@ func (t *elementTree) find(selector string) (id, reached int, tag string) {
 		var options []int
 		nth := 1
 		tag = ""
-		if match := stepPattern.FindStringSubmatch(step); match != nil {
+		if match := stepPattern().FindStringSubmatch(step); match != nil {
 			if tag = strings.ToLower(match[1]); !lost {
 				options = t.children(id, tag)
 			}

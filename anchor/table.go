@@ -1,23 +1,23 @@
 package anchor
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Cells of one row often read the same, so words cannot tell which is which
 // once columns come, go or swap. Their headers can.
 
 // firstCell finds the first cell in the source of a Markdown or an HTML row.
-var firstCell = regexp.MustCompile(`(?is)^(?:[^|]*?<t[dh][^>]*>(.*?)</?t[dh]|[>\s]*\|?([^|]*)\|)`)
+var firstCell = lazy.Regexp(`(?is)^(?:[^|]*?<t[dh][^>]*>(.*?)</?t[dh]|[>\s]*\|?([^|]*)\|)`)
 
 // rowName returns the first cell of a row, or the second if the first is its number.
 func rowName(source string) string {
 	source = unnumbered(source)
-	if match := firstCell.FindStringSubmatch(source); match != nil {
+	if match := firstCell().FindStringSubmatch(source); match != nil {
 		return strings.Join(strings.Fields(match[1]+match[2]), " ")
 	}
 	return ""

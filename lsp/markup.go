@@ -1,9 +1,9 @@
 package lsp
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -16,14 +16,14 @@ type markup struct {
 
 // special matches what could start Markdown syntax. Other punctuation is left alone, since some editors show the
 // backslashes.
-var special = regexp.MustCompile("(?m)[\\\\`*_~\\[\\]<&|$]|^[ \t]*[-+=#>]")
+var special = lazy.Regexp("(?m)[\\\\`*_~\\[\\]<&|$]|^[ \t]*[-+=#>]")
 
 func (m *markup) escape(text string) string {
 	text = strings.TrimSpace(printable(text))
 	if !m.markdown {
 		return text
 	}
-	text = special.ReplaceAllStringFunc(text, func(match string) string { return `\` + strings.TrimLeft(match, " \t") })
+	text = special().ReplaceAllStringFunc(text, func(match string) string { return `\` + strings.TrimLeft(match, " \t") })
 	return strings.ReplaceAll(text, "\n", "  \n")
 }
 

@@ -4,12 +4,12 @@ import (
 	"html"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/charset"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 )
 
@@ -19,22 +19,22 @@ import (
 // Any other gets data-held, with its host, in place of its address.
 
 // imageAddress finds attributes in sanitised HTML, where a quotation mark in text is always escaped.
-var imageAddress = regexp.MustCompile(` (src|srcset)="([^"]*)"`)
+var imageAddress = lazy.Regexp(` (src|srcset)="([^"]*)"`)
 
 // candidate is one address of a srcset and its size, as a browser splits them. An address may hold commas.
-var candidate = regexp.MustCompile(`[\s,]*([^\s,](?:\S*[^\s,])?)(?:\s+([\w.]+)\s*(?:,|$))?`)
+var candidate = lazy.Regexp(`[\s,]*([^\s,](?:\S*[^\s,])?)(?:\s+([\w.]+)\s*(?:,|$))?`)
 
 // eachAddress rewrites the pictures' addresses in sanitised HTML. change returns the new one, or "" and a host to name.
 func eachAddress(rendered string, change func(address string) (next, held string)) string {
 	if !strings.Contains(rendered, " src") {
 		return rendered
 	}
-	return imageAddress.ReplaceAllStringFunc(rendered, func(attribute string) string {
-		match := imageAddress.FindStringSubmatch(attribute)
+	return imageAddress().ReplaceAllStringFunc(rendered, func(attribute string) string {
+		match := imageAddress().FindStringSubmatch(attribute)
 		name, value := match[1], html.UnescapeString(match[2])
 		candidates := [][]string{{"", value, ""}}
 		if name == "srcset" {
-			candidates = candidate.FindAllStringSubmatch(value, -1)
+			candidates = candidate().FindAllStringSubmatch(value, -1)
 		}
 		var kept []string
 		for _, c := range candidates {

@@ -12,6 +12,7 @@ import (
 	markup "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
 
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 )
 
@@ -43,7 +44,7 @@ var proseRenderer = sync.OnceValue(func() markup.Renderer {
 
 // proseImage matches the renderer's own images. They become links, since showing a comment must not make a request to
 // anyone else. Only a pasted picture, which is ours, is shown.
-var proseImage = regexp.MustCompile(`<img src="([^"]*)" alt="([^"]*)"[^>]*>`)
+var proseImage = lazy.Regexp(`<img src="([^"]*)" alt="([^"]*)"[^>]*>`)
 
 var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
 	policy := bluemonday.NewPolicy()
@@ -70,10 +71,10 @@ func proseHTML(text string) string {
 	if markers > maxProseMarkup || proseRenderer().Render(&out, source, proseParser().Parse(source)) != nil {
 		return "<pre>" + html.EscapeString(text) + "</pre>"
 	}
-	return prosePolicy().Sanitize(proseImage.ReplaceAllStringFunc(out.String(), func(image string) string {
-		if capture.IsPasted(proseImage.FindStringSubmatch(image)[1]) {
-			return proseImage.ReplaceAllString(image, `<img src="pasted/$1" alt="$2">`)
+	return prosePolicy().Sanitize(proseImage().ReplaceAllStringFunc(out.String(), func(image string) string {
+		if capture.IsPasted(proseImage().FindStringSubmatch(image)[1]) {
+			return proseImage().ReplaceAllString(image, `<img src="pasted/$1" alt="$2">`)
 		}
-		return proseImage.ReplaceAllString(image, `<a href="$1">image: $2</a>`)
+		return proseImage().ReplaceAllString(image, `<a href="$1">image: $2</a>`)
 	}))
 }

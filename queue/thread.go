@@ -2,11 +2,12 @@ package queue
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // A Thread is a comment and all that has happened to it.
@@ -94,15 +95,15 @@ func (a Author) Address() string {
 	return strings.Join(words, ".") + NoMail
 }
 
-var mention = regexp.MustCompile(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+)\)`)
+var mention = lazy.Regexp(`@\[([^\[\]\n]+)\]\(mailto:([^\s()@]+@[^\s()@]+)\)`)
 
 // PlainMentions returns a text with each mention as a person reads it: @label.
-func PlainMentions(text string) string { return mention.ReplaceAllString(text, "@$1") }
+func PlainMentions(text string) string { return mention().ReplaceAllString(text, "@$1") }
 
 // ReplaceMentions returns a text with each mention as write gives it.
 func ReplaceMentions(text string, write func(Mention) string) string {
-	return mention.ReplaceAllStringFunc(text, func(whole string) string {
-		m := mention.FindStringSubmatch(whole)
+	return mention().ReplaceAllStringFunc(text, func(whole string) string {
+		m := mention().FindStringSubmatch(whole)
 		return write(Mention{Label: m[1], Email: m[2]})
 	})
 }
@@ -111,7 +112,7 @@ func ReplaceMentions(text string, write func(Mention) string) string {
 func (t Thread) Mentions() []Mention {
 	var found []Mention
 	scan := func(text string) {
-		for _, m := range mention.FindAllStringSubmatch(text, -1) {
+		for _, m := range mention().FindAllStringSubmatch(text, -1) {
 			if !slices.ContainsFunc(found, func(seen Mention) bool { return strings.EqualFold(seen.Email, m[2]) }) {
 				found = append(found, Mention{Label: m[1], Email: m[2]})
 			}

@@ -4,11 +4,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // boxTag is a block that a dialect's syntax puts around others. Picking it covers that syntax too.
@@ -163,9 +163,9 @@ type fenceInfo struct {
 }
 
 var (
-	fenceLanguage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\{ *)?\.?([\w#+.-]+)(?:[^\w#+.=-]|$)`) })
-	fenceTitle    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s{])title=(?:"([^"]+)"|'([^']+)')`) })
-	tabTitle      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(.+)\]`) })
+	fenceLanguage = lazy.Regexp(`^(?:\{ *)?\.?([\w#+.-]+)(?:[^\w#+.=-]|$)`)
+	fenceTitle    = lazy.Regexp(`(?:^|[\s{])title=(?:"([^"]+)"|'([^']+)')`)
+	tabTitle      = lazy.Regexp(`\[(.+)\]`)
 )
 
 // infoOf reads `py title="app.py"`, `{ .py title="app.py" }` and `js{1,3}`, or for a tab `js [app.js]`.

@@ -2,17 +2,17 @@ package document
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 var (
-	charsetParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)charset\s*=\s*["']?([\w:.-]+)`) })
-	xmlEncoding      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)`) })
+	charsetParameter = lazy.Regexp(`(?i)charset\s*=\s*["']?([\w:.-]+)`)
+	xmlEncoding      = lazy.Regexp(`^<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)`)
 )
 
 // legacyCharset returns the encoding that an HTML or XML file declares, unless that is Unicode.

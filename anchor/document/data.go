@@ -2,15 +2,15 @@ package document
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/literal"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // dataAt returns the stretch of another language that r lies in: front matter, a diagram, or an XML file.
 func (d *Document) dataAt(r Range) (Range, *literal.Language) {
 	if d.format == Plain {
-		if all := d.afterMark(Range{0, len(d.source)}); startsXML.MatchString(d.source[all.Start:]) {
+		if all := d.afterMark(Range{0, len(d.source)}); startsXML().MatchString(d.source[all.Start:]) {
 			return all, literal.XML
 		}
 		return Range{}, nil
@@ -28,7 +28,7 @@ func (d *Document) dataAt(r Range) (Range, *literal.Language) {
 	return Range{}, nil
 }
 
-var startsXML = regexp.MustCompile(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|svg|!DOCTYPE svg)[\s>]`)
+var startsXML = lazy.Regexp(`^\s*(?:<!--(?s:.*?)-->\s*)*<(?:\?xml|svg|!DOCTYPE svg)[\s>]`)
 
 // applyIn returns what edits, which lie in a range, make of it.
 func (d *Document) applyIn(r Range, edits []Edit) string {

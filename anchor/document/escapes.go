@@ -2,10 +2,10 @@ package document
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // An escape writes new text so that it reads as typed.
@@ -29,10 +29,10 @@ func (d *Document) escapes() []escape {
 func asWritten(text string) string { return text }
 
 // likelyMarkup is what starts markup in running text or at the start of a line.
-var likelyMarkup = regexp.MustCompile("[*`\\[\\]<|~$\\\\]|\\b_|_\\b|&#?\\w+;|:[\\w+-]+:|(?m:^ *(?:[#>+=-]|\\d+[.)]))")
+var likelyMarkup = lazy.Regexp("[*`\\[\\]<|~$\\\\]|\\b_|_\\b|&#?\\w+;|:[\\w+-]+:|(?m:^ *(?:[#>+=-]|\\d+[.)]))")
 
 func escapeLikely(text string) string {
-	return likelyMarkup.ReplaceAllStringFunc(text, func(match string) string {
+	return likelyMarkup().ReplaceAllStringFunc(text, func(match string) string {
 		i := strings.IndexFunc(match, isPunctuation)
 		return match[:i] + `\` + match[i:]
 	})
@@ -64,7 +64,7 @@ func escapeProp(text string, quote byte) string {
 	return strings.ReplaceAll(entity().ReplaceAllString(text, "&amp;$1"), string(quote), entityFor(quote))
 }
 
-var entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&(#?\w+;)`) })
+var entity = lazy.Regexp(`&(#?\w+;)`)
 
 func entityFor(c byte) string {
 	switch c {

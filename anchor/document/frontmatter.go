@@ -1,14 +1,15 @@
 package document
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/text"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // firstKey is how front matter starts, after any comments. Without it, "---" is a rule.
-var firstKey = regexp.MustCompile(`^(?:[ \t]*(?:#.*)?\n)*(?:\[[\w.\[\]-]+\]\n|[^\s:=#*>|-][^:=\n]*(?::\s|=))`)
+var firstKey = lazy.Regexp(`^(?:[ \t]*(?:#.*)?\n)*(?:\[[\w.\[\]-]+\]\n|[^\s:=#*>|-][^:=\n]*(?::\s|=))`)
 
 // frontMatter adds the YAML or TOML at the top of the file and returns its length.
 func (m *markdownReader) frontMatter() int {
@@ -23,7 +24,7 @@ func (m *markdownReader) frontMatter() int {
 		if line := m.source[at:end]; line != fence && (line != "..." || language != "yaml") {
 			continue
 		}
-		if m.budget.Looked(0, end); !firstKey.MatchString(m.source[start:at]) {
+		if m.budget.Looked(0, end); !firstKey().MatchString(m.source[start:at]) {
 			return 0
 		}
 		details := m.open(tagFrontMatter, 0)

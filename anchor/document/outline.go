@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Heading is one entry of the outline.
@@ -77,10 +78,10 @@ func pythonSlug(text string) string {
 		}
 		return -1
 	}, norm.NFKD.String(text))
-	return separators.ReplaceAllLiteralString(strings.TrimSpace(kept), "-")
+	return separators().ReplaceAllLiteralString(strings.TrimSpace(kept), "-")
 }
 
-var separators = regexp.MustCompile(`[-\s]+`)
+var separators = lazy.Regexp(`[-\s]+`)
 
 // slug keeps what Unicode counts as part of a word. That takes in the invisible joiners and selectors of an emoji, but
 // not its pictures: "⚠️ Risks" becomes "\uFE0F-risks".

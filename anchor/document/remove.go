@@ -3,9 +3,10 @@ package document
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Remove returns the edits that take r off the page. A block that r covers goes
@@ -85,13 +86,13 @@ func (d *Document) concealed(id int, r Range) bool {
 		return d.within(n.outer.toRange(), func(n *node) bool { return n.name == "svg" }) < 0
 	}
 	hidden := slices.ContainsFunc(d.attributesOf(id), func(a attribute) bool {
-		return a.name == "hidden" || a.name == "type" && strings.EqualFold(a.value, "hidden") || a.name == "style" && displayNone.MatchString(a.value)
+		return a.name == "hidden" || a.name == "type" && strings.EqualFold(a.value, "hidden") || a.name == "style" && displayNone().MatchString(a.value)
 	})
 	// Hidden text is quoted with the rest of what is to be removed, so it has been seen.
 	return hidden && d.format == HTML && isBlank(d.Text(n.outer.toRange()))
 }
 
-var displayNone = regexp.MustCompile(`(?i)display\s*:\s*none`)
+var displayNone = lazy.Regexp(`(?i)display\s*:\s*none`)
 
 // conceals reports whether anything among the nodes from first up to end is concealed in r.
 func (d *Document) conceals(first, end int, r Range) bool {

@@ -2,8 +2,9 @@ package document
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // source writes the draft out.
@@ -31,7 +32,7 @@ func (w *draft) source(escape func(string) string) (string, error) {
 
 var (
 	errCannotSplit = errors.New("only a paragraph can be split by a blank line")
-	blankLines     = regexp.MustCompile(`[ \t]*\n\s*\n[ \t]*`)
+	blankLines     = lazy.Regexp(`[ \t]*\n\s*\n[ \t]*`)
 )
 
 // spell writes new text as its place in the source, inside a node, needs it.
@@ -51,14 +52,14 @@ func (w *draft) spell(text string, node int, escape func(string) string) (string
 	case inCell && w.dialect != MkDocs:
 		text = strings.ReplaceAll(text, "|", `\|`)
 	}
-	if block := w.blockOf(node); blankLines.MatchString(text) && !w.keepsSpace(node) {
+	if block := w.blockOf(node); blankLines().MatchString(text) && !w.keepsSpace(node) {
 		switch {
 		case block < 0 || oneLine || w.nodes[block].written && (w.nodes[block].tag != tagP || w.dialect == MDX):
 			return "", errCannotSplit
 		case w.nodes[block].written:
-			text = blankLines.ReplaceAllLiteralString(text, w.paragraphBreak(block))
+			text = blankLines().ReplaceAllLiteralString(text, w.paragraphBreak(block))
 		default:
-			text = blankLines.ReplaceAllLiteralString(text, "\n\n")
+			text = blankLines().ReplaceAllLiteralString(text, "\n\n")
 		}
 	}
 	if oneLine {
@@ -118,18 +119,18 @@ func (w *draft) margin(id int) string {
 	case MDX:
 		lead, _, _ = strings.Cut(lead, "<") // The text may follow a tag.
 	case MkDocs:
-		lead = itemMarker.ReplaceAllLiteralString(lead, "    ")
+		lead = itemMarker().ReplaceAllLiteralString(lead, "    ")
 	}
 	return strings.Map(func(r rune) rune {
 		if r == '>' || r == '\t' {
 			return r
 		}
 		return ' '
-	}, noteLabel.ReplaceAllLiteralString(lead, "    "))
+	}, noteLabel().ReplaceAllLiteralString(lead, "    "))
 }
 
 // itemMarker starts an item or a definition, whose further lines Python-Markdown wants indented by four.
-var itemMarker = regexp.MustCompile(`(?:[-*+:]|\d+\.)[ \t]+`)
+var itemMarker = lazy.Regexp(`(?:[-*+:]|\d+\.)[ \t]+`)
 
 // noteLabel starts a footnote, whose further lines are indented by four however long it is.
-var noteLabel = regexp.MustCompile(`\[\^[^\]]*\]: *`)
+var noteLabel = lazy.Regexp(`\[\^[^\]]*\]: *`)

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 var (
@@ -24,7 +25,7 @@ type goal struct {
 }
 
 // blockMarker is text that starts a block if an edit leaves it at the start of a line.
-var blockMarker = regexp.MustCompile(`^(?: *[-+*#>]| *\d*[.)])`)
+var blockMarker = lazy.Regexp(`^(?: *[-+*#>]| *\d*[.)])`)
 
 // verified returns edits if they pass verify, if need be with a backslash for
 // the text after one of them that it has turned into markup.
@@ -38,7 +39,7 @@ func (d *Document) verified(g goal, edits []Edit) ([]Edit, error) {
 		if i+1 < len(edits) {
 			end = edits[i+1].Range.Start
 		}
-		if marker := blockMarker.FindString(d.source[e.Range.End:end]); marker != "" {
+		if marker := blockMarker().FindString(d.source[e.Range.End:end]); marker != "" {
 			at := e.Range.End + len(marker) - 1
 			escaped := mergeEdits(slices.Insert(slices.Clone(edits), i+1, Edit{Range{at, at}, `\`}))
 			if d.verify(g, escaped) == nil {
@@ -85,7 +86,7 @@ func (d *Document) verify(g goal, edits []Edit) error {
 
 // strandedEmphasis is emphasis that CommonMark does not take, since a word touches it on the
 // outside and punctuation on the inside.
-var strandedEmphasis = regexp.MustCompile(`\*\*[^\s*][^*\n]*\pP\*\*[\pL\pN]|[\pL\pN]\*\*\pP[^*\n]*[^\s*]\*\*`)
+var strandedEmphasis = lazy.Regexp(`\*\*[^\s*][^*\n]*\pP\*\*[\pL\pN]|[\pL\pN]\*\*\pP[^*\n]*[^\s*]\*\*`)
 
 // checkEmphasis refuses edits that leave such a run, which shows its asterisks.
 func (d *Document) checkEmphasis(result *Document, edits []Edit) error {
@@ -94,7 +95,7 @@ func (d *Document) checkEmphasis(result *Document, edits []Edit) error {
 	}
 	stranded := func(d *Document, r Range) (runs []string) {
 		r = d.wholeLines(r)
-		for _, at := range strandedEmphasis.FindAllStringIndex(d.source[r.Start:r.End], -1) {
+		for _, at := range strandedEmphasis().FindAllStringIndex(d.source[r.Start:r.End], -1) {
 			run := Range{r.Start + at[0], r.Start + at[1]}
 			if strings.Count(d.Text(run), "**") == 2 && !d.isLiteral(d.innermost(run)) {
 				runs = append(runs, d.source[run.Start:run.End])
@@ -198,7 +199,7 @@ func (d *Document) keepsElements(result *Document, g goal, edits []Edit) bool {
 	edited, editedNow := extent(g.r, edits)
 	old, oldInlines := d.inlinesAt(d.shapes(), edited)
 	now, nowInlines := result.inlinesAt(result.shapes(), editedNow)
-	maySplit := blankLines.MatchString(g.text)
+	maySplit := blankLines().MatchString(g.text)
 	same := func(a, b shape) bool {
 		x, y := &d.nodes[a.id], &result.nodes[b.id]
 		if isApart := int(x.outer.end) < edited.Start || int(x.outer.start) > edited.End; isApart && !d.ignoresNotes {

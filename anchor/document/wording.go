@@ -1,7 +1,6 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,9 +9,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
-var spaces = regexp.MustCompile(`[ \t\r\n\f]+`)
+var spaces = lazy.Regexp(`[ \t\r\n\f]+`)
 
 // Wording returns the text of r as a person would edit it for [Document.Reword]: without the
 // source's wrapping, with a line end for each break, item or cell, and a blank line between other
@@ -29,7 +29,7 @@ func (d *Document) Wording(r Range) string {
 		last = run
 		trailing := ""
 		if d.format != Plain && !d.keepsSpace(int(run.node)) {
-			text = spaces.ReplaceAllString(text, " ")
+			text = spaces().ReplaceAllString(text, " ")
 			if text[0] == ' ' && gap == "" {
 				gap = " "
 			}
@@ -136,13 +136,13 @@ func plain(text string, quotes bool) string {
 func Typeset(text, wording string) string { return inherit(text, wording, true, true) }
 
 // typed cuts text into white space, words with their soft hyphens, and other characters.
-var typed = regexp.MustCompile(`[\s\p{Zs}]+|[\pL\pN\pM\x{AD}\x{200B}\x{2060}]+|(?s:.)`)
+var typed = lazy.Regexp(`[\s\p{Zs}]+|[\pL\pN\pM\x{AD}\x{200B}\x{2060}]+|(?s:.)`)
 
 func inherit(text, wording string, quotes, breaks bool) string {
 	if plain(text, quotes) == text && !breaks {
 		return wording
 	}
-	old, now := typed.FindAllString(text, -1), typed.FindAllString(wording, -1)
+	old, now := typed().FindAllString(text, -1), typed().FindAllString(wording, -1)
 	plainly := func(tokens []string) []string {
 		all := make([]string, len(tokens))
 		for i, token := range tokens {

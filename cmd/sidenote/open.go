@@ -41,7 +41,7 @@ func newOpenCommand(a *app) *cobra.Command {
 	var pull string
 	cmd := &cobra.Command{
 		Use:   "open [PATH... | --diff [PATH...] | --pr N | --target URL]",
-		Short: "Review documents, code or a running app in the browser",
+		Short: "Review files, a change, a pull request or a running app in the browser",
 		Long: "Serve files or folders for review, until stopped or until the review is ended.\n" +
 			"One file opens by itself; anything else opens an index. The default is the current folder.\n" +
 			"With --diff, review what the working tree has changed against a base, as it renders.\n" +

@@ -1,21 +1,21 @@
 package address
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 const propsPrefix = `(?:(?:this\.)?\$?props\.)?`
 
 var (
-	propertyName = regexp.MustCompile(`^` + propsPrefix + `([A-Za-z_]\w*)$`)
-	plainString  = regexp.MustCompile("^('[^'\\\\]*'|\"[^\"\\\\]*\"|`[^`\\\\$]*`)$")
+	propertyName = lazy.Regexp(`^` + propsPrefix + `([A-Za-z_]\w*)$`)
+	plainString  = lazy.Regexp("^('[^'\\\\]*'|\"[^\"\\\\]*\"|`[^`\\\\$]*`)$")
 	// choice matches an operator that chooses among its operands.
-	choice = regexp.MustCompile(`^(\?\?|\|\||&&|\?|:)`)
+	choice = lazy.Regexp(`^(\?\?|\|\||&&|\?|:)`)
 )
 
 // braced returns what code in braces displays, and how many of a template's blocks it opens, or closes if negative.
@@ -70,10 +70,10 @@ func valueOf(source string, r document.Range) []output {
 	switch {
 	case code == "null" || code == "undefined":
 		return nil
-	case plainString.MatchString(code):
+	case plainString().MatchString(code):
 		return []output{{text: inside}}
-	case propertyName.MatchString(code):
-		return []output{{property: propertyName.FindStringSubmatch(code)[1]}}
+	case propertyName().MatchString(code):
+		return []output{{property: propertyName().FindStringSubmatch(code)[1]}}
 	case strings.HasPrefix(code, "(") && strings.HasSuffix(code, ")") && afterGroup(source[:r.End], r.Start) == r.End:
 		return results(source, inside)
 	}
@@ -86,7 +86,7 @@ func valueOf(source string, r document.Range) []output {
 // splitChoices cuts the code from an offset on at its outermost choices. Each operand has the operator that follows it.
 func splitChoices(source string, start int) (operands []document.Range, operators []string) {
 	for at := start; at < len(source); {
-		operator := choice.FindString(source[at:])
+		operator := choice().FindString(source[at:])
 		if operator == "" || strings.HasPrefix(source[at:], "?.") {
 			at = afterGroup(source, at)
 			continue

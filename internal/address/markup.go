@@ -2,13 +2,13 @@ package address
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // A tag is an element as JSX, Vue, Svelte, Astro and most template languages write it: HTML with code in braces. That
@@ -23,10 +23,10 @@ type tag struct {
 }
 
 var (
-	tagStart = regexp.MustCompile(`^<([A-Za-z][\w.:-]*)[\s/>]`)
+	tagStart = lazy.Regexp(`^<([A-Za-z][\w.:-]*)[\s/>]`)
 	// fixedClass matches a class attribute that has no code in it.
-	fixedClass = regexp.MustCompile(`\sclass(?:Name)?=["']([^"'{}<]*)["']`)
-	wordStart  = regexp.MustCompile(`([a-z\d])([A-Z])`)
+	fixedClass = lazy.Regexp(`\sclass(?:Name)?=["']([^"'{}<]*)["']`)
+	wordStart  = lazy.Regexp(`([a-z\d])([A-Z])`)
 	voidTags   = strings.Fields("area base br col embed hr img input link meta source track wbr")
 )
 
@@ -38,7 +38,9 @@ func isComponent(name string) bool {
 }
 
 // kebabCase gives the other name that Vue knows a component by.
-func kebabCase(name string) string { return strings.ToLower(wordStart.ReplaceAllString(name, "$1-$2")) }
+func kebabCase(name string) string {
+	return strings.ToLower(wordStart().ReplaceAllString(name, "$1-$2"))
+}
 
 // tagAt reads the element that starts at an offset, or returns nil.
 func tagAt(source string, start int) *tag {
@@ -87,7 +89,7 @@ func tagAt(source string, start int) *tag {
 
 // startTag reads a start tag. The name is "" if there is none at start.
 func startTag(source string, start int) (name string, end int, empty bool) {
-	match := tagStart.FindStringSubmatch(source[start:min(len(source), start+100)])
+	match := tagStart().FindStringSubmatch(source[start:min(len(source), start+100)])
 	for at := start; match != nil && at < len(source); {
 		switch c := source[at]; c {
 		case '"', '\'':
@@ -153,7 +155,7 @@ func (t *tag) likeness(source string, clue Clue) (bytes int) {
 		}
 		bytes += len(squeeze(source[r.Start:r.End]))
 	}
-	if match := fixedClass.FindStringSubmatch(source[t.open.Start:t.open.End]); match != nil {
+	if match := fixedClass().FindStringSubmatch(source[t.open.Start:t.open.End]); match != nil {
 		for class := range strings.FieldsSeq(match[1]) {
 			if !slices.Contains(strings.Fields(clue.Class), class) {
 				return -1

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // An output is something that an element can display: text that is written out, a property that its component is
@@ -30,18 +31,18 @@ func optional(outputs []output) []output {
 }
 
 var (
-	spread = regexp.MustCompile(`\{\s*\.\.\.`)
+	spread = lazy.Regexp(`\{\s*\.\.\.`)
 	// restSpread matches the handing on of a component's own properties, and not {...register('email')}.
-	restSpread = regexp.MustCompile(`\{\s*\.\.\.(this\.|\$\$)?(props|rest|other)\w*\s*\}`)
+	restSpread = lazy.Regexp(`\{\s*\.\.\.(this\.|\$\$)?(props|rest|other)\w*\s*\}`)
 	// conditional matches the start of an element that may leave its content out.
-	conditional = regexp.MustCompile(`^<(template|slot)\b|\s(v-if|v-else|v-else-if|v-for)\b`)
+	conditional = lazy.Regexp(`^<(template|slot)\b|\s(v-if|v-else|v-else-if|v-for)\b`)
 	// attribute matches a name, and what precedes its value.
-	attribute = regexp.MustCompile(`^\s+([^\s=>/{]+)(\s*=\s*)?`)
+	attribute = lazy.Regexp(`^\s+([^\s=>/{]+)(\s*=\s*)?`)
 )
 
 // content returns what a tag can display between its start and its end.
 func (t *tag) content(source string) []output {
-	if len(t.parts) == 0 && spread.MatchString(source[t.open.Start:t.open.End]) {
+	if len(t.parts) == 0 && spread().MatchString(source[t.open.Start:t.open.End]) {
 		return []output{{property: children}}
 	}
 	var outputs []output
@@ -55,7 +56,7 @@ func (t *tag) content(source string) []output {
 			if name == "slot" {
 				found = []output{{property: children}}
 			}
-			if r.Start >= hiddenUntil && (isComponent(name) || conditional.MatchString(part)) {
+			if r.Start >= hiddenUntil && (isComponent(name) || conditional().MatchString(part)) {
 				if inner := tagAt(source, r.Start); inner != nil {
 					hiddenUntil = inner.end
 				}
@@ -78,7 +79,7 @@ func (t *tag) content(source string) []output {
 // isWrapper reports whether a tag is only a shell for what its component is given, as <button {...props} /> and
 // <button>{children}</button> are. One with markup of its own around the children, as a layout has, is more than that.
 func (t *tag) isWrapper(source string) bool {
-	if restSpread.MatchString(source[t.open.Start:t.open.End]) {
+	if restSpread().MatchString(source[t.open.Start:t.open.End]) {
 		return true
 	}
 	hasMarkup := slices.ContainsFunc(t.parts, func(r document.Range) bool {
@@ -96,7 +97,7 @@ func (t *tag) given(source, property string) []output {
 	source = source[:t.open.End]
 	unknown := output{} // It is a variable of the component's own, or has a default.
 	for at := t.open.Start + 1 + len(t.name); at < len(source); {
-		match := attribute.FindStringSubmatch(source[at:])
+		match := attribute().FindStringSubmatch(source[at:])
 		if match != nil {
 			at += len(match[0])
 		}
@@ -113,7 +114,7 @@ func (t *tag) given(source, property string) []output {
 		at = value.End
 		written := source[value.Start:value.End]
 		if match == nil {
-			if written == "{"+property+"}" || spread.MatchString(written) {
+			if written == "{"+property+"}" || spread().MatchString(written) {
 				unknown.property = property
 			}
 			continue
@@ -217,10 +218,10 @@ func (tr *trail) literal(s site, e Element, component bool) (document.Range, boo
 
 var (
 	// textAssignment matches the source before a string that becomes an element's text.
-	textAssignment = regexp.MustCompile("\\.(textContent|innerText|innerHTML)\\s*=\\s*['\"`]\\s*$")
-	statementEnd   = regexp.MustCompile("^\\s*['\"`][ \\t]*([;,)}\\r\\n]|$)")
-	translations   = regexp.MustCompile(`(?i)(^|/)(locales?|i18n|l10n|langs?|languages|messages|translations?)[/.].*json$`)
-	jsonValue      = regexp.MustCompile(`"\s*:\s*"\s*$`)
+	textAssignment = lazy.Regexp("\\.(textContent|innerText|innerHTML)\\s*=\\s*['\"`]\\s*$")
+	statementEnd   = lazy.Regexp("^\\s*['\"`][ \\t]*([;,)}\\r\\n]|$)")
+	translations   = lazy.Regexp(`(?i)(^|/)(locales?|i18n|l10n|langs?|languages|messages|translations?)[/.].*json$`)
+	jsonValue      = lazy.Regexp(`"\s*:\s*"\s*$`)
 )
 
 // displayed keeps those whole texts that are plainly for display, with no tag to go by: one between tags, one that is
@@ -229,7 +230,7 @@ func displayed(file, source string, texts []document.Range) []document.Range {
 	return slices.DeleteFunc(slices.Clone(texts), func(r document.Range) bool {
 		before := source[:r.Start]
 		return !strings.HasSuffix(strings.TrimSpace(before), ">") &&
-			(!textAssignment.MatchString(before) || !statementEnd.MatchString(source[r.End:])) &&
-			(!translations.MatchString(file) || !jsonValue.MatchString(before))
+			(!textAssignment().MatchString(before) || !statementEnd().MatchString(source[r.End:])) &&
+			(!translations().MatchString(file) || !jsonValue().MatchString(before))
 	})
 }

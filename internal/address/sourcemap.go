@@ -8,11 +8,12 @@ import (
 	"errors"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-sourcemap/sourcemap"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // sourceMaps reads the dev server's source maps, each once.
@@ -72,11 +73,11 @@ func (m *sourceMaps) load(ctx context.Context, script *url.URL) []section {
 }
 
 // serverScript matches React's name for a script that ran on the server: about://React/Server/file:///app/page.js?12.
-var serverScript = regexp.MustCompile(`^(?:about|rsc)://React/[^/]+/(.+?)(?:\?\d+)?$`)
+var serverScript = lazy.Regexp(`^(?:about|rsc)://React/[^/]+/(.+?)(?:\?\d+)?$`)
 
 // read returns a script's map.
 func (m *sourceMaps) read(ctx context.Context, script *url.URL) ([]byte, error) {
-	if match := serverScript.FindStringSubmatch(script.String()); match != nil {
+	if match := serverScript().FindStringSubmatch(script.String()); match != nil {
 		name, err := url.PathUnescape(match[1]) // React escapes the whole name, which may be a URL.
 		if err != nil {
 			return nil, err

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Codex calls its Stop hook after every turn. If the turn made a plan, that is in the transcript.
@@ -51,10 +52,10 @@ var codex = agent{
 	approve:  func(*Plan, string) any { return object{} },
 }
 
-var proposedPlan = regexp.MustCompile(`(?s)<proposed_plan>(.*?)</proposed_plan>`)
+var proposedPlan = lazy.Regexp(`(?s)<proposed_plan>(.*?)</proposed_plan>`)
 
 func proposedIn(message string) string {
-	all := proposedPlan.FindAllStringSubmatch(message, -1)
+	all := proposedPlan().FindAllStringSubmatch(message, -1)
 	if len(all) == 0 {
 		return ""
 	}

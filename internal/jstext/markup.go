@@ -2,15 +2,16 @@ package jstext
 
 import (
 	"html"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // blanks are what markup collapses. A no-break space is not among them.
 const blanks = " \t\r\n"
 
-var entity = regexp.MustCompile(`^&#?\w{1,32};`)
+var entity = lazy.Regexp(`^&#?\w{1,32};`)
 
 // Shown returns how the text of JSX or a template reads: entities are decoded, and each run of blanks is one space.
 // offsets has the place in source of each byte of the result, and of its end.
@@ -23,7 +24,7 @@ func Shown(source string) (text string, offsets []int) {
 		if run := len(rest) - len(strings.TrimLeft(rest, blanks)); run > 0 {
 			reads, size = " ", run
 		} else if reads == "&" {
-			if name := entity.FindString(rest); html.UnescapeString(name) != name {
+			if name := entity().FindString(rest); html.UnescapeString(name) != name {
 				reads, size = html.UnescapeString(name), len(name)
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // A config is what a folder says about the files below it.
@@ -119,7 +119,7 @@ func readMkDocs(path string) (config, []string) {
 }
 
 // keepsCommonMark finds the setting with which Docusaurus no longer reads ".md" as MDX.
-var keepsCommonMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bformat['"]?\s*:\s*['"](?:detect|md)['"]`) })
+var keepsCommonMark = lazy.Regexp(`\bformat['"]?\s*:\s*['"](?:detect|md)['"]`)
 
 // readDocusaurus covers the folders that hold its content by default, and those named like "versioned_docs".
 func readDocusaurus(path string) (config, []string) {

@@ -2,9 +2,10 @@ package proxy
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // admit changes a Content-Security-Policy just enough to let the page be framed and the script load. The app stays
@@ -39,11 +40,11 @@ func (p *Proxy) admit(policies, nonce, host string) string {
 }
 
 // overridesInline matches the sources beside which browsers ignore 'unsafe-inline'.
-var overridesInline = regexp.MustCompile(`'(nonce-|sha\d+-|strict-dynamic)`)
+var overridesInline = lazy.Regexp(`'(nonce-|sha\d+-|strict-dynamic)`)
 
 func withScript(directive []string, nonce string) []string {
 	directive = slices.DeleteFunc(directive, func(source string) bool { return strings.EqualFold(source, "'none'") })
-	if all := strings.ToLower(strings.Join(directive, " ")); strings.Contains(all, "'unsafe-inline'") && !overridesInline.MatchString(all) {
+	if all := strings.ToLower(strings.Join(directive, " ")); strings.Contains(all, "'unsafe-inline'") && !overridesInline().MatchString(all) {
 		return append(directive, "'self'") // A nonce would switch the app's inline scripts off.
 	}
 	return append(directive, "'nonce-"+nonce+"'")

@@ -1,12 +1,12 @@
 package carry
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 func classOf(token string) diff.Class {
@@ -108,5 +108,7 @@ func similar(a, b string) bool {
 	return min(len(x), len(y)) >= n && (slices.Equal(x[:n], y[:n]) || slices.Equal(x[len(x)-n:], y[len(y)-n:]))
 }
 
-// looksLikeCode matches a word that prose has no use for: snake_case, camelCase, --flag, a.md, f().
-var looksLikeCode = regexp.MustCompile(`\w_\w|[a-z][A-Z]|^--?[a-z]|\w\w\.\w\w|::|\(\)|\w=|\d\.\d+\.\d|^[./~$@]\w`).MatchString
+// codeWord matches a word that prose has no use for: snake_case, camelCase, --flag, a.md, f().
+var codeWord = lazy.Regexp(`\w_\w|[a-z][A-Z]|^--?[a-z]|\w\w\.\w\w|::|\(\)|\w=|\d\.\d+\.\d|^[./~$@]\w`)
+
+func looksLikeCode(word string) bool { return codeWord().MatchString(word) }

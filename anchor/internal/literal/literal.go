@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // A Language is YAML, TOML, Mermaid or XML.
@@ -111,7 +112,7 @@ func (t template) fit(line string, parses bool) string {
 }
 
 var (
-	escapeOrQuote = regexp.MustCompile(`\\.?|"|\r?\n`)
+	escapeOrQuote = lazy.Regexp(`\\.?|"|\r?\n`)
 	escapeString  = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\r\n", `\n`, "\n", `\n`).Replace
 )
 
@@ -120,7 +121,7 @@ func quoted(text string) string { return `"` + escapeString(text) + `"` }
 // doubleQuoted is a string of YAML or TOML. The page shows its escapes, so those that it had stay, and so does \".
 func doubleQuoted(source string, start, end int) field {
 	return field{start: start, end: end, quote: 1, spell: func(text string, _ bool) string {
-		return `"` + escapeOrQuote.ReplaceAllStringFunc(text, func(match string) string {
+		return `"` + escapeOrQuote().ReplaceAllStringFunc(text, func(match string) string {
 			if match == `\"` || match == `\\` || len(match) > 1 && match[0] == '\\' && strings.Contains(source[start:end], match) {
 				return match
 			}

@@ -1,10 +1,11 @@
 package literal
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // TOML is front matter between "+++".
@@ -14,10 +15,10 @@ var TOML = &Language{name: "TOML", fields: tomlFields, parse: func(source string
 }}
 
 // tomlText matches comments and long strings too, so that the quotes in those are passed over.
-var tomlText = regexp.MustCompile(`#.*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
+var tomlText = lazy.Regexp(`#.*|(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`)
 
 func tomlFields(source string) (fields []field) {
-	for _, at := range tomlText.FindAllStringIndex(source, -1) {
+	for _, at := range tomlText().FindAllStringIndex(source, -1) {
 		switch written := source[at[0]:at[1]]; {
 		case written[0] == '#' || strings.HasPrefix(written, `"""`) || strings.HasPrefix(written, "'''"):
 		case written[0] == '"':

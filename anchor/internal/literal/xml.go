@@ -4,8 +4,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // XML is a file such as an SVG.
@@ -15,7 +16,7 @@ func parseXML(source string) error {
 	decoder := xml.NewDecoder(strings.NewReader(source))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	decoder.Entity = map[string]string{}
-	for _, declared := range xmlEntity.FindAllStringSubmatch(source, -1) {
+	for _, declared := range xmlEntity().FindAllStringSubmatch(source, -1) {
 		decoder.Entity[declared[1]] = ""
 	}
 	for {
@@ -28,14 +29,14 @@ func parseXML(source string) error {
 }
 
 var (
-	xmlEntity = regexp.MustCompile(`<!ENTITY\s+(\S+)`)
-	xmlPiece  = regexp.MustCompile(`(?s:<!--.*?-->|<!\[CDATA\[.*?\]\]>)|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<\s](?:[^<\r\n]*[^<\s])?`)
-	xmlValue  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
-	ampersand = regexp.MustCompile(`&(?:#?\w+;)?`)
+	xmlEntity = lazy.Regexp(`<!ENTITY\s+(\S+)`)
+	xmlPiece  = lazy.Regexp(`(?s:<!--.*?-->|<!\[CDATA\[.*?\]\]>)|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<\s](?:[^<\r\n]*[^<\s])?`)
+	xmlValue  = lazy.Regexp(`"[^"]*"|'[^']*'`)
+	ampersand = lazy.Regexp(`&(?:#?\w+;)?`)
 )
 
 func escapeAmpersands(text string) string {
-	return ampersand.ReplaceAllStringFunc(text, func(match string) string {
+	return ampersand().ReplaceAllStringFunc(text, func(match string) string {
 		if match == "&" {
 			return "&amp;"
 		}
@@ -44,7 +45,7 @@ func escapeAmpersands(text string) string {
 }
 
 func xmlFields(source string) (fields []field) {
-	for _, at := range xmlPiece.FindAllStringIndex(source, -1) {
+	for _, at := range xmlPiece().FindAllStringIndex(source, -1) {
 		switch piece := source[at[0]:at[1]]; {
 		case piece[0] != '<':
 			fields = append(fields, field{start: at[0], end: at[1], spell: func(text string, _ bool) string {
@@ -54,7 +55,7 @@ func xmlFields(source string) (fields []field) {
 				return text
 			}})
 		case piece[1] != '!' && piece[1] != '?':
-			for _, value := range xmlValue.FindAllStringIndex(piece, -1) {
+			for _, value := range xmlValue().FindAllStringIndex(piece, -1) {
 				quote := piece[value[0] : value[0]+1]
 				escape := strings.NewReplacer("<", "&lt;", quote, map[string]string{`"`: "&quot;", "'": "&apos;"}[quote])
 				fields = append(fields, field{start: at[0] + value[0] + 1, end: at[0] + value[1] - 1, quote: 1, spell: func(text string, _ bool) string {

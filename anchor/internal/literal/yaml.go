@@ -1,11 +1,12 @@
 package literal
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // YAML is front matter between "---".
@@ -14,7 +15,7 @@ var YAML = &Language{name: "YAML", fields: yamlFields, parse: func(source string
 	return yaml.Unmarshal([]byte(source), &value)
 }}
 
-var yamlString = regexp.MustCompile(`^(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')`)
+var yamlString = lazy.Regexp(`^(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')`)
 
 func yamlFields(source string) (fields []field) {
 	var root yaml.Node
@@ -34,7 +35,7 @@ func yamlFields(source string) (fields []field) {
 		}
 		line := []rune(lines[n.Line-1])
 		start := len(strings.Join(lines[:n.Line-1], "")) + len(string(line[:min(n.Column-1, len(line))]))
-		switch written := yamlString.FindString(source[start:]); {
+		switch written := yamlString().FindString(source[start:]); {
 		case written != "" && n.Style == yaml.DoubleQuotedStyle:
 			fields = append(fields, doubleQuoted(source, start+1, start+len(written)-1))
 		case written != "" && n.Style == yaml.SingleQuotedStyle:
@@ -74,7 +75,7 @@ func wrapped(source string, start int, value string) []field {
 }
 
 // oldBoolean is what YAML 1.1, which Jekyll reads, takes for true or false.
-var oldBoolean = regexp.MustCompile(`^(?i:yes|no|on|off)$`)
+var oldBoolean = lazy.Regexp(`^(?i:yes|no|on|off)$`)
 
 // plainScalar quotes text that would not be read back as itself.
 func plainScalar(text string, wasString, inFlow, wide bool) string {
@@ -97,9 +98,9 @@ func plainScalar(text string, wasString, inFlow, wide bool) string {
 		value = value.Content[0]
 	}
 	switch trimmed := strings.TrimSpace(text); {
-	case trimmed == "" || yamlString.FindString(trimmed) == trimmed,
+	case trimmed == "" || yamlString().FindString(trimmed) == trimmed,
 		value.Style == yaml.FlowStyle && (wide || !wasString),
-		value.Value == trimmed && (!wasString || value.Tag == "!!str" && !oldBoolean.MatchString(trimmed)):
+		value.Value == trimmed && (!wasString || value.Tag == "!!str" && !oldBoolean().MatchString(trimmed)):
 		return text
 	}
 	return quoted(text)

@@ -10,9 +10,9 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -26,8 +26,11 @@ const (
 	MaxPasted = 5 << 20
 )
 
-// pastedPath matches the path of a pasted picture, from the workspace's root.
-var pastedPath = regexp.MustCompile(regexp.QuoteMeta(path.Join(state.Name, pasted)) + `/([0-9a-f]{32}\.png)`)
+// pastedPattern matches the path of a pasted picture, from the workspace's root.
+var (
+	pastedPattern = regexp.QuoteMeta(path.Join(state.Name, pasted)) + `/([0-9a-f]{32}\.png)`
+	pastedPath    = lazy.Regexp(pastedPattern)
+)
 
 // KeepPasted stores a PNG, and returns the path by which a comment names it.
 func (c Captures) KeepPasted(ctx context.Context, picture []byte) (string, error) {
@@ -42,7 +45,7 @@ func (c Captures) KeepPasted(ctx context.Context, picture []byte) (string, error
 	return path.Join(state.Name, name), c.dir.Locked(ctx, func(tx *state.Tx) error { return tx.Write(name, string(picture)) })
 }
 
-var pastedPicture = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`!\[[^\]]*\]\(` + pastedPath.String() + `\)`) })
+var pastedPicture = lazy.Regexp(`!\[[^\]]*\]\(` + pastedPattern + `\)`)
 
 // WithoutPasted returns a comment with some words in place of each pasted picture.
 func WithoutPasted(comment, words string) string {
@@ -50,7 +53,9 @@ func WithoutPasted(comment, words string) string {
 }
 
 // IsPasted reports whether an address is the path of a pasted picture.
-func IsPasted(address string) bool { return address != "" && pastedPath.FindString(address) == address }
+func IsPasted(address string) bool {
+	return address != "" && pastedPath().FindString(address) == address
+}
 
 // Pasted returns the picture that a path names, and its full path.
 func (c Captures) Pasted(address string) (picture []byte, fullPath string, err error) {
@@ -63,9 +68,9 @@ func (c Captures) Pasted(address string) (picture []byte, fullPath string, err e
 
 // PastedIn returns the paths of the pictures in a thread's comment and replies, each once.
 func PastedIn(t *queue.Thread) []string {
-	found := pastedPath.FindAllString(t.Comment, -1)
+	found := pastedPath().FindAllString(t.Comment, -1)
 	for _, reply := range t.Replies {
-		for _, address := range pastedPath.FindAllString(reply.Comment, -1) {
+		for _, address := range pastedPath().FindAllString(reply.Comment, -1) {
 			if !slices.Contains(found, address) {
 				found = append(found, address)
 			}

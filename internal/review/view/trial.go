@@ -1,11 +1,11 @@
 package view
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -58,7 +58,7 @@ func surprises(t Thread, doc *document.Document, site Site, reads string) (warni
 	if t.Type != queue.Text || t.Proposal != nil || t.Markup != nil || t.After == "" {
 		return nil
 	}
-	if len(typedMarkup.FindAllString(site.After, -1)) > len(typedMarkup.FindAllString(site.Before, -1)) {
+	if len(typedMarkup().FindAllString(site.After, -1)) > len(typedMarkup().FindAllString(site.Before, -1)) {
 		warnings = append(warnings, "its markup will show as it is typed; suggest it as source to make it work")
 	}
 	// A wording for wrapped text may be wrapped too, and means nothing by it.
@@ -70,7 +70,7 @@ func surprises(t Thread, doc *document.Document, site Site, reads string) (warni
 }
 
 // typedMarkup is a code span, bold or a link that an edit has escaped.
-var typedMarkup = regexp.MustCompile("\\\\`|\\\\\\*\\\\\\*|\\\\\\]\\(")
+var typedMarkup = lazy.Regexp("\\\\`|\\\\\\*\\\\\\*|\\\\\\]\\(")
 
 func sameLines(a, b string) bool {
 	count := func(text string) int {
