@@ -58,6 +58,7 @@ var dialectCases = []struct {
 	{GitHub, "::: code-group\n```js [a.js]\na\n```\n```ts\nb\n```\n:::", "tabs(tab+(summary(code(a.js))pre(code(a)))tab(summary(Ts)pre(code(b))))"},
 	{GitHub, "::: columns\na\n:::\n\n!!! note\n    b {{ c }}\n\n# d {#e}", "p(::: columns\na\n:::)p(!!! note\nb {{ c }})h1(d {#e})"},
 	{GitHub, "a\n| b |\n|---|\n| c |\n---", "p(a)table(thead(tr(th(b)))tbody(tr(td(c))))hr()"},
+	{GitHub, "~~a~ b~ c", "p(del(del(a) b) c)"},
 	{VitePress, "::: raw\n{{ a }}\n:::\n<<< @/b.js\n# c {#d}", "box(title(Raw)p(template({{ a }})))source-line(include(<<< @/b.js))h1#d(c)"},
 
 	{MDX, "import A from 'a'\nexport const b = {\n\n}\n\nimport is a word", "source(summary(Imports and exports)pre(code(import A from 'a'\nexport const b = {\n\n})))source(summary(Imports)pre(code(import is a word)))"},

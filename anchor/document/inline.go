@@ -39,7 +39,8 @@ func (m *markdownReader) inlines(first ast.Node) {
 			m.delimited(tagStrong, n, 2)
 		case *gfm.Strikethrough:
 			width := 1
-			if strings.HasPrefix(m.source[max(m.at, n.Pos()):], "~~") {
+			_, sharesTildes := n.FirstChild().(*gfm.Strikethrough) // as in "~~a~ b~"
+			if strings.HasPrefix(m.source[max(m.at, n.Pos()):], "~~") && !sharesTildes {
 				width = 2
 			}
 			m.delimited(tagDel, n, width)
