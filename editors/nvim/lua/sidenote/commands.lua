@@ -27,7 +27,7 @@ end
 
 --- Pins the selection first, since the buffer may be reloaded while the person types.
 ---@param call sidenote.Call
----@param use fun(selected: { range: lsp.Range, revision: string, quote: string })
+---@param use fun(selected: { range: lsp.Range, revision: string, quote: string, verbatim: boolean })
 local function select(call, use)
   client.execute(call.bufnr, 'select', { range = selection.range(call.invocation) }, use)
 end
