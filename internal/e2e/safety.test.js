@@ -28,6 +28,8 @@ test('threads outlast git, go with their branch, and follow a rename', async (t)
   r.ws.git('clean', '-fdx');
   await r.ws.sidenote('add', 'docs/guide.md', '--quote', 'twice', '-m', 'Why twice?');
   await everywhere(2);
+  // The server is about to announce itself again, and git cannot remove a folder that is being written to.
+  await eventually(() => assert.ok(readdirSync(r.ws.path('.sidenote/live')).some((name) => name.endsWith('.json'))));
   r.ws.git('stash', '--all');
   await r.send.click();
   assert.equal((await waiting).code, 0, 'the waiting agent was told that the review is over');
