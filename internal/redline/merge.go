@@ -239,8 +239,8 @@ func (m *merger) both(old, now *part) []*node {
 		n.label(remark)
 		m.note(n, Markup, old, now, remark)
 	}
-	if now.Tag == "details" && len(m.blocks) > first {
-		n.attributes = append(slices.Clip(n.attributes), `open=""`)
+	if len(m.blocks) > first {
+		n.unfold()
 	}
 	return []*node{n}
 }

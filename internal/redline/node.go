@@ -62,6 +62,13 @@ func (n *node) label(text string) {
 	}
 }
 
+// unfold opens a tab or a folded box, which would hide a change.
+func (n *node) unfold() {
+	if n.tag == "details" && !slices.Contains(n.attributes, `open=""`) {
+		n.attributes = append(slices.Clip(n.attributes), `open=""`)
+	}
+}
+
 func isVoid(tag string) bool {
 	return slices.Contains([]string{"br", "col", "hr", "img", "input", "source", "wbr"}, tag)
 }
@@ -91,6 +98,9 @@ func markedCopy(p *part, mark string) *node {
 		return n
 	}
 	n := shellOf(p)
+	if mark != "" {
+		n.unfold()
+	}
 	for _, kid := range p.kids {
 		n.add(markedCopy(kid, mark))
 	}

@@ -101,6 +101,23 @@ func TestRendered(t *testing.T) {
 	}
 }
 
+func TestNoChangeIsLeftInAFoldedBox(t *testing.T) {
+	box := "<details><summary>More</summary>\n\n" + budget + "\n\n</details>\n"
+	for name, c := range map[string]struct {
+		before, after string
+		open          int
+	}{
+		"added":     {"Text\n", "Text\n\n" + box, 1},
+		"removed":   {"Text\n\n" + box, "Text\n", 1},
+		"nested":    {"Text\n", "Text\n\n" + strings.Replace(box, budget, box, 1), 2},
+		"unchanged": {"Text\n\n" + box, "More text\n\n" + box, 0},
+	} {
+		if got := shown(Rendered(markdown(c.before), markdown(c.after), nil)); strings.Count(got, `open=""`) != c.open {
+			t.Errorf("%s: want %d open in %s", name, c.open, got)
+		}
+	}
+}
+
 func TestUnchangedStretchesFoldUnderTheirHeadings(t *testing.T) {
 	long := strings.Repeat(risks+"\n\n", 12)
 	got := shown(Rendered(markdown("# A\n\n"+long+"# B\n\n"+budget+"\n"), markdown("# A\n\n"+long+"# B\n\n"+budget+" Soon.\n"), nil))
