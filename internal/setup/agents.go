@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -89,6 +90,13 @@ var agents = []agent{{
 	hook: []step{{".github/hooks/sidenote.json", withCopilotHook}, {".github/hooks/sidenote.json", withMember("version", "1")}},
 }}
 
+func (a agent) hasHook() bool { return a.hook != nil }
+
+func (a agent) isInstalled() bool {
+	_, err := exec.LookPath(a.program)
+	return err == nil
+}
+
 // Agents returns the names that [Options] takes.
 func Agents() (names []string) {
 	for _, a := range agents {
@@ -122,7 +130,8 @@ func (r repo) first(names ...string) string {
 
 func (r repo) uses(a agent) bool { return slices.ContainsFunc(a.signs, r.has) }
 
-// chosen returns the agents that are named, or else those that the repository uses.
+// chosen returns the agents that are named, or else those that the repository uses. If none of those takes the
+// hook that is asked for, it adds those on PATH that do.
 func (r repo) chosen(o Options) ([]agent, error) {
 	for _, name := range o.Agents {
 		if !slices.Contains(Agents(), name) {
@@ -132,10 +141,14 @@ func (r repo) chosen(o Options) ([]agent, error) {
 	chosen := slices.DeleteFunc(slices.Clone(agents), func(a agent) bool {
 		return !slices.Contains(o.Agents, a.name) && (len(o.Agents) > 0 || !r.uses(a))
 	})
-	if o.Hooks && !slices.ContainsFunc(chosen, func(a agent) bool { return a.hook != nil }) {
-		return nil, errors.New("no agent here has a plan hook; name one with --agent: claude, codex, gemini or copilot")
+	if !o.Hooks || slices.ContainsFunc(chosen, agent.hasHook) {
+		return chosen, nil
 	}
-	return chosen, nil
+	installed := slices.DeleteFunc(slices.Clone(agents), func(a agent) bool { return !a.hasHook() || !a.isInstalled() })
+	if len(o.Agents) > 0 || len(installed) == 0 {
+		return nil, errors.New("found no agent with a plan hook; name yours, as in `sidenote init --hooks --agent claude` (or codex, gemini, copilot)")
+	}
+	return append(chosen, installed...), nil
 }
 
 // instructions returns the files that every init writes to: those that the repository has. CLAUDE.md may only import the other.

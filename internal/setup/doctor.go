@@ -169,14 +169,14 @@ func checkAgents(ws *review.Workspace) []Finding {
 	}
 	findings := []Finding{check("agent", "instructions, MCP server and merge rule are in place", "sidenote init", append(r.basics(), mergeRule))}
 	for _, a := range agents {
-		if _, missing := exec.LookPath(a.program); missing != nil && !r.uses(a) {
+		if !a.isInstalled() && !r.uses(a) {
 			continue
 		}
 		mend := "sidenote init --agent " + a.name
 		found := check(a.name, a.title+" has the instructions and the MCP server", mend, append(r.basics(), a.steps(r)...))
 		if hook := check(a.name, "", "", a.hook); found.Verdict == OK && hook.Verdict != OK {
 			found.Mend = "To review its plans too, run `" + mend + " --hooks`."
-		} else if found.Verdict == OK && a.hook != nil {
+		} else if found.Verdict == OK && a.hasHook() {
 			found.Says = a.title + " has the instructions, the MCP server and the plan hook"
 		}
 		findings = append(findings, found)

@@ -61,7 +61,7 @@ func (c Change) Write(ws *review.Workspace) error {
 type Options struct {
 	// Agents are names from [Agents]. With none, they are those whose files the repository has.
 	Agents []string
-	// Hooks has each of them show its plans for review.
+	// Hooks has each of them show its plans for review. If the repository has no such agent, those on PATH are set up.
 	Hooks bool
 }
 
