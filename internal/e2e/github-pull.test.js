@@ -48,7 +48,10 @@ test('every kind of thread lands on its text, through later commits and edits', 
   const status = ws.git('status', '--porcelain');
 
   const said = await ws.sidenote('pr', 'pull');
-  assert.match(said, /^Pull request 1: 8 new threads.*7 open\.\nbob asked for changes\n +Two things\.[^\n]*$/);
+  assert.match(
+    said,
+    /^Pull request 1: 8 new threads.*7 open on GitHub\.\nbob asked for changes\n +Two things\.[^\n]*$/,
+  );
   assert.ok(!said.includes('\x1b'));
   assert.equal(ws.git('status', '--porcelain'), status);
   const threads = await byComment(ws);

@@ -234,14 +234,9 @@ func (d *drafter) follow(v *view.View, t view.Thread, in *incoming) {
 	case t.Resolved && slices.ContainsFunc(in.comments[1:], isUnread):
 		d.Kept = append(d.Kept, item.Where+": it is not resolved there, since it has a reply that you have not pulled")
 	default:
-		item.Text = authorOf(in.comments[0].Author).Name + ": " + firstLine(in.comments[0].comment)
+		item.Text = authorOf(in.comments[0].Author).Name + ": " + gist(in.comments[0].comment)
 		d.Items = append(d.Items, item)
 	}
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }
 
 // addReplies adds a thread's replies that are not on GitHub. in is nil if the thread is not there either.

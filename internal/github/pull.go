@@ -74,9 +74,9 @@ func summaries(reviews []api.Review) []Summary {
 func isSilent(r api.Review) bool { return r.State == "COMMENTED" && parseRemark(r.Body).comment == "" }
 
 func (p Pulled) String() string {
-	text := fmt.Sprintf("Pull request %d: nothing new, %d open.", p.Number, p.Open)
+	text := fmt.Sprintf("Pull request %d: nothing new, %d open on GitHub.", p.Number, p.Open)
 	if p.New+p.Updated+p.Deleted > 0 {
-		text = fmt.Sprintf("Pull request %d: %s, %d updated, %d deleted, %d open.", p.Number, handoff.Count(p.New, "new thread"), p.Updated, p.Deleted, p.Open)
+		text = fmt.Sprintf("Pull request %d: %s, %d updated, %d deleted, %d open on GitHub.", p.Number, handoff.Count(p.New, "new thread"), p.Updated, p.Deleted, p.Open)
 	}
 	if p.TakenBack > 0 {
 		text += " Taken back from the agent until you have read what is new: " + handoff.Count(p.TakenBack, "thread") + "."

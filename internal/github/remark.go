@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -117,6 +118,16 @@ func cutSuggestion(comment string) (rest string, suggestion *string) {
 		}
 	}
 	return comment, nil
+}
+
+// gist returns a comment's first line of words, or else that of its suggestion.
+func gist(comment string) string {
+	words, suggestion := cutSuggestion(comment)
+	if words == "" && suggestion != nil {
+		words = "Change to: " + cmp.Or(strings.TrimSpace(*suggestion), "nothing")
+	}
+	line, _, _ := strings.Cut(words, "\n")
+	return line
 }
 
 // storable returns as much of a fetched text as a record holds.

@@ -63,3 +63,16 @@ func TestWholeLinesMakeTheSameEdit(t *testing.T) {
 		t.Errorf("only %d edits could be made as whole lines", made)
 	}
 }
+
+func TestAGistIsNeverASuggestionsFence(t *testing.T) {
+	for comment, want := range map[string]string{
+		"Which?\nAnd why?":                        "Which?",
+		"```suggestion\n  In March.\n```\nSooner": "Sooner",
+		"```suggestion\n  In March.\n```":         "Change to: In March.",
+		"```suggestion\n```":                      "Change to: nothing",
+	} {
+		if got := gist(comment); got != want {
+			t.Errorf("gist(%q) = %q, want %q", comment, got, want)
+		}
+	}
+}
