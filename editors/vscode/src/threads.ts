@@ -33,8 +33,10 @@ export class Threads implements vscode.Disposable {
     this.controller.options = { prompt: 'Reply…', placeHolder: 'Write a comment. Ctrl+Enter saves it.' };
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, languageId, lineCount }) => {
+        // MDX is known by its name, since VS Code takes it for plain text unless an extension says otherwise.
+        const isDocument = ['markdown', 'html'].includes(languageId) || /\.mdx$/i.test(uri.path);
         // Until a review has begun, the gutter of code is left alone.
-        const reviewed = ['markdown', 'mdx', 'html'].includes(languageId) || server.diagnostics.size > 0;
+        const reviewed = isDocument || server.diagnostics.size > 0;
         return uri.scheme === 'file' && reviewed ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
