@@ -17,6 +17,7 @@ const svg = (colour) =>
 /** Serves the change that `edit` makes to some committed files. */
 async function reviewChange(t, files, edit) {
   const r = await review(t, files, { committed: true });
+  await r.ready();
   await r.server.stop();
   r.ws.git('switch', '--quiet', '--create', 'work');
   edit(r.ws);
@@ -213,4 +214,15 @@ test('Since my last review shows all that the agent did, and why', async (t) => 
   await r.card('How small?').waitFor();
   await press(page, 'Approve');
   await page.getByText('Approved, with 1 note').waitFor();
+});
+
+test('every new tab is open in a redline, and a click shows one alone', async (t) => {
+  const r = await reviewChange(t, { 'a.md': '# Install\n', 'mkdocs.yml': 'site_name: A\ndocs_dir: .\n' }, (ws) =>
+    ws.write('a.md', '# Install\n\n=== "pip"\n\n    First way.\n\n=== "uv"\n\n    Second way.\n'),
+  );
+  await r.shows('a.md');
+  const open = () => r.main.locator('.tab[open] > summary').allTextContents();
+  assert.deepEqual(await open(), ['pip', 'uv']);
+  await r.main.getByText('pip').click();
+  assert.deepEqual(await open(), ['pip']);
 });
