@@ -127,9 +127,6 @@ func (run Run) in(state string) []Mark {
 	return slices.DeleteFunc(slices.Clone(run.Marks), func(m Mark) bool { return m.State != state })
 }
 
-// maxNamedRounds is how many files a line names. More would push the outcome out of an editor's notification.
-const maxNamedRounds = 2
-
 // Line says in one line what became of the run's marks.
 func (run Run) Line() string {
 	var rounds []string
@@ -137,9 +134,7 @@ func (run Run) Line() string {
 		rounds = append(rounds, fmt.Sprintf("%s round %d", round.File, round.Number))
 	}
 	line := "Batch " + run.ID
-	if len(rounds) > maxNamedRounds {
-		line += fmt.Sprintf(" (%d files)", len(rounds))
-	} else if len(rounds) > 0 {
+	if len(rounds) > 0 {
 		line += " (" + strings.Join(rounds, ", ") + ")"
 	}
 	if line += " " + run.State; run.Reason != "" {
