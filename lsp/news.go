@@ -82,6 +82,9 @@ func (w *workspace) tellMentions() {
 	w.news.mentions = nil
 }
 
+// maxNamedRounds is how many files a run's line may name. More would push its outcome out of a notification.
+const maxNamedRounds = 2
+
 // noteRun remembers the last run that ended and, if it is new and tell is set, says how it went.
 func (w *workspace) noteRun(tell bool) error {
 	all, err := w.Runs.List()
@@ -95,6 +98,9 @@ func (w *workspace) noteRun(tell bool) error {
 	kind := protocol.MessageTypeInfo
 	if last.State == runs.Failed {
 		kind = protocol.MessageTypeWarning
+	}
+	if len(last.Rounds) > maxNamedRounds {
+		last.Rounds = nil
 	}
 	line := last.Line()
 	if answer := last.Answer; answer != "" { // It comes first, since an editor may have room for one short line.

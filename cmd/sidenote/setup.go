@@ -21,8 +21,8 @@ func newInitCommand(a *app) *cobra.Command {
 		Use:   "init",
 		Short: "Teach this repository's coding agents to work a review",
 		Long: `Write the agent's instructions into AGENTS.md or CLAUDE.md, register the MCP server in .mcp.json,
-and let git merge shared queues. Also set up the named agents, or else those whose files the repository has.
-Everything else in those files is kept. It can be run again.`,
+and let git merge shared queues. Also set up the named agents, or else those whose files the repository has;
+with --hooks and no such agent, those on PATH. Everything else in those files is kept. It can be run again.`,
 		Example: "  sidenote init --dry-run\n  sidenote init\n  sidenote init --agent claude --agent codex --hooks",
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {

@@ -230,7 +230,7 @@ func (d *drafter) follow(v *view.View, t view.Thread, in *incoming) {
 	}
 	switch {
 	case !isMine && !d.isNamed(t):
-		d.kept["that somebody else resolved or reopened here"]++
+		d.kept["that the agent or a guest resolved or reopened here"]++
 	case t.Resolved && slices.ContainsFunc(in.comments[1:], isUnread):
 		d.Kept = append(d.Kept, item.Where+": it is not resolved there, since it has a reply that you have not pulled")
 	default:

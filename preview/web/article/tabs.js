@@ -19,13 +19,14 @@ export function startTabs(main) {
   }
 
   /**
-   * A redline opens every changed tab. A click on one of them shows it alone, where the browser would close it.
+   * A click shows its tab alone, in the same frame. That goes for one of the several that a redline opens too.
    * @param {Event} event
    */
   function clicked(event) {
-    const tab = event.target instanceof Element && event.target.closest('.tabs > .tab[open] > summary')?.parentElement;
-    if (!tab || openBeside(tab).length === 0) return;
+    const tab = event.target instanceof Element && event.target.closest('.tabs > .tab > summary')?.parentElement;
+    if (!tab) return;
     event.preventDefault();
+    tab.setAttribute('open', '');
     closeOthers(tab);
   }
   main.addEventListener('toggle', toggled, true);
