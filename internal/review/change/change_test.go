@@ -233,6 +233,9 @@ func TestACheckpointIsTheWorkingTreeAsItWas(t *testing.T) {
 	plain.Put("a.md", "2\n")
 	plain.Put("b.md", "3\n")
 	since(plain, kept, "then: modified a.md +1-1, added b.md +1-0")
+	if next := fixture.Must(plain.changes().Checkpoint()); !strings.HasSuffix(next, "}\n2\n3\n") {
+		t.Errorf("only a checkpoint that has the files' own lines can be kept as a delta, not %q", next)
+	}
 }
 
 func TestTooManyFilesAreRefusedUnread(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/git"
@@ -21,6 +22,9 @@ type Earlier struct {
 }
 
 // A checkpoint is HEAD's commit, and the files that differed from it. Outside a repository it is every document.
+//
+// It is stored as a line of JSON, and then the files' bytes in order of name. So one round's differs from the last's only
+// where the files do, and is kept as a small delta.
 type checkpoint struct {
 	Commit string `json:"commit,omitempty"`
 	InGit  bool   `json:"inGit,omitempty"`
@@ -30,7 +34,8 @@ type checkpoint struct {
 
 type keptSide struct {
 	Mode   string `json:"mode,omitempty"`
-	Bytes  []byte `json:"bytes,omitempty"`
+	At     int    `json:"at,omitempty"` // where its bytes start
+	Size   int    `json:"size,omitempty"`
 	Opaque Opaque `json:"opaque,omitempty"`
 	Stamp  string `json:"stamp,omitempty"`
 }
@@ -66,12 +71,32 @@ func (c Changes) Checkpoint(also ...string) (string, error) {
 	for _, file := range slices.SortedFunc(maps.Keys(sides), func(a, b string) int { return len(sides[a].text) - len(sides[b].text) }) {
 		s := sides[file]
 		if size += len(s.text); size > maxCheckpoint {
-			s = side{mode: s.mode, opaque: Large, stamp: document.Revision(s.text)}
+			sides[file] = side{mode: s.mode, opaque: Large, stamp: document.Revision(s.text)}
 		}
-		kept.Files[file] = keptSide{s.mode, []byte(s.text), s.opaque, s.stamp}
 	}
-	data, err := json.Marshal(kept)
-	return string(data), err
+	var texts strings.Builder
+	for _, file := range slices.Sorted(maps.Keys(sides)) {
+		s := sides[file]
+		kept.Files[file] = keptSide{s.mode, texts.Len(), len(s.text), s.opaque, s.stamp}
+		texts.WriteString(s.text)
+	}
+	header, err := json.Marshal(kept)
+	return string(header) + "\n" + texts.String(), err
+}
+
+// read fills the checkpoint from its stored form, and sides with its files. It reports whether that was whole.
+func (c *checkpoint) read(stored string, sides map[string]side) bool {
+	header, texts, _ := strings.Cut(stored, "\n")
+	if json.Unmarshal([]byte(header), c) != nil {
+		return false
+	}
+	for file, s := range c.Files {
+		if s.At < 0 || s.Size < 0 || s.Size > len(texts)-s.At {
+			return false
+		}
+		sides[file] = side{mode: s.Mode, text: texts[s.At:][:s.Size], opaque: s.Opaque, stamp: s.Stamp}
+	}
+	return true
 }
 
 // readSince is Read against an earlier working tree.
@@ -86,7 +111,7 @@ func (c Changes) readSince(earlier *Earlier, paths []string, last *Change) (*Cha
 		for file, text := range earlier.Texts {
 			kept[file] = sideOf(git.ModeFile, text)
 		}
-	case json.Unmarshal([]byte(earlier.Checkpoint), &then) != nil:
+	case !then.read(earlier.Checkpoint, kept):
 		err = errors.New("the copy of the files as they were is damaged")
 	case then.InGit:
 		entries, err = checkout.Touched(then.Commit, paths...)
@@ -95,9 +120,6 @@ func (c Changes) readSince(earlier *Earlier, paths []string, last *Change) (*Cha
 	}
 	if err != nil {
 		return nil, err
-	}
-	for file, s := range then.Files {
-		kept[file] = side{mode: s.Mode, text: string(s.Bytes), opaque: s.Opaque, stamp: s.Stamp}
 	}
 	listed := map[string]bool{}
 	for _, e := range entries {
