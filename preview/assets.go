@@ -126,7 +126,7 @@ const filePolicy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-
 
 // serveFile serves a Markdown document's images on the page's origin. Opened by itself, an SVG runs no script there.
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
-	if !matches(r.PathValue("key"), s.keys.files) {
+	if !matches(r.PathValue("key"), s.keys.picture(r.PathValue("path"))) {
 		http.NotFound(w, r)
 		return
 	}
@@ -143,7 +143,7 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 // fileURL returns the address of a file's bytes, relative to the page, for a document that names it.
 func (s *Server) fileURL(file string) string {
 	s.assets.shown.Store(file, true)
-	return "files/" + s.keys.files + "/" + escapePath(file)
+	return "files/" + s.keys.picture(file) + "/" + escapePath(file)
 }
 
 func escapePath(file string) string { return (&url.URL{Path: "/" + file}).EscapedPath()[1:] }

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"net/http"
+	"net/url"
 	"os/exec"
 	"strings"
 	"testing"
@@ -61,13 +62,33 @@ func TestAnIgnoredAssetIsServedOnlyIfNamed(t *testing.T) {
 	f.git("init -q")
 	get(f.page+"api/opening?file=a.md", "Sidenote-Token", f.keys.owner)
 	await(t, f.connect(f.keys.owner, "a.html"), "threads")
-	pictures, framed := f.page+"files/"+f.keys.files+"/", f.frame+f.keyOf("a.html", false)+"/"
+	framed := f.frame + f.keyOf("a.html", false) + "/"
 	for url, want := range map[string]int{
-		pictures + "plot.local.png": 200, pictures + "scan.local.png": 404,
+		f.pictureAt("plot.local.png"): 200, f.pictureAt("scan.local.png"): 404,
 		framed + "dist/app.js": 200, framed + "dist/part.js": 200, framed + "out/b.css": 200, framed + "keys.local.js": 404,
 	} {
 		if got := get(url); got.status != want {
 			t.Errorf("%s: %d, want %d", url, got.status, want)
+		}
+	}
+}
+
+// pictureAt returns the address of an escaped path with its own key, whether or not a document names it.
+func (f fixture) pictureAt(name string) string {
+	return f.page + "files/" + f.keys.picture(must(url.PathUnescape(name))) + "/" + name
+}
+
+func TestAGuestGetsOnlyThePicturesThatTheirDocumentNames(t *testing.T) {
+	f := start(t, Options{Paths: []string{"docs/a.md"}}, map[string]string{
+		"docs/a.md": "![](shown.png) [more](<../my chart.png>)", "docs/shown.png": "", "my chart.png": "", "docs/secret.png": "",
+	})
+	shown := f.page + f.fileURL("docs/shown.png")
+	if own, other := get(shown), get(strings.Replace(shown, "shown", "secret", 1)); own.status != 200 || other.status != 404 {
+		t.Errorf("its own picture: %d; another under the same key: %d", own.status, other.status)
+	}
+	for name, allowed := range map[string]bool{"my chart.png": true, "docs/secret.png": false} {
+		if _, err := f.link(call{by: visitor{guest: true}, file: "docs/a.md"}, struct{ Path string }{name}); (err == nil) != allowed {
+			t.Errorf("a link to %s: %v", name, err)
 		}
 	}
 }

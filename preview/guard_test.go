@@ -19,7 +19,7 @@ import (
 
 func TestNothingIsReadOrWrittenWithoutTheToken(t *testing.T) {
 	f := start(t, Options{}, oneDocument)
-	for _, token := range []string{"", "wrong", f.keys.files, f.keys.frame, f.keyOf("a.html", false), f.keys.guest} {
+	for _, token := range []string{"", "wrong", f.keys.files, f.keys.picture("a.png"), f.keys.frame, f.keyOf("a.html", false), f.keys.guest} {
 		if got := f.comment("hello", "Sidenote-Token", token); got.status != http.StatusUnauthorized {
 			t.Errorf("add with %q: %v", token, got)
 		}
@@ -91,7 +91,8 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 	await(t, f.connect(f.keys.owner, "site/a.html"), "threads")
 	await(t, f.connect(f.keys.owner, "missing.html"), "threads")
 	framed := f.frame + f.keyOf("site/a.html", false) + "/"
-	bases := []string{f.page + f.fileURL(""), framed, f.frame + f.keyOf("site/a.html", true) + "/", f.frame, f.page + "api/opening?file="}
+	const pictures = "the pictures"
+	bases := []string{pictures, framed, f.frame + f.keyOf("site/a.html", true) + "/", f.frame, f.page + "api/opening?file="}
 	for _, name := range []string{
 		"../out.png", "%2e%2e/out.png", "..%2fout.png", "..%5cout.png", "../out.md", "/" + root + "/../out.png", "out.png", "out.md",
 		"up/out.png", "up/out.md", "absolute.png", ".hidden.png", ".hidden/a.png", ".hidden/a.md", "shown/a.png", "shown/a.md", ".env",
@@ -102,7 +103,11 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 				continue // The owner may review any text: see TestWhoReadsWhichFile.
 			}
 			for _, accept := range []string{"*/*", "text/html"} {
-				got := get(base+name, "Accept", accept, "Sidenote-Token", f.keys.owner, "Referer", framed+"site/a.html")
+				address := base + name
+				if base == pictures {
+					address = f.pictureAt(name)
+				}
+				got := get(address, "Accept", accept, "Sidenote-Token", f.keys.owner, "Referer", framed+"site/a.html")
 				if got.status == http.StatusOK || strings.Contains(got.body, secret) {
 					t.Errorf("%s%s: %d %s", base, name, got.status, got.body)
 				}
@@ -110,7 +115,7 @@ func TestOnlyWebAssetsInsideTheWorkspaceAreServed(t *testing.T) {
 		}
 	}
 	for url, want := range map[string]int{
-		bases[0] + "ok.png": 200, bases[0] + "link.png": 200, framed + "ok.png": 200, framed + "site/data.json": 404,
+		f.pictureAt("ok.png"): 200, f.pictureAt("link.png"): 200, framed + "ok.png": 200, framed + "site/data.json": 404,
 		f.page + "files/wrong/ok.png": 404, f.frame + "ok.png": 404, f.frame + f.keys.owner + "/ok.png": 404,
 	} {
 		if got := get(url); got.status != want {

@@ -13,7 +13,7 @@ import (
 // keys are what a workspace's server accepts. None can be worked out from another, or from another workspace's.
 type keys struct {
 	owner, guest string // tokens: they read and write comments
-	// files only reads pictures, on the page's origin. frame is never given out: each HTML file's keys derive from it.
+	// files and frame are never given out. Each picture's key derives from one, and each HTML file's keys from the other.
 	files, frame string
 	// app lets another device through to a running app.
 	app string
@@ -28,6 +28,10 @@ func keysFor(root string) keys {
 	of := func(use string) string { return derive(secret, use+"\x00"+root) }
 	return keys{of("owner"), of("guest"), of("files"), of("frame"), of("app")}
 }
+
+// picture returns the key to one picture on the page's origin, so that whoever is shown one cannot ask for another. That of
+// "" is for the old pictures of a change.
+func (k keys) picture(file string) string { return derive([]byte(k.files), file) }
 
 func derive(secret []byte, use string) string {
 	mac := hmac.New(sha256.New, secret)

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"fmt"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -18,12 +19,21 @@ func (s *Server) link(c call, r struct{ Path string }) (any, error) {
 		return nil, err
 	case file == "":
 		return nil, fmt.Errorf("there is no document at %s", name)
-	case isMedia(assetType(file)) && (!c.by.guest || !s.files.isIgnoredAsset(file)):
+	case isMedia(assetType(file)) && (!c.by.guest || !s.files.isIgnoredAsset(file) && s.linksTo(c.file, name)):
 		return map[string]string{"url": s.fileURL(file)}, nil
 	default:
 		file, err = s.files.DocumentFor(c.by, file)
 		return map[string]string{"file": file}, err
 	}
+}
+
+// linksTo reports whether a document has a link to a path.
+func (s *Server) linksTo(file, target string) bool {
+	v, err := s.workspace.View(file)
+	return err == nil && slices.ContainsFunc(v.Doc.Links(), func(link document.Link) bool {
+		u, err := url.Parse(link.Address)
+		return err == nil && u.Host == "" && (&url.URL{Path: "/" + file}).ResolveReference(u).Path == "/"+target
+	})
 }
 
 // linked returns the file that a link's path means, or "" if there is none.

@@ -131,7 +131,7 @@ func picturesVersion(c *change.Change) string {
 
 // oldURL returns the address of a file's bytes in the base.
 func (s *Server) oldURL(f *change.File) string {
-	return "old/" + s.keys.files + "/" + f.Summary().Version + "/" + escapePath(f.Name)
+	return "old/" + s.keys.picture("") + "/" + f.Summary().Version + "/" + escapePath(f.Name)
 }
 
 // sideRenderer renders both sides of a document. The old one gets the base's pictures, so one that was replaced under
@@ -162,7 +162,7 @@ func (s *Server) serveOld(w http.ResponseWriter, r *http.Request) {
 		followed.mu.Lock()
 		c := cmp.Or(followed.last, &change.Change{})
 		followed.mu.Unlock()
-		if f, ok := c.File(r.PathValue("path")); ok && hasOldPicture(f) && matches(r.PathValue("key"), s.keys.files) && matches(r.PathValue("version"), f.Summary().Version) {
+		if f, ok := c.File(r.PathValue("path")); ok && hasOldPicture(f) && matches(r.PathValue("key"), s.keys.picture("")) && matches(r.PathValue("version"), f.Summary().Version) {
 			w.Header().Set("Content-Security-Policy", filePolicy)
 			w.Header().Set("Content-Type", assetType(f.Name))
 			http.ServeContent(w, r, path.Base(f.Name), time.Time{}, strings.NewReader(f.Before))

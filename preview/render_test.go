@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,7 +56,7 @@ func TestImagesPointIntoTheWorkspace(t *testing.T) {
 		`<img srcset="b.png 1x,c.png 2x">`: `srcset="files/K/my%20docs/b.png 1x, files/K/my%20docs/c.png 2x"`,
 		"`<img src=\"b.png\">`":            `img src=&quot;b.png&quot;`,
 	} {
-		if got := render(must(document.Parse(document.Markdown, source)).Chunks()[0]); !strings.Contains(strings.ReplaceAll(got, f.keys.files, "K"), want) {
+		if got := render(must(document.Parse(document.Markdown, source)).Chunks()[0]); !strings.Contains(regexp.MustCompile(`[0-9a-f]{32}`).ReplaceAllString(got, "K"), want) {
 			t.Errorf("%s gave %s, want %s", source, got, want)
 		}
 	}

@@ -66,11 +66,12 @@ func (s *Server) publicSource(src string) string {
 	}
 	for key := range strings.SplitSeq(src, "/") {
 		_, isFramed := s.programs.find(key)
-		if _, rest, served := strings.Cut(src, key+"/"); served && (isFramed || key == s.keys.files) {
-			if address, err := url.Parse("/" + rest); err == nil {
-				return address.Path[1:]
-			}
-			return rest
+		_, file, served := strings.Cut(src, key+"/")
+		if address, err := url.Parse("/" + file); err == nil {
+			file = address.Path[1:]
+		}
+		if served && (isFramed || key == s.keys.picture(file) || key == s.keys.picture("")) {
+			return file
 		}
 	}
 	return src
