@@ -103,7 +103,10 @@ test('VS Code', async (t) => {
     await code.notification('Approved plan.md').waitFor();
     assert.equal(JSON.parse(await workspace.sidenote('pull')).verdict, 'approved');
     await workspace.sidenote('done', '-m', 'On my way.');
+    // It is the fourth in quick succession, and VS Code shows only three of those as toasts.
+    await code.command('Notifications: Show Notifications');
     await code.notification('The agent says: On my way.').waitFor();
+    await code.command('Notifications: Clear All Notifications');
   });
 
   await t.test('reopens a resolved thread with a reply', async () => {
