@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Applied reports whether the commented place in d already reads as text, where
@@ -77,7 +78,7 @@ const minLoneFit = 8
 
 func readsAs(d *document.Document, r document.Range, text string, source bool) bool {
 	if source {
-		return d.Excerpt(r) == strings.ReplaceAll(text, "\r\n", "\n")
+		return d.Excerpt(r) == plaintext.CRLFToLF(text)
 	}
 	return d.Reads(r, text)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 func parse(t testing.TB, format document.Format, source string) *document.Document {
@@ -117,7 +118,7 @@ func TestCases(t *testing.T) {
 func runCase(t *testing.T, format document.Format, marked, drawn, state string) {
 	state, needsSnapshot := strings.CutPrefix(state, "snapshot ")
 	asWritten := func(s string) string { return s }
-	onWindows := func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") }
+	onWindows := func(s string) string { return plaintext.BOM + strings.ReplaceAll(s, "\n", "\r\n") }
 	for _, saved := range [][2]func(string) string{{asWritten, asWritten}, {asWritten, onWindows}, {onWindows, asWritten}, {onWindows, onWindows}} {
 		source, r := unmark(saved[0](marked))
 		want := saved[1](drawn)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A unit is a piece of source that is edited, moved and deleted as one: a block
@@ -70,7 +71,7 @@ func newLayout(d *document.Document, earlier *layout) *layout {
 	l.units = make([]unit, 0, len(blocks)+len(blocks)/2)
 	rows := 0 // of the current table so far, with its header
 	section, container := int32(-1), leaf{element: -1}
-	for at := skipBlanks(l.source, len(l.source)-len(strings.TrimPrefix(l.source, byteOrderMark))); at < len(l.source); {
+	for at := skipBlanks(l.source, plaintext.BOMLength(l.source)); at < len(l.source); {
 		for len(blocks) > 0 && (blocks[0].End <= at || blocks[0].kind == line && blocks[0].Start <= at) {
 			container, blocks = blocks[0], blocks[1:]
 		}
@@ -239,10 +240,7 @@ func leafBlocks(d *document.Document) []leaf {
 	return leaves
 }
 
-const (
-	blanks        = " \t\r\n\f"
-	byteOrderMark = "\uFEFF"
-)
+const blanks = " \t\r\n\f"
 
 func skipBlanks(text string, at int) int {
 	for at < len(text) && text[at] <= ' ' && strings.IndexByte(blanks, text[at]) >= 0 {
@@ -309,7 +307,7 @@ func (l *layout) sectionKey(i int) uint64 {
 // placeAfter returns the offset that is nearest to what once followed unit i, which may be -1.
 func (l *layout) placeAfter(i int) int {
 	if len(l.units) == 0 {
-		return len(l.source) - len(strings.TrimPrefix(l.source, byteOrderMark))
+		return plaintext.BOMLength(l.source)
 	}
 	return int(l.units[min(i+1, len(l.units)-1)].start)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // maxDepth is how deeply elements may nest. Browsers flatten a tree at 512
@@ -33,7 +35,7 @@ type builder struct {
 }
 
 func newBuilder(d *Document) *builder {
-	b := &builder{Document: d, source: strings.TrimPrefix(d.source, byteOrderMark)}
+	b := &builder{Document: d, source: plaintext.TrimBOM(d.source)}
 	if strings.Contains(b.source, "\r") {
 		var clean strings.Builder
 		clean.Grow(len(b.source))

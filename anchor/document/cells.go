@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/ipynb"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A Cell is the source of one cell of a notebook.
@@ -71,9 +72,9 @@ func (d *Document) Excerpt(r Range) string {
 		}
 	}
 	if parts == nil {
-		return withLF(d.source[r.Start:r.End])
+		return plaintext.WithLF(d.source[r.Start:r.End])
 	}
-	return withLF(strings.Join(parts, "\n"))
+	return plaintext.WithLF(strings.Join(parts, "\n"))
 }
 
 // Legible returns the source with blanks for all that is only there to store it: a notebook's JSON, its metadata and

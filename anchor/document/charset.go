@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var (
@@ -17,7 +18,7 @@ var (
 
 // legacyCharset returns the encoding that an HTML or XML file declares, unless that is Unicode.
 func (d *Document) legacyCharset() string {
-	if d.format == Markdown || strings.HasPrefix(d.source, byteOrderMark) {
+	if d.format == Markdown || strings.HasPrefix(d.source, plaintext.BOM) {
 		return ""
 	}
 	declared := xmlEncoding().FindStringSubmatch(d.source)

@@ -12,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"golang.org/x/net/html"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 type example struct {
@@ -88,7 +90,7 @@ func TestCommonMark(t *testing.T) {
 				t.Errorf("%q\n got %s\nwant %s", e.Markdown, got, want)
 			}
 			crlf := strings.ReplaceAll(e.Markdown, "\n", "\r\n")
-			for _, saved := range []string{crlf, byteOrderMark + e.Markdown, byteOrderMark + crlf, strings.ReplaceAll(e.Markdown, "\n", "\r")} {
+			for _, saved := range []string{crlf, plaintext.BOM + e.Markdown, plaintext.BOM + crlf, strings.ReplaceAll(e.Markdown, "\n", "\r")} {
 				other := mustParse(t, Markdown, saved)
 				checkAll(t, other)
 				if page(other) != page(d) {

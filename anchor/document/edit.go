@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Edit replaces a range of source with text.
@@ -54,9 +55,9 @@ func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 
 func (d *Document) replacement(r Range, source string) []Edit {
 	if r.Start == d.afterMark(Range{}).Start {
-		source = strings.TrimPrefix(source, byteOrderMark)
+		source = plaintext.TrimBOM(source)
 	}
-	return d.minimal(r, strings.ReplaceAll(withLF(source), "\n", d.lineEnd(r.Start)))
+	return d.minimal(r, strings.ReplaceAll(plaintext.WithLF(source), "\n", d.lineEnd(r.Start)))
 }
 
 // edited parses the result of edits.
@@ -90,10 +91,6 @@ func (d *Document) afterMark(r Range) Range {
 	first := int(d.lineStarts()[0])
 	return Range{max(r.Start, first), max(r.End, first)}
 }
-
-var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func withLF(text string) string { return toLF.Replace(text) }
 
 // lineEnd returns the line end in use at offset.
 func (d *Document) lineEnd(offset int) string {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // unmark takes the « » out of a source and returns the range that they enclose.
@@ -17,7 +19,7 @@ func unmark(marked string) (string, Range) {
 	return before + inside + after, Range{len(before), len(before) + len(inside)}
 }
 
-func onWindows(source string) string { return byteOrderMark + strings.ReplaceAll(source, "\n", "\r\n") }
+func onWindows(source string) string { return plaintext.BOM + strings.ReplaceAll(source, "\n", "\r\n") }
 
 // TestEdits reads testdata/edits/*.txtar. A file named NAME.EXT is a document
 // with a range between « and ». Each file after it is named `remove`,

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // An Effect is what some edits do to a document, for a person to see before they are made.
@@ -148,7 +150,7 @@ func (d *Document) Lines(r Range) string {
 	if c, ok := d.CellAt(r.Start); ok && c.Holds(r) {
 		r = c.Inside(r)
 		rest, _, _ := strings.Cut(c.Source[r.End:], "\n")
-		return withLF(c.Source[strings.LastIndex(c.Source[:r.Start], "\n")+1:r.End] + strings.TrimSuffix(rest, "\r"))
+		return plaintext.WithLF(c.Source[strings.LastIndex(c.Source[:r.Start], "\n")+1:r.End] + strings.TrimSuffix(rest, "\r"))
 	}
-	return strings.TrimPrefix(withLF(d.source[d.lineAt(r.Start).Start:max(d.lineAt(r.End).End, r.Start)]), byteOrderMark)
+	return strings.TrimPrefix(plaintext.WithLF(d.source[d.lineAt(r.Start).Start:max(d.lineAt(r.End).End, r.Start)]), plaintext.BOM)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 func TestNewTextFitsTheDeclaredEncoding(t *testing.T) {
@@ -12,7 +14,7 @@ func TestNewTextFitsTheDeclaredEncoding(t *testing.T) {
 		`<meta charset="windows-1252">`:                                            "caf&#233; &#8364;",
 		`<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-1">`: "caf&#233; &#8364;",
 		`<meta charset=UTF-8>`:                                                     "café €",
-		byteOrderMark + `<meta charset="windows-1252">`:                            "café €",
+		plaintext.BOM + `<meta charset="windows-1252">`:                            "café €",
 		``: "café €",
 	} {
 		if got, _, err := edit(t, Syntax{Format: HTML}, head+"<p>«bar»</p>", "reword", "café €"); got != head+"<p>"+want+"</p>" {

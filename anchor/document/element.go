@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Element is one element of the rendered page.
@@ -196,4 +198,4 @@ func (d *Document) Headings(offset int) []string {
 	return path
 }
 
-func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }
+func collapse(text string) string { return plaintext.OneLine(text) }

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 func mustParse(t testing.TB, format Format, source string) *Document {
@@ -102,7 +104,7 @@ func numberOf(n *html.Node) (int, bool) {
 // an element whose tag, parent or text differs from the document's.
 func checkDOM(d *Document) error {
 	for _, c := range d.Chunks() {
-		markup := strings.TrimPrefix(c.HTML(), byteOrderMark)
+		markup := plaintext.TrimBOM(c.HTML())
 		if d.format != HTML {
 			markup = "<!doctype html><body>" + markup
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // hostile are sources that make one parser or another quadratic. n scales their length.
@@ -112,7 +114,7 @@ func TestRefusals(t *testing.T) {
 
 func TestSmallestAndLargest(t *testing.T) {
 	for _, format := range []Format{Markdown, HTML, Plain} {
-		for _, source := range []string{"", byteOrderMark, "\n", "[][][]"} {
+		for _, source := range []string{"", plaintext.BOM, "\n", "[][][]"} {
 			d := mustParse(t, format, source)
 			askEverything(t, d)
 			if got := d.Text(Range{0, len(source)}); source == "[][][]" && got != source {

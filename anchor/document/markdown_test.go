@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var numbers = regexp.MustCompile(` data-sn="\d+"|\n`)
@@ -226,7 +228,7 @@ func TestLinesAndHeadings(t *testing.T) {
 	for _, saved := range []string{source, onWindows(source)} {
 		d := mustParse(t, Markdown, saved)
 		for line, want := range map[int]string{2: "t: x", 4: "One", 7: "a\n> b", 12: "c\n  - d", 13: "d", 15: "|e|f|", 18: "[g]: h"} {
-			if r, err := d.LineRange(line); err != nil || withLF(saved[r.Start:r.End]) != want {
+			if r, err := d.LineRange(line); err != nil || plaintext.WithLF(saved[r.Start:r.End]) != want {
 				t.Errorf("line %d is %v, %v; want %q", line, r, err, want)
 			}
 		}
@@ -246,7 +248,7 @@ func TestLinesAndHeadings(t *testing.T) {
 }
 
 func TestPositions(t *testing.T) {
-	d := mustParse(t, Plain, byteOrderMark+"😀日本 x\r\ny\rz")
+	d := mustParse(t, Plain, plaintext.BOM+"😀日本 x\r\ny\rz")
 	for offset, want := range map[int]Position{3: {1, 1}, 14: {1, 5}, 15: {1, 6}, 17: {2, 1}, 19: {3, 1}, 20: {3, 2}} {
 		if back, err := d.Offset(want); d.Position(offset) != want || back != offset {
 			t.Errorf("%d is %v and back %d, %v; want %v", offset, d.Position(offset), back, err, want)

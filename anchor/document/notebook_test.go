@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 const notebookSample = `{
@@ -50,7 +52,7 @@ const notebookSample = `{
 `
 
 func TestNotebookPage(t *testing.T) {
-	for _, source := range []string{notebookSample, byteOrderMark + strings.ReplaceAll(notebookSample, "\n", "\r\n")} {
+	for _, source := range []string{notebookSample, plaintext.BOM + strings.ReplaceAll(notebookSample, "\n", "\r\n")} {
 		d := mustParse(t, Notebook, source)
 		checkAll(t, d)
 		markup := page(d)

@@ -5,9 +5,9 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
-)
 
-const byteOrderMark = "\uFEFF"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
+)
 
 // Position is a place as people count it: lines and columns from 1, columns in
 // code points. A byte order mark is no column.
@@ -16,8 +16,8 @@ type Position struct{ Line, Column int }
 func (d *Document) findLines() []int32 {
 	source := d.source
 	starts := make([]int32, 1, strings.Count(source, "\n")+1)
-	if strings.HasPrefix(source, byteOrderMark) {
-		starts[0] = int32(len(byteOrderMark))
+	if strings.HasPrefix(source, plaintext.BOM) {
+		starts[0] = int32(len(plaintext.BOM))
 	}
 	for i := range len(source) {
 		if c := source[i]; c == '\n' || c == '\r' && !strings.HasPrefix(source[i+1:], "\n") {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A seam is the start of a line at which a parse of Markdown is as if it had only just begun: a top-level block starts
@@ -115,7 +116,7 @@ func (d *Document) withBlocks(source string, from, to int) *Document {
 	start, end := d.seams[max(from-1, 0)].at, d.seams[min(to+1, last)].at+growth
 	before, after := span{d.seams[from].at, d.seams[to].at}, span{d.seams[from].at, d.seams[to].at + growth}
 	text := source[start:end]
-	if 2*len(text) > len(source) && len(source) > smallSource || start > 0 && strings.HasPrefix(text, byteOrderMark) || !utf8.ValidString(text) ||
+	if 2*len(text) > len(source) && len(source) > smallSource || start > 0 && strings.HasPrefix(text, plaintext.BOM) || !utf8.ValidString(text) ||
 		d.reachesFurther(before.of(d.source), after.of(source)) {
 		return nil
 	}

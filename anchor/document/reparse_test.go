@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var reparseSeeds = flag.Int("reparse-seeds", 100, "how many series of edits TestReparseEqualsAWholeParse makes")
@@ -34,7 +36,7 @@ func sameTables(got *Document) error {
 // keys are what the random edits type: words, and whatever starts or ends something in any dialect.
 var keys = []string{
 	"a", " ", "word ", "é", "\n", "\n\n", "\r\n", "\r", "\t", "    ", "- ", "1. ", "> ", "# ", "---\n", "===", "|", "\n|-|\n", "*", "`", "```", "```\n",
-	"$$\n", "[", "]", "[g]", "\n\n[g]: new\n", "[^1]", "\n\n[^1]: n\n", "<b>", "</b>", "<div>\n", "</div>\n", "<!--", "-->", "<script>", "\ufeff", "\x00",
+	"$$\n", "[", "]", "[g]", "\n\n[g]: new\n", "[^1]", "\n\n[^1]: n\n", "<b>", "</b>", "<div>\n", "</div>\n", "<!--", "-->", "<script>", plaintext.BOM, "\x00",
 	":::note\n", ":::\n", "{", "}", "{{", "<A>\n", "</A>\n", "<A b=\"", "\"", "import a {\n", "!!! note\n", "=== \"t\"\n", "/// tab\n", "///\n", "\n: ", "--8<--\n",
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/carry"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Reword returns the smallest source edits that make r read as text. Words that
@@ -21,7 +22,7 @@ func (d *Document) Reword(r Range, text string) ([]Edit, error) {
 	if d.format == Notebook {
 		return d.editCell(r, func(cell *Document, r Range) ([]Edit, error) { return cell.Reword(r, text) })
 	}
-	r, text = d.widen(d.afterMark(r)), withLF(text)
+	r, text = d.widen(d.afterMark(r)), plaintext.WithLF(text)
 	if d.format == Plain {
 		return d.fitted(r, d.replacement(r, text))
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A run ties a piece of rendered text to the source that made it. Text that is
@@ -85,7 +87,7 @@ func (d *Document) Find(quote string) []Range {
 	if len(words) == 0 {
 		return nil
 	}
-	found := d.findVerbatim(withLF(quote))
+	found := d.findVerbatim(plaintext.WithLF(quote))
 	if len(found) > 0 {
 		return found
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var spaces = lazy.Regexp(`[ \t\r\n\f]+`)
@@ -73,7 +74,7 @@ func (d *Document) separator(last, next *run) string {
 // Reads reports whether r already reads as a wording. Wrapping does not count, but a no-break
 // space does, and so does a blank line, which asks for a new paragraph.
 func (d *Document) Reads(r Range, wording string) bool {
-	text, wording := d.Text(r), withLF(wording)
+	text, wording := d.Text(r), plaintext.WithLF(wording)
 	if text == wording || d.isVerbatim(r) {
 		return text == wording
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/redline"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
@@ -120,7 +121,7 @@ func printChangedFile(out io.Writer, pathOf func(string) string, f handoff.FileJ
 			text.WriteString(" from line " + strconv.Itoa(b.OldLine))
 		}
 		if b.Note != "" {
-			text.WriteString(" (" + strings.Join(strings.Fields(b.Note), " ") + ")")
+			text.WriteString(" (" + plaintext.OneLine(b.Note) + ")")
 		}
 		text.WriteString("\n")
 		quote := func(sign, words string) {

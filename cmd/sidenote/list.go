@@ -14,6 +14,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -179,8 +180,8 @@ func printSubject(t handoff.ThreadJSON, detail func(label, text string)) {
 
 func excerpt(text string) string {
 	const width = 72
-	if runes := []rune(strings.Join(strings.Fields(text), " ")); len(runes) > width {
+	if runes := []rune(plaintext.OneLine(text)); len(runes) > width {
 		return `"` + string(runes[:width]) + `…"`
 	}
-	return `"` + strings.Join(strings.Fields(text), " ") + `"`
+	return `"` + plaintext.OneLine(text) + `"`
 }

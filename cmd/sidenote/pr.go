@@ -15,6 +15,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/github"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -45,10 +46,8 @@ func findPullRequest(cmd *cobra.Command, ws *review.Workspace, given ...string) 
 			return nil, fmt.Errorf("%q is not the number of a pull request", given[0])
 		}
 	}
-	return github.Find(cmd.Context(), ws, int(number), func(step string) { fmt.Fprintln(cmd.ErrOrStderr(), oneLine(step)) })
+	return github.Find(cmd.Context(), ws, int(number), func(step string) { fmt.Fprintln(cmd.ErrOrStderr(), plaintext.OneLine(step)) })
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func newPRPullCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -78,7 +77,7 @@ func (a *app) printPulled(cmd *cobra.Command, out io.Writer, pulled github.Pulle
 		return
 	}
 	for _, summary := range pulled.Reviews {
-		terminal.Print(out, terminal.Bold, oneLine(summary.Author))
+		terminal.Print(out, terminal.Bold, plaintext.OneLine(summary.Author))
 		fmt.Fprintln(out, "", summary.Verdict)
 		printIndented(out, summary.Message)
 	}
@@ -167,8 +166,8 @@ func previewPush(cmd *cobra.Command, ws *review.Workspace, given []string, wishe
 }
 
 func printDraft(out io.Writer, d *github.Draft) {
-	terminal.Print(out, terminal.Bold, fmt.Sprintf("Pull request %d: %s", d.Number, oneLine(d.Title)))
-	fmt.Fprintln(out, "", oneLine(d.URL))
+	terminal.Print(out, terminal.Bold, fmt.Sprintf("Pull request %d: %s", d.Number, plaintext.OneLine(d.Title)))
+	fmt.Fprintln(out, "", plaintext.OneLine(d.URL))
 	if d.IsEmpty() {
 		fmt.Fprintln(out, "\nNothing to publish.")
 	} else if d.Verdict != "" {
@@ -176,14 +175,14 @@ func printDraft(out io.Writer, d *github.Draft) {
 		printIndented(out, d.Message)
 	}
 	for _, item := range d.Items {
-		terminal.Print(out, terminal.Bold, "\n"+oneLine(item.Where)+":")
+		terminal.Print(out, terminal.Bold, "\n"+plaintext.OneLine(item.Where)+":")
 		fmt.Fprintln(out, "", item.Kind)
 		printIndented(out, item.Text)
 	}
 	if len(d.Kept) > 0 {
 		fmt.Fprintln(out, "\nNot published (name a thread with --thread ID):")
 		for _, kept := range d.Kept {
-			printIndented(out, oneLine(kept))
+			printIndented(out, plaintext.OneLine(kept))
 		}
 	}
 	if d.Pending != "" {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A Step is a file's text before and after git changed it.
@@ -41,7 +43,7 @@ func (r Repo) Brought(file string, since Moment, was, is string) (steps []Step) 
 	texts := r.Texts(file, slices.Compact(slices.Sorted(slices.Values(commits)))...)
 	isNow := func(commit string) bool {
 		text, ok := texts[commit]
-		return ok && strings.ReplaceAll(text, "\r\n", "\n") == strings.ReplaceAll(is, "\r\n", "\n")
+		return ok && plaintext.CRLFToLF(text) == plaintext.CRLFToLF(is)
 	}
 	committedHere := false
 	for _, m := range moves {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A hunk is the lines of one part of a unified diff.
@@ -40,7 +41,7 @@ func parseHunks(patch string) (hunks []hunk) {
 		if inside = inside && strings.IndexByte(" +-\\\r\n", sign) >= 0; !inside || sign == '\\' {
 			continue
 		}
-		l := hunkLine{text: strings.TrimPrefix(text, byteOrderMark)}
+		l := hunkLine{text: plaintext.TrimBOM(text)}
 		if sign != '+' {
 			l.old, next.old = next.old, next.old+1
 		}
@@ -81,7 +82,7 @@ const enoughAlike = 24
 // findLines returns the last line of the one place in a source that has the last n of some lines, and more of those
 // before them than any other has. It returns 0 if there is none, or too little to go by.
 func findLines(source string, lines []string, n int) (last int) {
-	have := strings.Split(withLF(strings.TrimPrefix(source, byteOrderMark)), "\n")
+	have := strings.Split(plaintext.CRLFToLF(plaintext.TrimBOM(source)), "\n")
 	best, ties := n-1, 0
 	for end := range have {
 		same := 0

@@ -5,11 +5,10 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Lines are counted here as git counts them: only a line feed ends one.
-
-const byteOrderMark = "\ufeff"
 
 // linesRange returns some lines of a source, without a byte order mark or the last one's end.
 func linesRange(source string, first, last int) (r document.Range, ok bool) {
@@ -19,8 +18,8 @@ func linesRange(source string, first, last int) (r document.Range, ok bool) {
 			r.Start = offset
 		}
 		if n == last {
-			if r.Start == 0 && strings.HasPrefix(source, byteOrderMark) {
-				r.Start = len(byteOrderMark)
+			if r.Start == 0 && strings.HasPrefix(source, plaintext.BOM) {
+				r.Start = len(plaintext.BOM)
 			}
 			r.End = offset + len(withoutLineEnd(line))
 			return r, 0 < first && first <= last
@@ -33,8 +32,6 @@ func linesRange(source string, first, last int) (r document.Range, ok bool) {
 func withoutLineEnd(line string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 }
-
-func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // linesOf returns the lines that a range lies on. One that ends with a line does not lie on the next.
 func linesOf(source string, r document.Range, side string) api.Lines {
@@ -76,7 +73,7 @@ func asWholeLines(source string, r document.Range, edits []document.Edit) (at ap
 			if !wasEnded {
 				rest += "\n"
 			}
-			return at, withLF(rest), true
+			return at, plaintext.CRLFToLF(rest), true
 		}
 	}
 	return at, "", false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -129,11 +130,11 @@ func (s *site) propose(suggestion string) *queue.Proposal {
 	}
 	source, r := s.Doc.Source(), s.lines
 	text := strings.TrimSuffix(suggestion, "\n")
-	if r.Start == len(byteOrderMark) && strings.HasPrefix(source, byteOrderMark) {
-		text = strings.TrimPrefix(text, byteOrderMark)
+	if r.Start == len(plaintext.BOM) && strings.HasPrefix(source, plaintext.BOM) {
+		text = plaintext.TrimBOM(text)
 	}
-	inner, starts := strings.CutPrefix(text, withLF(source[r.Start:s.Range.Start]))
-	inner, ends := strings.CutSuffix(inner, withLF(source[s.Range.End:r.End]))
+	inner, starts := strings.CutPrefix(text, plaintext.CRLFToLF(source[r.Start:s.Range.Start]))
+	inner, ends := strings.CutSuffix(inner, plaintext.CRLFToLF(source[s.Range.End:r.End]))
 	switch {
 	case suggestion == "":
 		r = withLineEnd(source, r)
@@ -145,7 +146,7 @@ func (s *site) propose(suggestion string) *queue.Proposal {
 		return nil
 	}
 	text = want.Excerpt(document.Range{Start: r.Start, End: r.Start + len(text)}) // In a notebook, the cell's text and not its JSON.
-	if edits, _ := s.Doc.Replace(r, text); len(edits) == 0 || withLF(document.Apply(source, edits)) != withLF(want.Source()) {
+	if edits, _ := s.Doc.Replace(r, text); len(edits) == 0 || plaintext.CRLFToLF(document.Apply(source, edits)) != plaintext.CRLFToLF(want.Source()) {
 		return nil
 	}
 	s.Range = r

@@ -10,6 +10,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/git"
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -18,7 +19,7 @@ import (
 // publishable returns a comment without what means something only here. A mention would give away an email address, and
 // its label after an @ would call whoever has that name on GitHub.
 func publishable(text string) string {
-	text = queue.ReplaceMentions(withLF(text), func(m queue.Mention) string { return m.Label })
+	text = queue.ReplaceMentions(plaintext.CRLFToLF(text), func(m queue.Mention) string { return m.Label })
 	return strings.TrimSpace(capture.WithoutPasted(text, "(a picture, not published)"))
 }
 
@@ -136,12 +137,12 @@ func inWords(t view.Thread) string {
 	var words string
 	switch {
 	case t.Proposal != nil:
-		words = "Suggested source:\n\n" + handoff.Fenced("", withLF(t.Proposal.Source)+"\n")
+		words = "Suggested source:\n\n" + handoff.Fenced("", plaintext.CRLFToLF(t.Proposal.Source)+"\n")
 	case t.Type != queue.Text && t.Type != queue.Remove:
 	case t.NewText() == "":
 		words = "Suggestion: remove this."
 	default:
-		words = "Suggested wording:\n\n" + handoff.Fenced("", withLF(t.NewText())+"\n")
+		words = "Suggested wording:\n\n" + handoff.Fenced("", plaintext.CRLFToLF(t.NewText())+"\n")
 	}
 	return paragraphs(words, elsewhere(t))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // begunHere is the body of a pending review that Sidenote began. Submitting replaces it.
@@ -138,7 +139,7 @@ func (p *PullRequest) submit(ctx context.Context, d *Draft, warnings *[]string) 
 }
 
 func (item Item) isIn(c pendingComment) bool {
-	body := withLF(c.Body)
+	body := plaintext.CRLFToLF(c.Body)
 	return c.isShown && (body == item.body || body == item.onFile)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
@@ -85,7 +86,7 @@ func blockQuote(text string) string {
 
 // parseRemark takes a body apart. Its comment still holds any suggestion.
 func parseRemark(body string) (r remark) {
-	r.comment = strings.TrimSpace(withLF(body))
+	r.comment = strings.TrimSpace(plaintext.CRLFToLF(body))
 	before, rest, _ := strings.Cut("\n"+r.comment, "\n"+markerStart)
 	data, after, isMarked := strings.Cut(rest, markerEnd)
 	if isMarked && json.Unmarshal([]byte(data), &r.marker) == nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -54,7 +55,7 @@ func aboutThread(t ThreadJSON) (about string) {
 	if t.Page != nil {
 		quote = t.Page.Text
 	}
-	if quote = flat(cut(quote, 0)); quote != "" {
+	if quote = plaintext.OneLine(cut(quote, 0)); quote != "" {
 		about = ", on " + Code(quote)
 	}
 	if t.ResolvedAt != nil {
@@ -76,7 +77,7 @@ func suggestionOf(t ThreadJSON) string {
 
 // speech quotes what somebody wrote, so that no markup in it reaches past its end.
 func (p *prose) speech(by queue.Author, comment, suggestion string) {
-	p.line("%s:\n", plain(flat(nameOf(by))))
+	p.line("%s:\n", plain(plaintext.OneLine(nameOf(by))))
 	for _, text := range []string{suggestion, strings.TrimSpace(queue.PlainMentions(comment))} {
 		if text != "" {
 			p.quote(text)
@@ -99,7 +100,7 @@ func plain(name string) string {
 // Code writes a text as Markdown's code, in which it mentions nobody and links nowhere. One of several lines is a block,
 // on a line of its own.
 func Code(text string) string {
-	if text = strings.Trim(lineEnds.Replace(text), "\n"); strings.Contains(text, "\n") {
+	if text = strings.Trim(plaintext.WithLF(text), "\n"); strings.Contains(text, "\n") {
 		return "\n" + Fenced("", text+"\n")
 	}
 	ticks := backticksFor(text, "`")

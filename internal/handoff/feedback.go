@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -40,17 +41,17 @@ func (b *Batch) Feedback() string {
 		}
 		for _, place := range t.Places[min(1, len(t.Places)):] {
 			if place.SpanJSON != nil {
-				p.line("Also at %s:%d.", flat(place.File), place.Line)
+				p.line("Also at %s:%d.", plaintext.OneLine(place.File), place.Line)
 			}
 		}
 		p.quote(queue.PlainMentions(mark.Comment))
 		for _, reply := range t.Replies {
-			p.line("%s replied:", flat(reply.Author))
+			p.line("%s replied:", plaintext.OneLine(reply.Author))
 			p.quote(queue.PlainMentions(reply.Comment))
 		}
 	}
 	for _, image := range b.Images {
-		edits.line("Picture: %s (%s)", flat(image.Path), flat(image.Caption))
+		edits.line("Picture: %s (%s)", plaintext.OneLine(image.Path), plaintext.OneLine(image.Caption))
 	}
 	return strings.TrimSpace(p.String() + edits.String())
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff/crop"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -72,7 +73,7 @@ func (v visual) caption() string {
 	if v.ref != "" {
 		text += " (mark " + v.ref + ")"
 	}
-	text += " on the " + flat(v.Visual.TargetKind)
+	text += " on the " + plaintext.OneLine(v.Visual.TargetKind)
 	if v.Visual.Label != "" {
 		text += " " + quoted(v.Visual.Label)
 	}
@@ -174,7 +175,7 @@ func Crop(w *review.Workspace, key store.Key) (Cropped, error) {
 		picture, lack = crop.One(pin)
 	}
 	if lack != nil {
-		out.Message = "There is no picture: " + flat(lack.Error()) + ". " + out.Message
+		out.Message = "There is no picture: " + plaintext.OneLine(lack.Error()) + ". " + out.Message
 		return out, nil
 	}
 	out.PNG, err = encodePNG(picture)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -47,20 +48,20 @@ func (b *Batch) Markdown() string {
 		p.line("\n## Also\n")
 	}
 	for _, mark := range b.Settled {
-		p.line("- Mark %s needs no work: %s %s", mark.Ref, mark.State, flat(mark.Reason))
+		p.line("- Mark %s needs no work: %s %s", mark.Ref, mark.State, plaintext.OneLine(mark.Reason))
 	}
 	for _, r := range b.Rejected {
-		p.line("- The reviewer rejected your suggestion %s in %s, of %s for %s.", flat(r.ID), flat(r.Path), quoted(r.After), quoted(r.Before))
+		p.line("- The reviewer rejected your suggestion %s in %s, of %s for %s.", plaintext.OneLine(r.ID), plaintext.OneLine(r.Path), quoted(r.After), quoted(r.Before))
 	}
 	for _, image := range b.Images {
-		p.line("- Image: %s (%s)", flat(image.Path), flat(image.Caption))
+		p.line("- Image: %s (%s)", plaintext.OneLine(image.Path), plaintext.OneLine(image.Caption))
 	}
 	for _, visual := range b.OverflowVisual {
 		p.line("- No image for %s: %s at x %.2f, y %.2f, in %s. %s",
-			flat(visual.ID), quoted(visual.Label), visual.X, visual.Y, quoted(visual.Section), flat(visual.Reason))
+			plaintext.OneLine(visual.ID), quoted(visual.Label), visual.X, visual.Y, quoted(visual.Section), plaintext.OneLine(visual.Reason))
 	}
 	for _, warning := range b.Warnings {
-		p.line("- Warning: %s", flat(warning))
+		p.line("- Warning: %s", plaintext.OneLine(warning))
 	}
 	return p.String()
 }
@@ -70,7 +71,7 @@ func (s *Shown) Markdown() string {
 	p := proseOn(s.Mark)
 	p.target(s.Target)
 	for _, warning := range s.Warnings {
-		p.line("Warning: %s", flat(warning))
+		p.line("Warning: %s", plaintext.OneLine(warning))
 	}
 	return strings.TrimLeft(p.String(), "\n")
 }
@@ -86,14 +87,10 @@ func (p *prose) message(text string) {
 	}
 }
 
-func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func quoted(text string) string { return strconv.QuoteToGraphic(text) }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 func (p *prose) quote(text string) {
-	for line := range strings.Lines(lineEnds.Replace(text)) {
+	for line := range strings.Lines(plaintext.WithLF(text)) {
 		p.line("> %s", strings.TrimSuffix(line, "\n"))
 	}
 	p.line("")
@@ -119,9 +116,9 @@ func (p *prose) target(t Target) {
 	if !strings.HasSuffix(p.String(), "\n\n") {
 		p.line("")
 	}
-	p.line("## %s\n", flat(title))
+	p.line("## %s\n", plaintext.OneLine(title))
 	if t.Note != "" {
-		p.line("%s\n", flat(t.Note))
+		p.line("%s\n", plaintext.OneLine(t.Note))
 	}
 	if t.SourceCut {
 		p.line("Part of a long block:")
@@ -155,9 +152,9 @@ func (p *prose) thread(t Thread) {
 		t.After = mark.After
 	}
 	if t.Ref != "" {
-		p.line("**Mark %s** (%s, id %s) from %s", t.Ref, mark.Type, flat(t.ID), flat(t.Author))
+		p.line("**Mark %s** (%s, id %s) from %s", t.Ref, mark.Type, plaintext.OneLine(t.ID), plaintext.OneLine(t.Author))
 	} else {
-		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, flat(t.ID), flat(t.Author))
+		p.line("**Context, for the %s to resolve** (id %s) from %s", t.ResolutionTarget, plaintext.OneLine(t.ID), plaintext.OneLine(t.Author))
 	}
 	if t.Origin != nil {
 		p.line("From the pull request, at %s.", quoted(t.Origin.URL))
@@ -165,7 +162,7 @@ func (p *prose) thread(t Thread) {
 	switch {
 	case mark.Scope != "":
 	case t.Anchor == nil:
-		p.line("On the same text as %s.", flat(t.SameAnchorAs))
+		p.line("On the same text as %s.", plaintext.OneLine(t.SameAnchorAs))
 	case t.page != nil:
 		p.element(t)
 	default:
@@ -176,7 +173,7 @@ func (p *prose) thread(t Thread) {
 	}
 	p.setting(mark)
 	if v := t.Visual; v != nil {
-		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, flat(v.TargetKind), quoted(v.Label), v.X, v.Y)
+		p.line("Ring %d on the %s %s, at x %.2f, y %.2f.", v.MarkerSeq, plaintext.OneLine(v.TargetKind), quoted(v.Label), v.X, v.Y)
 		if v.Changed {
 			p.line("Its source has been edited since, so the ring and the coordinates show it as it was.")
 		}
@@ -200,12 +197,12 @@ func (p *prose) thread(t Thread) {
 	}
 	for _, place := range t.Places[min(1, len(t.Places)):] {
 		if place.SpanJSON != nil && !t.Applied {
-			p.line("Also at %s:%d:%d.", flat(place.File), place.Line, place.Column)
+			p.line("Also at %s:%d:%d.", plaintext.OneLine(place.File), place.Line, place.Column)
 		}
 	}
 	p.quote(t.Comment)
 	for _, reply := range t.Replies {
-		p.line("%s replied:", flat(reply.Author))
+		p.line("%s replied:", plaintext.OneLine(reply.Author))
 		p.quote(reply.Comment)
 	}
 	if t.Proposal != nil {
@@ -230,7 +227,7 @@ func (p *prose) setting(mark Mark) {
 // element describes an element that only a browser has, and then the source that stands for it.
 func (p *prose) element(t Thread) {
 	page := t.page
-	text := "On the " + cmp.Or(flat(page.Element), "element")
+	text := "On the " + cmp.Or(plaintext.OneLine(page.Element), "element")
 	if page.Text != "" {
 		text += " " + quoted(page.Text)
 	}
@@ -243,7 +240,7 @@ func (p *prose) element(t Thread) {
 	p.line("%s. When the comment was made, its selector was %s.", text, quoted(page.Selector))
 	switch a := t.Anchor; {
 	case t.AddressKind != "":
-		p.anchor("Its source (address from: "+flat(t.AddressKind)+") is", a)
+		p.anchor("Its source (address from: "+plaintext.OneLine(t.AddressKind)+") is", a)
 	case a.Line > 0:
 		p.line("A script made it. Its nearest ancestor in the file is at %d:%d.", a.Line, a.Column)
 	default:

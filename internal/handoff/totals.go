@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -56,7 +57,7 @@ func Summarise(w *review.Workspace, by queue.Party) (Totals, error) {
 		if t.ResolvedAt != nil {
 			totals.Resolved++
 		} else {
-			totals.Open = append(totals.Open, OpenThread{t.ID, Location(t.File, t), flat(Gist(t))})
+			totals.Open = append(totals.Open, OpenThread{t.ID, Location(t.File, t), plaintext.OneLine(Gist(t))})
 		}
 	}
 	return totals, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // LineOptions say how two sources are compared and shown.
@@ -250,7 +251,7 @@ func (w *rowWriter) remarkOnEnds(h diff.Hunk, cells [2][]*node) {
 			case len(others) == len(cells[side]) && end != "\n" && line != others[i] && strings.TrimRight(line, "\r\n") == strings.TrimRight(others[i], "\r\n"):
 				cell.add(remarkNode(strings.NewReplacer("\r", "CR", "\n", "LF").Replace(end)))
 			}
-			if strings.HasPrefix(line, "\ufeff") && first+i == 0 {
+			if strings.HasPrefix(line, plaintext.BOM) && first+i == 0 {
 				cell.add(remarkNode("byte order mark"))
 			}
 		}

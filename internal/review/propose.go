@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/consent"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
@@ -56,7 +57,7 @@ func (w *Workspace) ProposeRewrite(ctx context.Context, by queue.Author, r Rewri
 		return errors.New("the text or the comment changed while the agent worked, so its answer was not used")
 	}
 	// A program ends its last line whether or not the block does.
-	source = strings.TrimRight(strings.ReplaceAll(source, "\r\n", "\n"), "\n") +
+	source = strings.TrimRight(plaintext.CRLFToLF(source), "\n") +
 		r.Source[len(strings.TrimRight(r.Source, "\n")):]
 	if source == r.Source {
 		return errors.New("the agent left the text as it was")

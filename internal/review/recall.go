@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -59,7 +60,7 @@ func (r *recall) text(revision string, kept func(revision string) bool) string {
 	}
 	for blob := range checkout.Versions(r.file, slices.Compact(slices.Sorted(slices.Values(commits))), since.Add(-clockSkew)) {
 		committed, _, _ := charset.Decode(r.file, blob)
-		unix := strings.ReplaceAll(committed, "\r\n", "\n") // Git may have converted the commenter's line ends.
+		unix := plaintext.CRLFToLF(committed) // Git may have converted the commenter's line ends.
 		for _, text := range []string{committed, unix, strings.ReplaceAll(unix, "\n", "\r\n")} {
 			if found := document.Revision(text); wanted[found] {
 				r.texts[found] = text

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 const (
@@ -37,7 +38,7 @@ func findBlock(text string) (b block, err error) {
 	var starts, ends []int
 	at, fence := 0, ""
 	for line := range strings.Lines(text) {
-		bare := strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), " \t\r\n")
+		bare := strings.TrimRight(plaintext.TrimBOM(line), " \t\r\n")
 		switch marks := strings.TrimSpace(bare); {
 		case fence != "" && strings.HasPrefix(marks, fence) && strings.Trim(marks, fence[:1]) == "":
 			fence = ""

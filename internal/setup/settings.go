@@ -7,6 +7,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // An edit returns a file's text with something of ours in it. It inserts text and never encodes the file again, so the
@@ -15,7 +17,7 @@ type edit func(text string) (string, error)
 
 // parseSettings reads JSON that may have comments and trailing commas. Its offsets are those of text.
 func parseSettings(text string) (*hujson.Value, error) {
-	if body, hasBOM := strings.CutPrefix(text, "\ufeff"); hasBOM {
+	if body, hasBOM := strings.CutPrefix(text, plaintext.BOM); hasBOM {
 		text = "   " + body
 	}
 	root, err := hujson.Parse([]byte(text + "\n")) // A comment may end the file.
@@ -45,7 +47,7 @@ func withElement(command, value string, path ...string) edit {
 
 // withEntry puts an entry first in the object or list at a path, and makes what is missing of that path.
 func withEntry(text string, path []string, kind hujson.Kind, entry string, has func(*hujson.Value) bool) (string, error) {
-	if strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")) == "" {
+	if strings.TrimSpace(plaintext.TrimBOM(text)) == "" {
 		text = "{}\n"
 	}
 	at, err := parseSettings(text)
@@ -97,7 +99,7 @@ func withCodexServer(text string) (string, error) {
 		var config struct {
 			Servers map[string]any `toml:"mcp_servers"`
 		}
-		err = toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &config)
+		err = toml.Unmarshal([]byte(plaintext.TrimBOM(text)), &config)
 		return config.Servers["sidenote"] != nil, err
 	}
 	if has, err := parse(text); err != nil {

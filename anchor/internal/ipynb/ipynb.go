@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A Span is some bytes of the file.
@@ -56,7 +58,7 @@ type reader struct {
 
 // Read reads a notebook of format 4. An empty file has no cells.
 func Read(file string) (*Notebook, error) {
-	body := strings.TrimPrefix(file, "\uFEFF")
+	body := plaintext.TrimBOM(file)
 	n := &Notebook{}
 	if strings.TrimSpace(body) == "" {
 		return n, nil

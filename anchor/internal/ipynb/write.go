@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // An Edit replaces a span with text.
@@ -58,7 +60,7 @@ var escapedLetter = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func styleOf(file string, t Text) style {
-	body := strings.TrimPrefix(file, "\uFEFF")
+	body := plaintext.TrimBOM(file)
 	s := style{
 		comma:  ",",
 		ascii:  !strings.ContainsFunc(body, func(r rune) bool { return r >= utf8.RuneSelf }) && strings.Contains(body, `\u`) && escapedLetter().MatchString(body),

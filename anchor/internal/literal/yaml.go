@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // YAML is front matter between "---".
@@ -67,7 +68,7 @@ func wrapped(source string, start int, value string) []field {
 		}
 	}
 	return []field{{start: start, end: len(source) - len(rest), spell: func(text string, _ bool) string {
-		if line := strings.Join(strings.Fields(text), " "); plainScalar(line, true, false, false) == line {
+		if line := plaintext.OneLine(text); plainScalar(line, true, false, false) == line {
 			return text
 		}
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`

@@ -12,6 +12,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
@@ -116,7 +117,7 @@ func isSame(old, now side, r rules) bool {
 		sum := sha256.Sum256([]byte(now.text))
 		return strings.Contains(old.text, "\noid sha256:"+hex.EncodeToString(sum[:])+"\n")
 	}
-	return old.text == now.text || r.converted && old.text == withLF(now.text)
+	return old.text == now.text || r.converted && old.text == plaintext.CRLFToLF(now.text)
 }
 
 type named struct {
@@ -138,13 +139,13 @@ func findRenames(gone, come []named) (pairs []diff.Pair) {
 	for _, nameOf := range nameParts {
 		byText := map[[2]string][]int{}
 		for j, f := range slices.Backward(come) {
-			key := [2]string{withLF(f.text), nameOf(f.name)}
+			key := [2]string{plaintext.CRLFToLF(f.text), nameOf(f.name)}
 			if !taken[j] && f.text != "" {
 				byText[key] = append(byText[key], j)
 			}
 		}
 		for i, f := range gone {
-			key := [2]string{withLF(f.text), nameOf(f.name)}
+			key := [2]string{plaintext.CRLFToLF(f.text), nameOf(f.name)}
 			if same := byText[key]; !paired[i] && len(same) > 0 {
 				j := same[len(same)-1]
 				byText[key], paired[i], taken[j], pairs = same[:len(same)-1], true, true, append(pairs, diff.Pair{A: i, B: j})

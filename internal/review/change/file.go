@@ -12,6 +12,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/git"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -117,7 +118,7 @@ func (f *File) summarise() Summary {
 	}
 	lines := func(text string) []string {
 		if f.Converted {
-			text = withLF(text)
+			text = plaintext.CRLFToLF(text)
 		}
 		return slices.Collect(strings.Lines(text))
 	}
@@ -131,8 +132,6 @@ func (f *File) summarise() Summary {
 func (f *File) ModeChanged() bool {
 	return f.OldMode != f.Mode && f.OldMode != "" && f.Mode != "" && (f.OldMode == git.ModeExecutable || f.Mode == git.ModeExecutable)
 }
-
-func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // headSize is how far into a file a generator's notice is looked for.
 const headSize = 1 << 10

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/journal"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -53,7 +54,7 @@ func FileFor(title string) string {
 
 // Title returns a text's first heading, or "".
 func Title(text string) string {
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\ufeff"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.FieldsFuncSeq(plaintext.TrimBOM(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if rest := strings.TrimLeft(line, "#"); rest != line && strings.HasPrefix(rest, " ") {
 			return strings.TrimSpace(rest)
 		}

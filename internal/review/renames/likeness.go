@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A profile is a text as a count of its pairs of neighbouring words. Wrapping its lines again does not change it.
@@ -19,7 +20,7 @@ var seed = maphash.MakeSeed()
 func profileOf(text string) *profile {
 	p := &profile{pairs: map[uint64]int{}, revision: document.Revision(text)}
 	before := ""
-	for word := range strings.FieldsSeq(strings.TrimPrefix(text, "\ufeff")) {
+	for word := range strings.FieldsSeq(plaintext.TrimBOM(text)) {
 		p.pairs[maphash.Comparable(seed, [2]string{before, word})] += len(word)
 		before, p.size = word, p.size+len(word)
 	}

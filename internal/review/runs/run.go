@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
@@ -138,7 +139,7 @@ func (run Run) Line() string {
 		line += " (" + strings.Join(rounds, ", ") + ")"
 	}
 	if line += " " + run.State; run.Reason != "" {
-		line += " (" + oneLine(run.Reason) + ")"
+		line += " (" + plaintext.OneLine(run.Reason) + ")"
 	}
 	if run.IsApproved() {
 		line += ", approved"
@@ -147,7 +148,7 @@ func (run Run) Line() string {
 	for _, state := range []string{MarkDeferred, MarkRetracted, MarkUnreported, MarkAside, MarkPending} {
 		var named []string
 		for _, m := range run.in(state) {
-			named = append(named, strings.TrimSuffix(m.Ref+": "+oneLine(m.Reason), ": "))
+			named = append(named, strings.TrimSuffix(m.Ref+": "+plaintext.OneLine(m.Reason), ": "))
 		}
 		if len(named) > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s (%s)", len(named), state, strings.Join(named, "; ")))
@@ -163,9 +164,7 @@ func (run Run) Line() string {
 		parts = append(parts, fmt.Sprintf("%d reopened for an unread reply (%s)", len(reopened), strings.Join(reopened, "; ")))
 	}
 	if line += ": " + strings.Join(parts, ", "); run.Answer != "" {
-		line += ". The agent says: " + oneLine(run.Answer)
+		line += ". The agent says: " + plaintext.OneLine(run.Answer)
 	}
 	return line
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

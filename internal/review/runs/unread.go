@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -32,7 +33,7 @@ func (m *Mark) unread(t *queue.Thread) []queue.Reply {
 func (m *Mark) checkRead(t *queue.Thread) error {
 	var quotes []string
 	for _, reply := range m.unread(t) {
-		quotes = append(quotes, strings.TrimPrefix(oneLine(reply.Author.Name)+": "+strconv.QuoteToGraphic(reply.Comment), ": "))
+		quotes = append(quotes, strings.TrimPrefix(plaintext.OneLine(reply.Author.Name)+": "+strconv.QuoteToGraphic(reply.Comment), ": "))
 	}
 	if len(quotes) == 0 {
 		return nil

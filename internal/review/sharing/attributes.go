@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Attributes is the line of .gitattributes that queues need. Two branches' records merge, Windows changes no line ends,
@@ -21,7 +22,7 @@ func WithAttributes(text string) string {
 		return name
 	}
 	missing := strings.Fields(Attributes)
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(plaintext.TrimBOM(text)) {
 		if words := strings.Fields(line); len(words) > 0 && words[0] == missing[0] {
 			for _, set := range words[1:] {
 				missing = slices.DeleteFunc(missing, func(wanted string) bool { return nameOf(wanted) == nameOf(set) })

@@ -1,8 +1,10 @@
 package text
 
-import "strings"
+import (
+	"strings"
 
-const bom = "\ufeff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
+)
 
 // A buffer is a file that is open in the editor.
 type buffer struct {
@@ -16,7 +18,7 @@ type buffer struct {
 // It reads each text once.
 func Same(a, b string) bool {
 	trim := func(s string) string {
-		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(s, bom), "\n"), "\r")
+		return strings.TrimSuffix(strings.TrimSuffix(plaintext.TrimBOM(s), "\n"), "\r")
 	}
 	for a, b = trim(a), trim(b); ; {
 		lineA, restA, moreA := strings.Cut(a, "\n")
@@ -36,8 +38,8 @@ func (s *source) isUnsaved() bool {
 }
 
 func (s *source) bufferText() string {
-	if strings.HasPrefix(s.text, bom) && !strings.HasPrefix(s.buffer.text, bom) {
-		return bom + s.buffer.text
+	if strings.HasPrefix(s.text, plaintext.BOM) && !strings.HasPrefix(s.buffer.text, plaintext.BOM) {
+		return plaintext.BOM + s.buffer.text
 	}
 	return s.buffer.text
 }

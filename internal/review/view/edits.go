@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -147,7 +148,7 @@ func (v *View) Hindrance(t Thread) error {
 	case t.Place.State == anchor.Detached:
 		return errors.New("the comment is detached: its text is gone")
 	case t.Proposal != nil:
-		if v.Doc.Excerpt(t.Place.Range) != withLF(t.Proposal.Replaces) {
+		if v.Doc.Excerpt(t.Place.Range) != plaintext.WithLF(t.Proposal.Replaces) {
 			return errors.New("the text has changed since the proposal was written")
 		}
 	case t.Place.State == anchor.Changed, t.Markup != nil && v.Doc.Excerpt(v.rangeOf(t)) != t.Markup.Replaces:
@@ -202,10 +203,6 @@ func (v *View) rangeOf(t Thread) document.Range {
 }
 
 func slice(doc *document.Document, r document.Range) string { return doc.Source()[r.Start:r.End] }
-
-func withLF(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
 
 func editsIn(doc *document.Document, t Thread, r document.Range) (edits []document.Edit, err error) {
 	if t.isOnSite() {

@@ -13,6 +13,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -152,7 +153,7 @@ func FirstLine(doc *document.Document) document.Range {
 	if end < 0 {
 		end = len(source)
 	}
-	return document.Range{Start: len(source) - len(strings.TrimPrefix(source, "\ufeff")), End: end}
+	return document.Range{Start: plaintext.BOMLength(source), End: end}
 }
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.

@@ -1,0 +1,13 @@
+package plaintext
+
+import "testing"
+
+func TestOnlyGitKeepsALoneCR(t *testing.T) {
+	const text = "a\r\nb\rc\n"
+	if got := WithLF(text); got != "a\nb\nc\n" {
+		t.Errorf("WithLF = %q", got)
+	}
+	if got := CRLFToLF(text); got != "a\nb\rc\n" {
+		t.Errorf("CRLFToLF = %q", got)
+	}
+}
