@@ -2,17 +2,19 @@ package preview
 
 import (
 	"html"
-	"regexp"
+	"io"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/microcosm-cc/bluemonday"
+	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer"
 	markup "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
 
-	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
 )
 
@@ -38,24 +40,71 @@ var proseParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
+// The parser makes no raw HTML, so the only attributes that a comment's author can fill are those of these nodes.
 var proseRenderer = sync.OnceValue(func() markup.Renderer {
-	return markup.New(markup.WithHardWraps(), markup.WithExtensions(extension.NewStrikethroughHTMLRenderer()))
+	return markup.New(markup.WithHardWraps(), markup.WithExtensions(extension.NewStrikethroughHTMLRenderer(), proseNodes{}))
 })
 
-// proseImage matches the renderer's own images. They become links, since showing a comment must not make a request to
-// anyone else. Only a pasted picture, which is ours, is shown.
-var proseImage = lazy.Regexp(`<img src="([^"]*)" alt="([^"]*)"[^>]*>`)
+type proseNodes struct{}
 
-var prosePolicy = sync.OnceValue(func() *bluemonday.Policy {
-	policy := bluemonday.NewPolicy()
-	policy.AllowElements("p", "br", "em", "strong", "del", "code", "pre", "blockquote", "ul", "ol", "li")
-	policy.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
-	policy.AllowAttrs("href").OnElements("a")
-	policy.AllowAttrs("src").Matching(regexp.MustCompile(`^pasted/`)).OnElements("img")
-	policy.AllowAttrs("alt").OnElements("img")
-	policy.AllowURLSchemes("http", "https", "mailto").AllowRelativeURLs(true)
-	return policy.RequireNoReferrerOnLinks(true).AddTargetBlankToFullyQualifiedLinks(true)
-})
+func (proseNodes) RendererOptions(*markup.Config) []markup.Option {
+	render := markup.NodeRendererFunc(func(w io.Writer, source []byte, n ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+		before, after, status := proseNode(n, source)
+		if !entering {
+			before = after
+		}
+		_, err := io.WriteString(w, before)
+		return status, err
+	})
+	return []markup.Option{markup.WithNodeRenderers(map[ast.NodeKind]markup.NodeRenderer{
+		ast.KindLink: render, ast.KindAutoLink: render, ast.KindImage: render, ast.KindCodeBlock: render,
+	})}
+}
+
+// proseNode returns the markup around a node's children, and whether those are shown. An image becomes a link, since
+// showing a comment must not make a request to anyone else. Only a pasted picture, which is ours, is shown.
+func proseNode(n ast.Node, source []byte) (before, after string, status ast.WalkStatus) {
+	switch n := n.(type) {
+	case *ast.Link:
+		before, after = proseLink(n.Destination.Value(source))
+	case *ast.AutoLink:
+		before, after = proseLink(n.Destination.Value(source))
+		before += html.EscapeString(n.Label.Value(source))
+	case *ast.Image:
+		address := n.Destination.Value(source)
+		if capture.IsPasted(address) {
+			return `<img src="pasted/` + html.EscapeString(address) + `" alt="` + html.EscapeString(wordsOf(n, source)) + `">`, "", ast.WalkSkipChildren
+		}
+		before, after = proseLink(address)
+		return before + "image: " + html.EscapeString(wordsOf(n, source)), after, ast.WalkSkipChildren
+	case *ast.CodeBlock:
+		before, after = "<pre><code>"+html.EscapeString(n.Value.Str(source)), "</code></pre>\n"
+	}
+	return before, after, ast.WalkContinue
+}
+
+// proseLink returns the tags of a link, or none if it leads anywhere but to the web, to mail or into the review.
+func proseLink(address string) (start, end string) {
+	to, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || address == "" || !slices.Contains([]string{"", "http", "https", "mailto"}, to.Scheme) {
+		return "", ""
+	}
+	start = `<a href="` + html.EscapeString(to.String())
+	if to.Host != "" {
+		return start + `" rel="noreferrer noopener" target="_blank">`, "</a>"
+	}
+	return start + `" rel="noreferrer">`, "</a>"
+}
+
+func wordsOf(n ast.Node, source []byte) (words string) {
+	if text, ok := n.(*ast.Text); ok {
+		return text.Value.Value(source)
+	}
+	for child := range n.Children() {
+		words += wordsOf(child, source)
+	}
+	return words
+}
 
 // maxProseMarkup bounds the markers in a comment that is read as Markdown. Thousands of nested ones are slow to parse.
 const maxProseMarkup = 2000
@@ -71,10 +120,5 @@ func proseHTML(text string) string {
 	if markers > maxProseMarkup || proseRenderer().Render(&out, source, proseParser().Parse(source)) != nil {
 		return "<pre>" + html.EscapeString(text) + "</pre>"
 	}
-	return prosePolicy().Sanitize(proseImage().ReplaceAllStringFunc(out.String(), func(image string) string {
-		if capture.IsPasted(proseImage().FindStringSubmatch(image)[1]) {
-			return proseImage().ReplaceAllString(image, `<img src="pasted/$1" alt="$2">`)
-		}
-		return proseImage().ReplaceAllString(image, `<a href="$1">image: $2</a>`)
-	}))
+	return out.String()
 }

@@ -64,14 +64,19 @@ func TestImagesPointIntoTheWorkspace(t *testing.T) {
 
 func TestCommentsAreMarkdownWithoutHTML(t *testing.T) {
 	for text, want := range map[string]string{
-		"use a <div> **here**":             "<p>use a &lt;div&gt; <strong>here</strong></p>",
-		"<script>alert(1)</script>":        "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-		"[b](../b.md#c)":                   `<p><a href="../b.md#c" rel="noreferrer">b</a></p>`,
-		"![a](pasted/../api/send)":         `<p><a href="pasted/../api/send" rel="noreferrer">image: a</a></p>`,
-		"[x](javascript:alert(1))":         "<p>x</p>",
-		"[1]: not a definition\r\nnext":    "<p>[1]: not a definition<br>\nnext</p>",
-		"![dot](https://example.com/a)":    `<p><a href="https://example.com/a" rel="noreferrer noopener" target="_blank">image: dot</a></p>`,
-		strings.Repeat(">", 3000) + " <b>": "<pre>" + strings.Repeat("&gt;", 3000) + " &lt;b&gt;</pre>",
+		"use a <div> **here**":      "<p>use a &lt;div&gt; <strong>here</strong></p>",
+		"<script>alert(1)</script>": "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+		"[b](../b.md#c)":            `<p><a href="../b.md#c" rel="noreferrer">b</a></p>`,
+		"![a](pasted/../api/send)":  `<p><a href="pasted/../api/send" rel="noreferrer">image: a</a></p>`,
+		"[x](javascript:alert(1))":  "<p>x</p>",
+		"[x](<JaVa&#83;cript:a>) [y](java&#9;script:a) <vbscript:a> ![z](data:image/png,a)": "<p>x y vbscript:a image: z</p>",
+		`[a](b"onclick="c 'd') <e@f.example>`:                                               `<p><a href="b%22onclick=%22c" rel="noreferrer">a</a> <a href="mailto:e@f.example" rel="noreferrer">e@f.example</a></p>`,
+		`[a](/?q="><b>&amp;) www.example.com/a`:                                             `<p><a href="/?q=&#34;&gt;&lt;b&gt;&amp;" rel="noreferrer">a</a> <a href="http://www.example.com/a" rel="noreferrer noopener" target="_blank">www.example.com/a</a></p>`,
+		"![*a* \"&lt;b>](//example.com/c)":                                                  `<p><a href="//example.com/c" rel="noreferrer noopener" target="_blank">image: a &#34;&lt;b&gt;</a></p>`,
+		"```a&#32;toast\n<b>&amp;\n```":                                                     "<pre><code>&lt;b&gt;&amp;amp;\n</code></pre>",
+		"[1]: not a definition\r\nnext":                                                     "<p>[1]: not a definition<br>\nnext</p>",
+		"![dot](https://example.com/a)":                                                     `<p><a href="https://example.com/a" rel="noreferrer noopener" target="_blank">image: dot</a></p>`,
+		strings.Repeat(">", 3000) + " <b>":                                                  "<pre>" + strings.Repeat("&gt;", 3000) + " &lt;b&gt;</pre>",
 	} {
 		if got := strings.TrimSpace(proseHTML(text)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -3,10 +3,10 @@ package document
 import (
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // Markdown is sanitised by construction: the page is written from the tables,
@@ -97,29 +97,23 @@ func isImageAddress(address string) bool {
 	return scheme == "" || scheme == "http" || scheme == "https" || scheme == "data" && strings.HasPrefix(address[len("data:"):], "image/")
 }
 
-// stylePolicy lets text be coloured, aligned and sized, but never placed:
+// styleProperties let text be coloured, aligned and sized, but never placed:
 // with position, margin or transform a document could cover the page's controls.
-var stylePolicy = sync.OnceValue(func() *bluemonday.Policy {
-	policy := bluemonday.NewPolicy()
-	policy.AllowElements("span")
-	policy.AllowStyles("background-color", "border-collapse", "border-radius", "color", "float", "font-style",
-		"font-weight", "height", "list-style-type", "max-height", "max-width", "text-align", "text-decoration",
-		"vertical-align", "white-space", "width").OnElements("span")
-	return policy
-})
+var styleProperties = strings.Fields(`background-color border-collapse border-radius color float font-style
+	font-weight height list-style-type max-height max-width text-align text-decoration vertical-align white-space width`)
 
-// maxStyle bounds the work of the policy, some of whose checks backtrack.
-const maxStyle = 512
+// styleValue matches keywords, numbers and colours. It has no room for an escape, a string, a comment or any other
+// function, so a value can neither load anything nor end its declaration. The browser drops one that makes no sense.
+var styleValue = lazy.Regexp(`^(?:(?:[a-z0-9#%./-]+|(?:rgb|hsl)a?\([a-z0-9%.,/ -]*\))(?: +|$))+$`)
 
 func safeStyle(style string) (attribute, bool) {
-	if len(style) > maxStyle {
-		return attribute{}, false
+	var kept []string
+	for declaration := range strings.SplitSeq(strings.ToLower(style), ";") {
+		property, value, _ := strings.Cut(strings.Join(strings.Fields(declaration), " "), ":")
+		property, value = strings.TrimSpace(property), strings.TrimSpace(strings.TrimSuffix(value, "!important"))
+		if slices.Contains(styleProperties, property) && styleValue().MatchString(value) {
+			kept = append(kept, property+": "+value)
+		}
 	}
-	var probe strings.Builder
-	probe.WriteString("<span")
-	writeAttribute(&probe, "style", style)
-	probe.WriteString(">")
-	_, kept, _ := strings.Cut(stylePolicy().Sanitize(probe.String()), `style="`)
-	kept, _, _ = strings.Cut(kept, `"`)
-	return attribute{"style", kept}, kept != ""
+	return attribute{"style", strings.Join(kept, "; ")}, len(kept) > 0
 }
