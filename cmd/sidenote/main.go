@@ -21,17 +21,20 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 
-func run() int {
+// untilInterrupted returns a context that the first signal ends. A second signal ends the process at once.
+func untilInterrupted() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	return ctx
+}
 
+func run() int {
 	a := &app{}
 	defer a.close()
 	root := newRootCommand(a)
 	root.SetOut(terminal.New(os.Stdout))
 	root.SetErr(terminal.New(os.Stderr))
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(untilInterrupted())
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
