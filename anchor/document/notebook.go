@@ -1,11 +1,11 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/ipynb"
 )
@@ -31,17 +31,18 @@ type notebookReader struct {
 	*builder
 	language string
 	legible  []byte
+	spent    cost // by all cells and outputs, which share the budget of one document
 }
 
 func readNotebook(b *builder) error {
 	b.source, b.dropped = b.Document.source, nil // Line ends and a byte order mark lie outside the strings.
 	notebook, err := ipynb.Read(b.source)
-	if errors.Is(err, ipynb.ErrTooManyCells) {
+	if _, isTooLarge := errors.AsType[ipynb.LimitError](err); isTooLarge {
 		return fmt.Errorf("%w: %w", ErrTooComplex, err)
 	} else if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotNotebook, err)
 	}
-	r := notebookReader{b, cmp.Or(notebook.Language, "python"), []byte(strings.Repeat(" ", len(b.source)))}
+	r := notebookReader{builder: b, language: cmp.Or(notebook.Language, "python"), legible: bytes.Repeat([]byte(" "), len(b.source))}
 	for i, c := range notebook.Cells {
 		if err := r.cell(c); err != nil {
 			return fmt.Errorf("cell %d: %w", i+1, err)
@@ -59,7 +60,7 @@ func (r *notebookReader) cell(c ipynb.Cell) error {
 		own.format = Markdown
 	}
 	r.cells = append(r.cells, own)
-	source, err := own.Parse()
+	source, err := r.parse(own.format, c.Source, false)
 	if err != nil {
 		return err
 	}
@@ -85,6 +86,23 @@ func (r *notebookReader) cell(c ipynb.Cell) error {
 	}
 	r.close(id, r.at)
 	return nil
+}
+
+// parse reads a cell or an output by itself, and charges the notebook for it.
+func (r *notebookReader) parse(format Format, text ipynb.Text, rawHTML bool) (*Document, error) {
+	switch {
+	case r.spent.steps > allowedSteps(len(r.source)):
+		panic(refusal{text.Start(0), "the cells and outputs up to here take too long to read"})
+	case r.spent.pieces > MaxElements:
+		panic(tooMany(text.Start(0)))
+	}
+	d, err := Syntax{Format: format}.parse(text.Value, rawHTML)
+	if err != nil {
+		r.spent.steps += allowedSteps(len(text.Value)) // It may have used up all that it was allowed.
+		return nil, err
+	}
+	r.spent = r.spent.plus(d.cost)
+	return d, nil
 }
 
 // keep copies some of a text to the legible source, on lines of its own.

@@ -3,8 +3,10 @@ package document
 import (
 	"cmp"
 	"encoding/base64"
+	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/ipynb"
 )
@@ -71,7 +73,7 @@ func (r *notebookReader) markup(forms ipynb.Bundle) (output, bool) {
 			continue
 		}
 		text := form.Text(r.source, "")
-		shown, err := Syntax{Format: Markdown}.parse(text.Value, kind == "text/html")
+		shown, err := r.parse(Markdown, text, kind == "text/html")
 		if err != nil || !shown.showsAnything() {
 			continue
 		}
@@ -105,7 +107,7 @@ func (r *notebookReader) plain(forms ipynb.Bundle) output {
 		}
 		return output{text.Start(0), func() {
 			id, size := r.push(t, text.Start(0)), 0
-			for _, visible := range onTerminal(text.Value) {
+			for visible := range onTerminal(text.Value) {
 				end := min(visible.End, visible.Start+maxOutputText-size)
 				end = visible.Start + len(strings.ToValidUTF8(text.Value[visible.Start:end], ""))
 				r.keep(text, visible.Start, end)
@@ -121,23 +123,37 @@ func (r *notebookReader) plain(forms ipynb.Bundle) output {
 	return output{}
 }
 
-// onTerminal returns the parts of a text without its colour codes, and of a line that a progress bar has drawn many
+// onTerminal yields the parts of a text without its colour codes, and of a line that a progress bar has drawn many
 // times only the last.
-func onTerminal(text string) (parts []Range) {
-	at := 0
-	for line := range strings.Lines(text) {
-		end := at + len(line)
-		at += strings.LastIndexByte(strings.TrimRight(line, "\r\n"), '\r') + 1
-		for at < end {
-			next := at + strings.IndexAny(text[at:end]+"\x00", "\x00\x1b\r\b")
-			if parts = append(parts, Range{at, next}); strings.HasPrefix(text[next:end], "\x1b[") {
-				next = end - len(strings.TrimLeft(text[next+2:end], "0123456789;?"))
-			}
-			if at = next + 1; next < end && text[next] >= 0x80 {
-				at = next
+func onTerminal(text string) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		at := 0
+		for line := range strings.Lines(text) {
+			end := at + len(line)
+			at += strings.LastIndexByte(strings.TrimRight(line, "\r\n"), '\r') + 1
+			for at < end {
+				stop := end
+				if i := strings.IndexAny(text[at:end], "\x00\x1b\r\b"); i >= 0 {
+					stop = at + i
+				}
+				if !yield(Range{at, stop}) {
+					return
+				}
+				at = stop + controlLength(text[stop:end])
 			}
 		}
-		at = end
 	}
-	return parts
+}
+
+// controlLength returns the length of the control character that starts a text, or of the whole of a code such as "\x1b[31m".
+func controlLength(text string) int {
+	code, isCode := strings.CutPrefix(text, "\x1b[")
+	if !isCode {
+		return min(len(text), 1)
+	}
+	rest := strings.TrimLeft(code, "0123456789;?")
+	if rest != "" && rest[0] < utf8.RuneSelf {
+		rest = rest[1:] // its final letter
+	}
+	return len(text) - len(rest)
 }

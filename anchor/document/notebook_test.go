@@ -89,11 +89,14 @@ func TestNotebookPage(t *testing.T) {
 
 func TestNotebookRefusals(t *testing.T) {
 	for source, want := range map[string]string{
-		"{\n\"cells\": [\n<<<<<<< HEAD\n":                        "not a Jupyter notebook: line 3",
-		`{"worksheets": []}`:                                     "open and save it in Jupyter",
-		`{"cells": [{"cell_type": "code"}]}`:                     "a cell has no source",
-		`{"cells": []} {}`:                                       "text follows",
-		`{"cells": [` + strings.Repeat(`{"source":""},`, 20_000): "more than 10,000 cells",
+		"{\n\"cells\": [\n<<<<<<< HEAD\n":                                    "not a Jupyter notebook: line 3",
+		`{"worksheets": []}`:                                                 "open and save it in Jupyter",
+		`{"cells": [{"cell_type": "code"}]}`:                                 "a cell has no source",
+		`{"cells": []} {}`:                                                   "text follows",
+		`{"cells": [` + strings.Repeat(`{"source":""},`, 20_000):             "more than 10,000 cells",
+		`{"cells": [{"source": "` + strings.Repeat(`\n`, 1_000_001) + `"}]}`: "more than a million lines",
+		// Each of these cells is within the budget by itself.
+		`{"cells": [` + strings.Repeat(`{"cell_type": "markdown", "source": "`+strings.Repeat(`a|`, 200)+`\n`+strings.Repeat(`-|`, 200)+strings.Repeat(`\nb`, 200)+`"},`, 50) + `{"source": ""}]}`: "take too long to read",
 	} {
 		if _, err := Parse(Notebook, source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: %v, want %q", source, err, want)

@@ -66,19 +66,3 @@ func has(sorted []string, name string) bool {
 	_, found := slices.BinarySearch(sorted, name)
 	return found
 }
-
-// TextsOf returns the texts that some files have in one commit.
-func (r Repo) TextsOf(commit string, files ...string) map[string]string {
-	texts := map[string]string{}
-	if !isObjectName(commit) {
-		return texts
-	}
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = commit + ":./" + file
-	}
-	for i, text := range r.blobs(names) {
-		texts[files[i]] = text
-	}
-	return texts
-}

@@ -71,8 +71,3 @@ func (c *Checkout) textsIn(commits, files []string) []string {
 		return slices.Collect(maps.Values(c.blobs(slices.Compact(slices.Sorted(slices.Values(ids))))))
 	})
 }
-
-// isObjectName reports whether a text is a whole hash. Nothing else from a queue is ever put on git's command line.
-func isObjectName(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
-}

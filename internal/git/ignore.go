@@ -66,3 +66,21 @@ func (c *Checkout) rulesFor(file string) (version string) {
 	}
 	return version
 }
+
+// Attributes returns some attributes of each of some files: "set", "unset" or a value. Those not specified are left out.
+func (r Repo) Attributes(files []string, names ...string) map[string]map[string]string {
+	all := map[string]map[string]string{}
+	if len(files) == 0 {
+		return all
+	}
+	out, _ := r.run("./"+strings.Join(files, "\x00./")+"\x00", append([]string{"check-attr", "-z", "--stdin"}, names...)...)
+	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
+		if file := strings.TrimPrefix(fields[0], "./"); fields[2] != "unspecified" {
+			if all[file] == nil {
+				all[file] = map[string]string{}
+			}
+			all[file][fields[1]] = fields[2]
+		}
+	}
+	return all
+}

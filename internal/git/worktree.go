@@ -1,13 +1,10 @@
 package git
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -88,54 +85,4 @@ func (c *Checkout) withoutFilters() []string {
 		}
 		return options
 	})
-}
-
-// Blobs reads objects in one call, and gives each that is there to found. wanted is asked first, with the object's size.
-func (r Repo) Blobs(objects []string, wanted func(object string, size int) bool, found func(object, text string)) error {
-	if objects = slices.DeleteFunc(slices.Clone(objects), func(object string) bool { return !isObjectName(object) }); len(objects) == 0 {
-		return nil
-	}
-	cmd := r.command(strings.Join(objects, "\n")+"\n", "cat-file", "--buffer", "--batch=%(objectsize)")
-	pipe, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return err
-	}
-	out := bufio.NewReaderSize(pipe, 64<<10)
-	for _, object := range objects {
-		header, _ := out.ReadString('\n') // Wait reports what went wrong.
-		size, err := strconv.Atoi(strings.TrimSpace(header))
-		if err != nil {
-			continue // "OBJECT missing", as in a partial clone.
-		}
-		if !wanted(object, size) {
-			_, _ = out.Discard(size + 1)
-			continue
-		}
-		text := make([]byte, size+1)
-		if _, err := io.ReadFull(out, text); err == nil {
-			found(object, string(text[:size]))
-		}
-	}
-	return cmd.Wait()
-}
-
-// Attributes returns some attributes of each of some files: "set", "unset" or a value. Those not specified are left out.
-func (r Repo) Attributes(files []string, names ...string) map[string]map[string]string {
-	all := map[string]map[string]string{}
-	if len(files) == 0 {
-		return all
-	}
-	out, _ := r.run("./"+strings.Join(files, "\x00./")+"\x00", append([]string{"check-attr", "-z", "--stdin"}, names...)...)
-	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] {
-		if file := strings.TrimPrefix(fields[0], "./"); fields[2] != "unspecified" {
-			if all[file] == nil {
-				all[file] = map[string]string{}
-			}
-			all[file][fields[1]] = fields[2]
-		}
-	}
-	return all
 }

@@ -43,17 +43,25 @@ type Form struct {
 	value Span
 }
 
-// MaxCells bounds a notebook. Each cell is a parse of its own.
-const MaxCells = 10_000
+const (
+	// maxCells bounds a notebook, since each cell is a parse of its own.
+	maxCells = 10_000
+	// maxParts bounds the lines and outputs of all cells together. An escape such as \" counts as a line, as it takes as
+	// much memory.
+	maxParts = 1_000_000
+)
 
-// ErrTooManyCells is the refusal of a notebook past [MaxCells].
-var ErrTooManyCells = errors.New("the notebook has more than 10,000 cells")
+// A LimitError is the refusal of a notebook that is valid, but has too much in it.
+type LimitError string
+
+func (e LimitError) Error() string { return "the notebook has more than " + string(e) }
 
 type reader struct {
 	*jsontext.Decoder
-	file string
-	skip int // the length of a byte order mark
-	err  error
+	file  string
+	skip  int // the length of a byte order mark
+	parts int
+	err   error
 }
 
 // Read reads a notebook of format 4. An empty file has no cells.
@@ -71,8 +79,8 @@ func Read(file string) (*Notebook, error) {
 		case "cells":
 			n.Cells, hasCells = nil, r.PeekKind() == '['
 			r.items(func() {
-				if n.Cells = append(n.Cells, r.cell()); len(n.Cells) > MaxCells {
-					r.err = ErrTooManyCells
+				if n.Cells = append(n.Cells, r.cell()); len(n.Cells) > maxCells {
+					r.err = LimitError("10,000 cells")
 				}
 			})
 		case "metadata":
@@ -111,6 +119,14 @@ func (r *reader) value() Span {
 }
 
 func (r *reader) text() Text { return decode(r.file, r.value(), "") }
+
+// count reports whether the notebook may have some more parts.
+func (r *reader) count(parts int) bool {
+	if r.parts += parts; r.parts > maxParts && r.err == nil {
+		r.err = LimitError("a million lines and outputs")
+	}
+	return r.err == nil
+}
 
 // each calls read until the array or object that comes next ends. It passes over a value of another kind.
 func (r *reader) each(opens, closes jsontext.Kind, read func()) {
@@ -156,7 +172,9 @@ func (r *reader) cell() (c Cell) {
 		case "id":
 			c.ID = r.text()
 		case "source":
-			c.Source = r.text()
+			if at := r.value(); r.count(max(census(r.file, at))) {
+				c.Source = decode(r.file, at, "")
+			}
 		case "execution_count":
 			if at := r.value(); r.err == nil && r.file[at.Start] != 'n' {
 				c.Count = r.file[at.Start:at.End]
@@ -184,6 +202,7 @@ func (r *reader) bundle() Bundle {
 }
 
 func (r *reader) output() Bundle {
+	r.count(1)
 	forms := Bundle{}
 	r.members(func(name string, at Span) {
 		switch name {

@@ -23,9 +23,16 @@ type Piece struct {
 	Escaped    bool
 }
 
+// census counts the strings and the escapes of a JSON value. Either count may be somewhat high.
+func census(file string, value Span) (texts, escapes int) {
+	raw := file[value.Start:value.End]
+	return strings.Count(raw, `"`) / 2, strings.Count(raw, `\`)
+}
+
 // decode reads a valid JSON value. Anything but a string or a list of strings gives the zero Text.
 func decode(file string, value Span, between string) Text {
-	t := Text{raw: value}
+	texts, escapes := census(file, value)
+	t := Text{raw: value, strings: make([]Span, 0, texts), pieces: make([]Piece, 0, escapes+max(texts, escapes))}
 	var out strings.Builder
 	add := func(text string, start, end int, escaped bool) {
 		if text != "" {
