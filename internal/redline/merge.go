@@ -228,16 +228,18 @@ func (m *merger) both(old, now *part) []*node {
 	}
 	n := shellOf(now)
 	n.elements[Old], m.at = &old.Element, [2]int{old.Content.Start, now.Content.Start}
-	first := len(m.blocks)
+	first, remark := len(m.blocks), ""
+	if old.meaning() != now.meaning() {
+		remark = "was " + m.describe(old)
+		m.note(n, Markup, old, now, remark)
+	}
 	if old.Tag == "tr" && now.Tag == "tr" {
 		n.kids = m.cells(old, now)
 	} else {
 		n.kids = m.list(old.kids, now.kids)
 	}
-	if old.meaning() != now.meaning() {
-		remark := "was " + m.describe(old)
+	if remark != "" {
 		n.label(remark)
-		m.note(n, Markup, old, now, remark)
 	}
 	if len(m.blocks) > first {
 		n.unfold()

@@ -191,3 +191,19 @@ func TestSelectionsMapToTheirSide(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockIsListedBeforeTheEditsInsideIt(t *testing.T) {
+	parse := func(text string) *document.Document { return fixture.Must(document.SyntaxOf("a.mdx").Parse(text)) }
+	blocks := Blocks(parse("<Aside type=\"tip\" title=\"A\">\n  Take a copy.\n</Aside>\n"), parse("<Aside type=\"note\" title=\"A\">\n  Take a fresh copy.\n</Aside>\n"), LineOptions{})
+	if len(blocks) != 2 || blocks[0].Kind != Markup || blocks[1].After != "Take a fresh copy." {
+		t.Errorf("got %d blocks, the first %+v", len(blocks), blocks[0])
+	}
+}
+
+func TestAHugeParagraphIsComparedLineByLine(t *testing.T) {
+	long := strings.Repeat("Some words that stay.\n", maxSplit/20)
+	got := shown(Rendered(markdown(long+"We ship in spring."), markdown(long+"We ship in March."), nil))
+	if want := "<del>We ship in spring.</del><ins>We ship in March.</ins></p>"; !strings.HasSuffix(got, want) {
+		t.Errorf("it ends with %s", got[len(got)-len(want):])
+	}
+}

@@ -1,6 +1,7 @@
 package redline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -55,13 +56,13 @@ func (p *part) asToken(around *path) token {
 
 // tokens cuts a run. In prose all wrapping is one space, and there is none at either end.
 func (p *part) tokens() []token {
-	tokens := make([]token, 0, 2*strings.Count(p.text, " ")+8)
+	tokens := make([]token, 0, 2*strings.Count(p.text[:min(len(p.text), maxSplit)], " ")+8)
 	p.eachPiece(func(piece *part, around *path) {
 		if !piece.isText() {
 			tokens = append(tokens, piece.asToken(around))
 		}
 		for at := 0; at < len(piece.text); {
-			text := nextToken(piece.text[at:], p.verbatim)
+			text := p.nextToken(piece.text[at:])
 			t := token{text: text, key: text, path: around, of: piece, start: piece.start + at}
 			if at += len(text); !p.verbatim && t.isSpace() {
 				t.key = " "
@@ -78,9 +79,22 @@ func (p *part) tokens() []token {
 	return tokens
 }
 
-// nextToken returns the start of a text. In code, a line end is a token by itself. In prose "62,000" and "don't" are
-// one word each.
-func nextToken(text string, verbatim bool) string {
+// maxSplit is the longest run, in bytes, that is compared word by word. A longer one is compared line by line, since a
+// token takes some hundred bytes.
+const maxSplit = 256 << 10
+
+// nextToken returns the start of one of a run's texts.
+func (p *part) nextToken(text string) string {
+	if len(p.text) <= maxSplit {
+		return nextWord(text, p.verbatim)
+	}
+	line, _, _ := strings.Cut(text, "\n")
+	return cmp.Or(line, "\n")
+}
+
+// nextWord returns the word, mark or space that starts a text. In code, a line end is a token by itself. In prose "62,000"
+// and "don't" are one word each.
+func nextWord(text string, verbatim bool) string {
 	class, size := diff.Next(text)
 	if i := strings.IndexByte(text[:size], '\n'); class == diff.Space && verbatim && i >= 0 {
 		size = max(i, 1)
