@@ -206,7 +206,6 @@ test('each failure names its cure, and the token goes nowhere else', async (t) =
     [/not complete/, { body: { data: { node: null } } }],
     [/answered 502 \(token \[token\]\).*try again/, { status: 502, body: { message: 'token secret-of-ada' } }],
     [/answered 307/, { status: 307, headers: { location: `${hub.url}/elsewhere` }, body: {} }],
-    [/over the limit of 32 MB/, { body: { data: 'x'.repeat(33 << 20) } }],
     [/limit of 500 pages/, { body: { data: { node: { reviewThreads: { pageInfo: { hasNextPage: true } } } } } }],
   ]) {
     hub.before = ({ query }) => (query.includes('reviewThreads') ? answer : undefined);

@@ -14,7 +14,7 @@ const run = (cwd, command, args, env) =>
 
 function clone(ws) {
   const checkout = path.join(ws.scratch, 'checkout');
-  run(ws.scratch, 'git', ['clone', '--quiet', '--depth=1', `${pathToFileURL(REPO)}`, checkout]);
+  run(ws.scratch, 'git', ['clone', '--quiet', REPO, checkout]);
   return checkout;
 }
 
@@ -35,11 +35,26 @@ async function doTheMainJob(t, ws, binary) {
   return reviewer;
 }
 
-test('go install from a clone does the main job, with no Node and the checkout gone', async (t) => {
+test('go install from a git URL does the main job, with no Node and the checkout gone', async (t) => {
   const ws = createWorkspace(t, { 'plan.md': PLAN });
   const checkout = clone(ws);
-  run(checkout, 'go', ['install', './cmd/sidenote'], { GOBIN: ws.scratch });
-  rmSync(checkout, { recursive: true });
+  const module = run(REPO, 'go', ['list', '-m']);
+  const modules = path.join(ws.scratch, 'modules');
+  // Git takes the module's address for the clone's, and the libraries come from this machine's module cache.
+  run(checkout, 'git', ['tag', 'v0.0.1']);
+  run(ws.scratch, 'go', ['install', '-trimpath', '-modcacherw', `${module}/cmd/sidenote@v0.0.1`], {
+    GIT_ALLOW_PROTOCOL: 'file',
+    GIT_CONFIG_COUNT: '1',
+    GIT_CONFIG_KEY_0: `url.${pathToFileURL(checkout)}.insteadOf`,
+    GIT_CONFIG_VALUE_0: `https://${module}`,
+    GONOPROXY: module,
+    GOPROXY: `${pathToFileURL(path.join(run(REPO, 'go', ['env', 'GOMODCACHE']), 'cache/download'))}`,
+    GOSUMDB: 'off',
+    GOMODCACHE: modules,
+    GOBIN: ws.scratch,
+    PATH: `${path.join(run(REPO, 'go', ['env', 'GOROOT']), 'bin')}${path.delimiter}${process.env.PATH}`,
+  });
+  for (const folder of [checkout, modules]) rmSync(folder, { recursive: true });
   const { main } = await doTheMainJob(t, ws, path.join(ws.scratch, 'sidenote'));
   await main.getByText('Seed --> Tree').waitFor();
   assert.match(run(ws.root, path.join(ws.scratch, 'sidenote'), ['doctor']), /this build lacks .*mermaid/);

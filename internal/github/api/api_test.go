@@ -2,7 +2,9 @@ package api
 
 import (
 	"errors"
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/sidenote-lsp/sidenote/internal/git"
@@ -73,5 +75,33 @@ func TestEachHostGetsItsOwnTokenAtItsOwnEndpoint(t *testing.T) {
 		if got := network.last.URL.String() + " " + network.last.Header.Get("Authorization"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+// endless answers with one more page each time, and has each count as some more bytes than it sends.
+type endless struct {
+	line           *line
+	padding, pages int64
+}
+
+const nextPage = `{"data": {"node": {"reviewThreads": {"pageInfo": {"hasNextPage": true}}}}}`
+
+func (e *endless) RoundTrip(*http.Request) (*http.Response, error) {
+	e.line.read, e.pages = e.line.read+e.padding, e.pages+1
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(nextPage))}, nil
+}
+
+func TestAPullRequestIsReadUpTo128MB(t *testing.T) {
+	alone(t)
+	t.Setenv("GH_TOKEN", "public")
+	c, err := Connect(Repository{Host: "github.com"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Only with the bytes that are really sent do eight pages come to more than the limit.
+	network := &endless{line: c.line, padding: 16<<20 - 1}
+	c.line.network = network
+	if _, err := c.Conversation(t.Context(), "PR"); err == nil || !strings.Contains(err.Error(), "128 MB") || network.pages != 8 {
+		t.Errorf("after %d pages: %v", network.pages, err)
 	}
 }
