@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
@@ -18,10 +19,9 @@ type statusPush struct {
 	Failed *runJSON  `json:"failed,omitempty"`
 	Rounds int       `json:"rounds"`
 	// Since is the round that the last review led to, and Change the query of the change under review. Either may be "".
-	Since    string         `json:"since"`
-	Change   string         `json:"change"`
-	Progress []progressJSON `json:"progress"`
-	Asks     []askJSON      `json:"asks"`
+	Since  string    `json:"since"`
+	Change string    `json:"change"`
+	Asks   []askJSON `json:"asks"`
 }
 
 // askJSON is an agent that waits for a verdict: on the page's document if Here, and else on File.
@@ -43,6 +43,12 @@ type runJSON struct {
 	Reason   string         `json:"reason"`
 	Line     string         `json:"line"`
 	Counts   map[string]int `json:"counts"` // of its marks, by state
+}
+
+// progressPush is apart from the status, which changes with every comment: it can be long, and seldom changes.
+type progressPush struct {
+	Type    string         `json:"type"`
+	Threads []progressJSON `json:"threads"`
 }
 
 // progressJSON is an open thread that the next Send does not take, and why: it is "sent", "seen" or "deferred".
@@ -86,12 +92,12 @@ func (s *session) pushStatus() error {
 	}
 	next := statusPush{
 		Type: "status", Ended: status.Ended, Unsent: len(status.UnsentFrom(s.from(s.file))), Asks: s.describeAsks(status.Asks),
-		Open: []runJSON{}, Progress: []progressJSON{},
-		Last: describeRun(status.Last), Failed: describeRun(status.Failed),
+		Open: []runJSON{}, Last: describeRun(status.Last), Failed: describeRun(status.Failed),
 	}
+	progress := progressPush{"progress", []progressJSON{}}
 	note := func(key store.Key, state string) {
 		if s.file == "" || s.file == key.File {
-			next.Progress = append(next.Progress, progressJSON{key.File, key.ID, state})
+			progress.Threads = append(progress.Threads, progressJSON{key.File, key.ID, state})
 		}
 	}
 	open := func(run *runs.Run, state string) {
@@ -123,7 +129,7 @@ func (s *session) pushStatus() error {
 	if own.Change != "" && !s.by.guest {
 		next.Change = own.Change
 	}
-	return pushChanged(s, &s.status, next)
+	return errors.Join(pushChanged(s, &s.progress, progress), pushChanged(s, &s.status, next))
 }
 
 // describeAsks returns the live asks. A guest gives no verdict, and is told of none.

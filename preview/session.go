@@ -24,6 +24,7 @@ type session struct {
 	sent     []document.Chunk // those chunks, once it has all of a revision
 	versions map[string]int   // of assets
 	status   statusPush
+	progress progressPush
 	listed   documentsPush
 	counts   countsPush
 }

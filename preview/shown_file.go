@@ -117,19 +117,19 @@ func (s *shownFile) locate(_ context.Context, at where) (where, error) {
 		if err != nil {
 			return at, err
 		}
-		described, err := anchor.Describe(picked, source)
+		described, err := v.Resolver.Describe(picked, source)
 		if err != nil {
 			return at, err
 		}
 		at.Anchor = &described
 	}
 	at.InSource = false
-	return s.relocate(at, v.Doc, textSheet{v.Doc})
+	return s.relocate(at, v, textSheet{v.Doc})
 }
 
 // relocate finds a draft's anchor in the file's text now, and on the page that shows that.
-func (s *shownFile) relocate(at where, doc *document.Document, on sheet) (_ where, err error) {
-	resolver := s.resolver(s.file)
+func (s *shownFile) relocate(at where, v *view.View, on sheet) (_ where, err error) {
+	doc, resolver := v.Doc, s.resolver(s.file)
 	found := resolver.Resolve(doc, []anchor.Anchor{*at.Anchor})[0]
 	// The picker's own spot says more than its range: a list of one item has the same source as that item.
 	if at.Revision != on.revision() || at.Altered {
@@ -145,7 +145,7 @@ func (s *shownFile) relocate(at where, doc *document.Document, on sheet) (_ wher
 	}
 	// While the text is certainly the same, the anchor moves on to the newest revision, which the server is sure to have.
 	if found.State == anchor.Exact && at.Anchor.Revision != doc.Revision() && resolver.CanEdit(doc, *at.Anchor, "", false, nil) {
-		*at.Anchor, err = resolver.Describe(doc, found.Range)
+		*at.Anchor, err = v.Resolver.Describe(doc, found.Range)
 	}
 	return at, err
 }

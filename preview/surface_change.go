@@ -183,14 +183,18 @@ func (s *changeSurface) locate(_ context.Context, at where) (where, error) {
 		if err != nil {
 			return at, err
 		}
-		described, err := anchor.Describe(picked.docs[side], r)
+		describe := v.Resolver.Describe // It has the work on the new side done already.
+		if side == redline.Old {
+			describe = anchor.Describe
+		}
+		described, err := describe(picked.docs[side], r)
 		if err != nil {
 			return at, err
 		}
 		at.Anchor, at.Old = &described, side == redline.Old
 	}
 	if at.InSource = page.isSource(); !at.Old {
-		return s.relocate(at, v.Doc, page)
+		return s.relocate(at, v, page)
 	}
 	r, found := page.oldRange(*at.Anchor, nil)
 	if !found {

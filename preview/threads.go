@@ -107,12 +107,12 @@ func (sent *sentThreads) update(v *view.View, on sheet) threadsPush {
 	for i := range threads {
 		t := &threads[i]
 		old, known := sent.byID[t.ID]
-		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(&old.Thread.Thread, &t.Thread)
+		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(old.Stored(), t.Stored())
 		if changed {
 			push.Changed = append(push.Changed, describeThread(doc, t))
 		}
 		at := old.place
-		if changed || sent.on != on || !reflect.DeepEqual(&old.Place, &t.Place) {
+		if changed || sent.on != on || !samePlace(old.Place, t.Place) {
 			if moved := placeOn(on, v, t); !reflect.DeepEqual(at, &moved) {
 				at = &moved
 			}
@@ -129,6 +129,10 @@ func (sent *sentThreads) update(v *view.View, on sheet) threadsPush {
 	push.Places = places[push.KeepFirst : len(places)-push.KeepLast]
 	*sent = sentThreads{on, now, places}
 	return push
+}
+
+func samePlace(a, b anchor.Result) bool {
+	return a.State == b.State && a.Range == b.Range && a.Near == b.Near && slices.Equal(a.Candidates, b.Candidates)
 }
 
 // maxQuote is more than a card shows of the text that a comment is on.

@@ -19,7 +19,7 @@ import { startRunBar } from './run-bar.js';
 import { connect, pushes } from './server.js';
 import { startSharing } from './sharing.js';
 import { startShortcuts } from './shortcuts.js';
-import { state, update, watch } from './store.js';
+import { state, update, updateThreads, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 import { copyReview } from './threads/link.js';
 import { startThreadList } from './threads/list.js';
@@ -58,15 +58,9 @@ pushes.on('renamed', (renamed) => {
 pushes.on('status', (status) => update({ status }));
 pushes.on('documents', ({ files }) => update({ documents: files }));
 pushes.on('counts', ({ counts }) => update({ counts: new Map(Object.entries(counts)) }));
-pushes.on('threads', ({ revision, changed, places: between, keepFirst, keepLast, unsaved, warnings }) => {
-  const places = [
-    ...state.places.slice(0, keepFirst),
-    ...between,
-    ...state.places.slice(state.places.length - keepLast),
-  ];
-  const known = new Map([...state.threads, ...changed.map((thread) => /** @type {const} */ ([thread.id, thread]))]);
-  const present = new Set(places.map((place) => place.id));
-  update({ revision, places, threads: new Map([...known].filter(([id]) => present.has(id))) });
+pushes.on('progress', ({ threads }) => update({ progress: Map.groupBy(threads, ({ thread }) => thread) }));
+pushes.on('threads', ({ unsaved, warnings, ...change }) => {
+  updateThreads(change);
   find('#unsaved').hidden = !unsaved;
   notice('document', warnings.join('\n'));
 });

@@ -1,9 +1,10 @@
 // The page's state. Modules change it with `update` and draw from it with `watch`.
 
 /** @import { Step } from './undo.js' */
-/** @import { Change, Place, Status, Thread, Welcome } from './wire.js' */
+/** @import { Change, Place, Progress, Status, Thread, ThreadsChange, Welcome } from './wire.js' */
 
 /** @typedef {'all' | 'agent' | 'me' | 'resolved'} Filter */
+/** @typedef {{ thread: Thread, place: Place }} Shown */
 
 export const state = {
   welcome: /** @type {Welcome | undefined} */ (undefined),
@@ -14,9 +15,10 @@ export const state = {
     rounds: 0,
     since: '',
     change: '',
-    progress: [],
     asks: [],
   }),
+  /** The threads that the agent has, by id. On a page that lists several files, copies can share one. */
+  progress: /** @type {Map<string, Progress[]>} */ (new Map()),
   /** How many blocks the agent changed for the version that it now asks about. */
   revised: /** @type {number | undefined} */ (undefined),
   /** The change that the page shows a file of. */
@@ -75,15 +77,28 @@ export const FILTERS = {
 export const isPlaced = (thread, place) =>
   Boolean(place.spot || thread.app || (thread.locator && /exact|changed/.test(place.state)));
 
-/** The threads that pass the filter, in the document's order. */
+/** @typedef {keyof typeof state} Key */
+
+/** @type {Key[]} What `shownThreads` depends on. */
+export const SHOWN = ['threads', 'places', 'filter', 'unread', 'typingIn', 'welcome'];
+/** @type {Shown[] | undefined} */
+let shown;
+
+/**
+ * The threads that pass the filter, in the document's order. It is the same list until one of SHOWN changes.
+ * @returns {readonly Shown[]}
+ */
 export function shownThreads() {
-  return state.places.flatMap((place) => {
+  if (shown) return shown;
+  shown = [];
+  const passes = FILTERS[state.filter];
+  for (const place of state.places) {
     const thread = state.threads.get(place.id);
-    return thread && (FILTERS[state.filter](thread) || place.id === state.typingIn) ? { thread, place } : [];
-  });
+    if (thread && (passes(thread) || place.id === state.typingIn)) shown.push({ thread, place });
+  }
+  return shown;
 }
 
-/** @typedef {keyof typeof state} Key */
 /** @type {{ keys: Key[], listener: () => void }[]} */
 const watchers = [];
 
@@ -101,5 +116,20 @@ export function watch(keys, listener) {
 export function update(changes) {
   const changed = /** @type {Key[]} */ (Object.keys(changes)).filter((key) => changes[key] !== state[key]);
   Object.assign(state, changes);
+  if (SHOWN.some((key) => changed.includes(key))) shown = undefined;
   for (const { keys, listener } of watchers) if (keys.some((key) => changed.includes(key))) listener();
+}
+
+/**
+ * Takes in the server's news of the threads. A thread or a place that it does not name stays the same object, which is
+ * how views tell what to draw again.
+ * @param {ThreadsChange} change
+ */
+export function updateThreads({ revision, changed, places: between, keepFirst, keepLast }) {
+  const end = state.places.length - keepLast;
+  const threads = new Map(state.threads);
+  const staying = new Set(between.map(({ id }) => id));
+  for (const { id } of state.places.slice(keepFirst, end)) if (!staying.has(id)) threads.delete(id);
+  for (const thread of changed) threads.set(thread.id, thread);
+  update({ revision, threads, places: state.places.slice(0, keepFirst).concat(between, state.places.slice(end)) });
 }

@@ -12,6 +12,8 @@ import { fromPicker, surface } from './surface.js';
 /** @import { Ask } from './wire.js' */
 
 const PLANS = '.sidenote/plans/';
+// Starts the tab's title while an agent waits.
+const ASKED = '● ';
 
 const field = find('#message', document, HTMLTextAreaElement);
 
@@ -61,7 +63,8 @@ function showAsks() {
   button.classList.toggle('wanted', Boolean(here));
   const notes = state.status.unsent ? `, with ${counted(state.status.unsent, 'note')}` : '';
   button.title = `Tell the agent to go ahead${notes}`;
-  document.title = `${here ? '● ' : ''}${document.title.replace(/^● /, '')}`;
+  if (Boolean(here) !== document.title.startsWith(ASKED))
+    document.title = here ? ASKED + document.title : document.title.slice(ASKED.length);
   if (!elsewhere) return notice('ask', '');
   const what = elsewhere.file.startsWith(PLANS) ? 'a plan' : elsewhere.change ? 'a change' : elsewhere.file;
   const open = { label: 'Open', run: () => location.assign(addressOf(elsewhere.file, {}, elsewhere.change)) };

@@ -65,6 +65,11 @@
  */
 
 /**
+ * threads.go: `places` replaces all but the first `keepFirst` and the last `keepLast` of those that the page has.
+ * @typedef {{ revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number }} ThreadsChange
+ */
+
+/**
  * places.go: a draft's target. It starts as the picker's spot, and gains an anchor that follows it through edits.
  * @typedef {object} Where
  * @property {string} revision
@@ -120,12 +125,12 @@
  * @property {Run[]} open The leased run, then those that wait.
  * @property {Run} [last]
  * @property {Run} [failed] A run that failed, while what it left undone has not been sent again.
- * @property {{ file: string, thread: string, state: 'sent' | 'seen' | 'deferred' }[]} progress
  * @property {number} rounds How many closed runs touched this document.
  * @property {string} since The round that the last review led to, or "".
  * @property {string} change The query of the change under review, or "".
  * @property {Ask[]} asks The agents that wait for a verdict.
  */
+/** @typedef {{ file: string, thread: string, state: 'sent' | 'seen' | 'deferred' }} Progress */
 /** @typedef {{ id: string, file: string, change: string, here: boolean, agent: string, asksAgain: boolean }} Ask */
 /**
  * @typedef {{ id: string, state: string, reason: string, line: string, approved: boolean, asked: boolean, answer: string,
@@ -186,9 +191,9 @@
 /**
  * @typedef {{ type: 'welcome' } & Welcome
  *   | { type: 'patch' } & Patch
- *   | { type: 'threads', revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number,
- *       unsaved: boolean, warnings: string[] }
+ *   | { type: 'threads', unsaved: boolean, warnings: string[] } & ThreadsChange
  *   | { type: 'status' } & Status
+ *   | { type: 'progress', threads: Progress[] }
  *   | { type: 'change' } & Change
  *   | { type: 'reasons', revision: string, message: string, reasons: Reason[] }
  *   | { type: 'documents', files: string[] }

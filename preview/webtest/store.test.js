@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { beforeEach, test } from 'node:test';
-import { isPlaced, shownThreads, state, update, watch } from '../web/store.js';
+import { isPlaced, shownThreads, state, update, updateThreads, watch } from '../web/store.js';
 
 const initial = { ...state };
 beforeEach(() => update(initial));
@@ -47,4 +47,23 @@ test('a thread is drawn only where its place is certain', () => {
   assert.equal(isPlaced({}, { state: 'ambiguous' }), false);
   assert.equal(isPlaced({ locator: {} }, { state: 'changed' }), true);
   assert.equal(isPlaced({ locator: {} }, { state: 'detached' }), false);
+});
+
+test('news of the threads replaces a stretch of them, and leaves the others the same objects', () => {
+  hold({ id: 'a' }, { id: 'b' }, { id: 'c' }, { id: 'd' });
+  const before = shownThreads();
+  const places = [{ id: 'new' }, { id: 'c', line: 9 }];
+  updateThreads({ revision: 'r', changed: [{ id: 'new' }], places, keepFirst: 1, keepLast: 1 });
+  const after = shownThreads();
+  assert.deepEqual(shown({}), ['a', 'new', 'c', 'd']);
+  assert.deepEqual([...state.threads.keys()].sort(), ['a', 'c', 'd', 'new']);
+  assert.deepEqual(
+    after.map(({ thread, place }, i) => [thread === before[i].thread, place === before[i].place]),
+    [
+      [true, true],
+      [false, false],
+      [true, false],
+      [true, true],
+    ],
+  );
 });

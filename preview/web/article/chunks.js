@@ -97,9 +97,17 @@ export class Chunks {
     return chunk?.node.querySelector(`[data-sn="${id - chunk.first}"]`) ?? undefined;
   }
 
-  /** @param {number} id */
-  isNear(id) {
-    return this.#chunkOf(id)?.node.parentElement?.classList.contains('near') ?? false;
+  nearTest() {
+    const spans = [...this.root.children].flatMap(
+      (part) => (part.classList.contains('near') && this.#spanOf(part)) || [],
+    );
+    return (/** @type {number} */ id) => spans.some(({ from, to }) => id >= from && id < to);
+  }
+
+  /** @param {Element} part Its elements have the numbers from `from` up to `to`. */
+  #spanOf(part) {
+    const [head, tail] = [part.firstElementChild, part.lastElementChild].map((node) => node && this.#byNode.get(node));
+    return head && tail ? { from: head.first, to: tail.first + tail.count } : undefined;
   }
 
   /**
@@ -112,11 +120,9 @@ export class Chunks {
     return (/** @type {number} */ id) => {
       if (!last || id < last.from || id >= last.to) {
         const part = this.#chunkOf(id)?.node.parentElement;
-        const [head, tail] = [part?.firstElementChild, part?.lastElementChild].map(
-          (node) => node && this.#byNode.get(node),
-        );
-        if (!part || !head || !tail) return this.#end();
-        last = { from: head.first, to: tail.first + tail.count, box: part.getBoundingClientRect() };
+        const span = part && this.#spanOf(part);
+        if (!part || !span) return this.#end();
+        last = { ...span, box: part.getBoundingClientRect() };
       }
       return last.box.top + (last.box.height * (id - last.from)) / (last.to - last.from);
     };

@@ -5,7 +5,7 @@
 
 import { find, oncePerFrame, onScrollEnd, say } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
-import { shownThreads, state, update, watch } from '../store.js';
+import { SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
 import { showThread } from '../threads/marking.js';
 import { slotAt, stack } from './stack.js';
@@ -23,6 +23,27 @@ const REACH = 2;
 // That of a short card, until it has been laid out.
 const USUAL_HEIGHT = 72;
 
+// How far above its text a card starts, so that their first lines are level.
+const RISE = 10;
+
+/**
+ * A card's stretch of the margin, or with no id the composer's.
+ * @typedef {{ id?: string, want: number, height: number }} Slot
+ */
+
+/**
+ * Returns a function that tells how far down the viewport a thread's text is. It holds until the layout changes.
+ * @param {Chunks} chunks
+ */
+function measurer(chunks) {
+  const [isNear, estimate] = [chunks.nearTest(), chunks.estimator()];
+  return (/** @type {Place} */ { spot, near = 0 }) => {
+    const id = spot?.from.element ?? near;
+    const target = isNear(id) && (spot ? targetOf(chunks, { spot }) : chunks.elementOf(id));
+    return target ? boxOf(target).top : estimate(id);
+  };
+}
+
 /**
  * Returns a function to call when the document's layout has changed.
  * @param {Chunks} chunks
@@ -32,66 +53,49 @@ export function startMargin(chunks) {
   const earlier = find('#earlier');
   /** @type {string | undefined} */
   let pivotId;
-  /** @type {WeakMap<HTMLElement, number>} */
-  const placed = new WeakMap();
-  /** @type {WeakMap<Element, number>} As last observed. */
-  const heights = new WeakMap();
-  /** @type {{ node: HTMLElement, top: number }[]} */
-  let arranged = [];
-
-  /**
-   * @param {Place} place
-   * @param {(id: number) => number} estimate
-   */
-  function topOf({ spot, near = 0 }, estimate) {
-    const id = spot?.from.element ?? near;
-    const target =
-      chunks.isNear(id) && (spot ? targetOf(chunks, { key: 0, type: 'comment', spot }) : chunks.elementOf(id));
-    return target ? boxOf(target).top : estimate(id);
-  }
-
-  /** @param {HTMLElement} [card] */
-  const topNow = (card) => arranged.find(({ node }) => node === card)?.top;
+  /** @type {Map<string, number>} By thread, as last observed. */
+  const heights = new Map();
+  /** @type {{ slots: Slot[], tops: number[] }} */
+  let arranged = { slots: [], tops: [] };
+  /** @type {Map<HTMLElement, number>} The cards that are laid out, and their tops. */
+  let placed = new Map();
 
   /** @param {boolean} [scrolled] The reader has moved on, so the pivot may too. */
   function arrangeNow(scrolled) {
     if (!state.margin || state.revision !== chunks.revision()) return;
-    const origin = list.getBoundingClientRect().top;
-    const [estimate, viewport] = [chunks.estimator(), innerHeight];
-    const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < viewport;
     const shown = shownThreads();
-    /** @type {{ id?: string, node?: HTMLElement, want: number, height: number }[]} */
-    const cards = shown.flatMap(({ place }) => {
-      const node = cardOf(place.id)?.node;
-      if (!node) return [];
-      const want = Math.max(0, topOf(place, estimate) - origin - 10);
-      const measured = inView(want) || (!heights.has(node) && shown.length <= CROWD) ? node.offsetHeight : 0;
-      const height = measured || heights.get(node) || USUAL_HEIGHT;
-      return { id: place.id, node, want, height };
+    const isCrowded = list.classList.toggle('crowded', shown.length > CROWD);
+    const origin = list.getBoundingClientRect().top;
+    const [topOf, viewport] = [measurer(chunks), innerHeight];
+    const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < viewport;
+    /** @type {Slot[]} */
+    const slots = shown.map(({ place }) => {
+      const [want, known] = [Math.max(0, topOf(place) - origin - RISE), heights.get(place.id)];
+      const measured = inView(want) || (!known && !isCrowded) ? cardOf(place.id)?.node.offsetHeight : 0;
+      return { id: place.id, want, height: measured || known || USUAL_HEIGHT };
     });
+    const indexOf = (/** @type {string | null | undefined} */ id) =>
+      id ? slots.findIndex((slot) => slot.id === id) : -1;
 
-    let pivot = cards.findIndex((card) => card.id === state.active);
+    let pivot = indexOf(state.active);
     if (state.composerSpan) {
       const want = state.composerSpan.top - scrollY - origin;
-      pivot = slotAt(cards, want);
-      cards.splice(pivot, 0, { want, height: state.composerSpan.height });
-    } else if (pivot < 0 || (scrolled && !inView(cards[pivot].want))) {
-      const first = cards.findIndex((card) => inView(card.want));
-      const drift = first < 0 ? 0 : Math.abs((topNow(cards[first].node) ?? 0) - cards[first].want);
+      pivot = slotAt(slots, want);
+      slots.splice(pivot, 0, { want, height: state.composerSpan.height });
+    } else if (pivot < 0 || (scrolled && !inView(slots[pivot].want))) {
+      const first = slots.find((slot) => inView(slot.want));
+      const top = arranged.tops[arranged.slots.findIndex((slot) => slot.id === first?.id)] ?? 0;
       if (scrollY === 0) pivotId = undefined;
-      else if (scrolled && drift > innerHeight / 3) pivotId = cards[first].id;
-      pivot = Math.max(
-        0,
-        cards.findIndex((card) => card.id === pivotId),
-      );
+      else if (scrolled && first && Math.abs(top - first.want) > viewport / 3) pivotId = first.id;
+      pivot = Math.max(0, indexOf(pivotId));
     }
 
-    const tops = stack(cards, pivot, state.composerSpan ? 0 : viewport - origin - scrollY).map(Math.round);
+    const tops = stack(slots, pivot, state.composerSpan ? 0 : viewport - origin - scrollY).map(Math.round);
     const above = tops.filter((top) => top < 0).length;
     say(earlier, above && !state.composerSpan ? `↑ ${above} more` : '');
-    arranged = cards.flatMap(({ node }, index) => (node ? { node, top: tops[index] } : []));
+    arranged = { slots, tops };
     moveCards(origin, viewport);
-    list.style.minHeight = `${(tops.at(-1) ?? 0) + (cards.at(-1)?.height ?? 0)}px`;
+    list.style.minHeight = `${(tops.at(-1) ?? 0) + (slots.at(-1)?.height ?? 0)}px`;
   }
 
   /**
@@ -101,23 +105,36 @@ export function startMargin(chunks) {
   function moveCards(origin, viewport) {
     const inReach = (/** @type {number} */ top, windows = 0) =>
       top + origin >= -windows * viewport && top + origin < (1 + windows) * viewport;
-    for (const { node, top } of arranged) {
-      const far = arranged.length > CROWD && !inReach(top, REACH) && node.dataset.id !== state.active;
-      const from = placed.get(node);
-      node.classList.toggle('far', far);
-      if (far || from === top) continue;
+    const [before, isCrowded, focused] = [placed, list.matches('.crowded'), document.activeElement?.closest('.card')];
+    const focusedId = focused?.getAttribute('data-id');
+    placed = new Map();
+    arranged.slots.forEach(({ id }, index) => {
+      const top = arranged.tops[index];
+      if (isCrowded && !inReach(top, REACH) && id !== state.active && id !== focusedId) return;
+      const node = cardOf(id ?? null)?.node;
+      if (!node) return;
+      const from = before.get(node);
+      placed.set(node, top);
+      if (from === top) return;
       // Only moves that can be seen are animated: each costs the browser a layer.
       node.classList.toggle('gliding', from !== undefined && inReach(from) && inReach(top));
       node.style.translate = `0 ${top}px`;
-      placed.set(node, top);
-      if (from === undefined) sizes.observe(node);
+      if (from !== undefined) return;
+      node.classList.add('placed');
+      sizes.observe(node);
+    });
+    for (const node of before.keys()) {
+      if (placed.has(node)) continue;
+      node.classList.remove('placed');
+      sizes.unobserve(node);
     }
   }
 
   const arrange = oncePerFrame(arrangeNow);
   const sizes = new ResizeObserver((entries) => {
     for (const { target, borderBoxSize } of entries) {
-      if (borderBoxSize[0].blockSize) heights.set(target, borderBoxSize[0].blockSize);
+      const [id, height] = [target.getAttribute('data-id'), borderBoxSize[0].blockSize];
+      if (id && height) heights.set(id, height);
     }
     arrange();
   });
@@ -126,13 +143,13 @@ export function startMargin(chunks) {
   onScrollEnd(() => arrangeNow(!list.matches(':hover') || scrollY === 0));
   addEventListener(
     'scroll',
-    oncePerFrame(() => arranged.length > CROWD && moveCards(list.getBoundingClientRect().top, innerHeight)),
+    oncePerFrame(() => list.matches('.crowded') && moveCards(list.getBoundingClientRect().top, innerHeight)),
   );
   earlier.addEventListener('click', () => showThread(shownThreads()[0].thread.id));
 
   const wide = matchMedia(document.documentElement.matches('.no-margin') ? 'not all' : WIDE);
   wide.addEventListener('change', () => update({ margin: wide.matches }));
   update({ margin: wide.matches });
-  watch(['places', 'filter', 'active', 'margin', 'composerSpan', 'typingIn', 'unread'], arrange);
+  watch([...SHOWN, 'active', 'margin', 'composerSpan'], arrange);
   return arrange;
 }

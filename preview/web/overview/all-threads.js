@@ -60,7 +60,7 @@ export function startAllThreads(region) {
     for (const [file, threads] of Object.entries(files)) byFile.set(file, threads ?? []);
     renderSoon();
   });
-  watch(['status', 'welcome'], renderSoon);
+  watch(['progress', 'welcome'], renderSoon);
   region.addEventListener('input', () => {
     limit = PAGE;
     render();

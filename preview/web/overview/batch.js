@@ -62,7 +62,7 @@ export function startBatchPreview() {
     send(kept().map(({ file, thread }) => ({ file, id: thread.id })));
   });
   addEventListener('hashchange', () => dialog.close()); // A link in it has led to a thread on this page.
-  watch(['status', 'threads'], () => {
+  watch(['status', 'progress', 'threads'], () => {
     button.disabled = !state.status.unsent;
     if (dialog.open) load();
   });

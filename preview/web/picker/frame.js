@@ -35,7 +35,7 @@ function numberedSource(revision) {
       const id = Number(element.getAttribute('data-sn') ?? Number.NaN);
       return elementOf(id) === element ? id : undefined;
     },
-    isNear: () => true,
+    nearTest: () => () => true,
     forget() {
       elements = undefined;
     },

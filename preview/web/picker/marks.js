@@ -9,15 +9,14 @@ import { contentsOf, parentOf, piecesOf, positionIn, rangeOf, trimmed } from './
 import { pinOn } from './visual/pin.js';
 import { diffWords } from './word-diff.js';
 
-/** @import { Overlay } from './overlay.js' */
+/** @import { Overlay, Shape } from './overlay.js' */
 /** @import { Box, Mark, Source } from './protocol.js' */
 /** @import { Target } from './targets.js' */
-/** @typedef {{ className: string, box: { left: number, top: number, width?: number, height?: number }, text?: string }} Shape */
 
 /**
  * Where a mark belongs now.
  * @param {Source} source
- * @param {Mark} mark
+ * @param {Partial<Mark>} mark
  * @returns {Target | undefined}
  */
 export function targetOf(source, { spot, locator }) {
@@ -76,7 +75,6 @@ export class Marks {
   #drawn = [];
   #source;
   #overlay;
-  #layer;
 
   /**
    * @param {Source} source
@@ -85,7 +83,6 @@ export class Marks {
   constructor(source, overlay) {
     this.#source = source;
     this.#overlay = overlay;
-    this.#layer = overlay.add('marks');
   }
 
   /** @param {number} key */
@@ -102,26 +99,19 @@ export class Marks {
     const shapes = [];
     const missing = [];
     const isCovered = this.#source.scripted ? behindModal() : () => false;
+    const isNear = this.#source.nearTest();
     this.#drawn = [];
     for (const mark of this.draft ? [...this.marks, this.draft] : this.marks) {
       const { spot } = mark;
-      if (spot && !this.#source.isNear(spot.from.element) && !this.#source.isNear(spot.to.element)) continue;
+      if (spot && !isNear(spot.from.element) && !isNear(spot.to.element)) continue;
       const target = targetOf(this.#source, mark);
       if (!target && mark.locator) missing.push({ key: mark.key, closed: this.#source.isClosed?.(mark.locator) });
       if (!target || (mark.key !== DRAFT && isCovered(elementOf(target) ?? this.#source.root))) continue;
       this.#drawn.push({ key: mark.key, boxes: this.#plan(mark, target, highlights, shapes) });
     }
 
-    const place = this.#overlay.placer();
+    this.#overlay.showShapes(shapes);
     for (const [kind, ranges] of Object.entries(highlights)) this.#overlay.highlight(kind, ranges);
-    // Several comments on one block would tint it ever darker.
-    const distinct = new Map(shapes.map((shape) => [JSON.stringify(shape), shape]));
-    const nodes = [...distinct.values()].map(({ className, box, text = '' }) => {
-      const node = Object.assign(document.createElement('div'), { className, textContent: text });
-      place(node, box);
-      return node;
-    });
-    this.#layer.replaceChildren(...nodes);
     return missing;
   }
 
@@ -160,11 +150,11 @@ export class Marks {
       return () => pin().map((box) => padded(box, 10));
     }
 
-    const text = target instanceof Range ? target : trimmed(contentsOf(target), this.#source.root);
     // Measuring a block's text lays all of it out, which a minified line makes slow.
     const isBlock = target instanceof Element && !isInline(target);
     const needsText = !isBlock || mark.type === 'remove' || mark.after !== undefined;
-    const showsText = needsText && text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
+    const text = target instanceof Range ? target : needsText && trimmed(contentsOf(target), this.#source.root);
+    const showsText = text && elementOf(text)?.checkVisibility() && text.getClientRects().length > 0;
     if (showsText && mark.type === 'remove') highlights.remove.push(text);
     if (showsText && mark.after !== undefined) {
       for (const { place, added } of trackedChanges(text, mark.after.trim())) {

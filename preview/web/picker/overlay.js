@@ -4,6 +4,8 @@
 import { contains } from './boxes.js';
 
 /** @import { Box } from './protocol.js' */
+/** @typedef {{ left: number, top: number, width?: number, height?: number }} Position In the viewport. */
+/** @typedef {{ className: string, box: Position, text?: string }} Shape */
 
 const LAYER_STYLE = `
 :host { all: initial !important; position: absolute !important; inset: 0 auto auto 0 !important;
@@ -25,10 +27,12 @@ div, span { position: absolute; box-sizing: border-box; }
 .pin { width: 18px; height: 18px; margin: -9px; border-radius: 50%; border: 3px solid #fff; background: rgb(var(--ink));
   box-shadow: 0 1px 4px rgb(0 0 0 / .5); }
 .pin.active, .caret.active { scale: 1.25; }
+.marks { isolation: isolate; }
+.pin, .insert { z-index: 1; }
 .insert, .chip, .tools { font: 500 12px/1.5 system-ui, sans-serif; white-space: pre; }
 .insert { translate: -50% -70%; max-width: 18em; overflow: hidden; text-overflow: ellipsis; padding: 0 4px;
   border-radius: 4px; font-size: 11px; line-height: 13px; color: #fff; background: #17794c; }
-.insert.active { max-width: 40em; z-index: 1; }
+.insert.active { max-width: 40em; z-index: 2; }
 .chip { padding: 0 6px; border-radius: 4px; font-size: 11px; color: #fff; background: #2c3040; }
 .chip span { position: static; margin-left: 7px; font-weight: 400; color: #c3c8dc; }
 .chip span:empty { display: none; }
@@ -73,6 +77,9 @@ export class Overlay {
   #highlights = sheet(HIGHLIGHT_STYLE);
   /** @type {Element | undefined} */
   #below;
+  #marks = this.add('marks');
+  /** @type {Map<string, HTMLElement>} The shapes on show, by how they look and where they are. */
+  #shapes = new Map();
 
   constructor() {
     this.#root.adoptedStyleSheets = [sheet(LAYER_STYLE)];
@@ -124,20 +131,47 @@ export class Overlay {
   }
 
   /**
-   * Returns a function that moves a node of the layer to a place in the viewport. It reads no layout itself, so many
-   * nodes can be moved at once.
-   * @returns {(node: HTMLElement, box: { left: number, top: number, width?: number, height?: number }) => void}
+   * Returns a function that gives the style for a position. It reads no layout itself, so many nodes can be moved at once.
+   * @returns {(box: Position) => string}
    */
-  placer() {
+  #styler() {
     const origin = this.host.getBoundingClientRect();
     const edge = document.documentElement.clientWidth;
-    return (node, { left, top, width, height }) => {
-      node.style.left = `${left - origin.left}px`;
-      node.style.top = `${top - origin.top}px`;
+    return ({ left, top, width, height }) =>
+      `left: ${left - origin.left}px; top: ${top - origin.top}px;` +
       // Reaching past the right edge would give the content a scroll bar.
-      if (width !== undefined) node.style.width = `${Math.min(width, edge - left)}px`;
-      if (height !== undefined) node.style.height = `${height}px`;
-    };
+      (width === undefined ? '' : `width: ${Math.min(width, edge - left)}px;`) +
+      (height === undefined ? '' : `height: ${height}px;`);
+  }
+
+  /**
+   * @param {HTMLElement} node
+   * @param {Position} box
+   */
+  place(node, box) {
+    node.style.cssText = this.#styler()(box);
+  }
+
+  /**
+   * Replaces the marks' shapes. Those that are the same stay, so that the browser paints only what has changed. Equal
+   * ones are drawn once, or several comments on one block would tint it ever darker.
+   * @param {Shape[]} shapes
+   */
+  showShapes(shapes) {
+    const [before, styleOf] = [this.#shapes, this.#styler()];
+    this.#shapes = new Map();
+    for (const { className, box, text = '' } of shapes) {
+      const style = styleOf(box);
+      const key = `${className} ${style} ${text}`;
+      let node = before.get(key) ?? this.#shapes.get(key);
+      if (!node) {
+        node = Object.assign(document.createElement('div'), { className, textContent: text });
+        node.style.cssText = style;
+        this.#marks.append(node);
+      }
+      this.#shapes.set(key, node);
+    }
+    for (const [key, node] of before) if (!this.#shapes.has(key)) node.remove();
   }
 
   /**
@@ -150,7 +184,7 @@ export class Overlay {
     const above = box.top - node.offsetHeight - 4;
     const below = box.height < innerHeight / 2 ? box.top + box.height + 4 : ceiling + 4;
     const left = Math.max(4, Math.min(box.left, document.documentElement.clientWidth - node.offsetWidth - 4));
-    this.placer()(node, { left, top: above >= ceiling ? above : below });
+    this.place(node, { left, top: above >= ceiling ? above : below });
   }
 
   /**

@@ -201,7 +201,7 @@ export class Picker {
     if (matchMedia('(prefers-reduced-motion)').matches) return;
     requestAnimationFrame(() => {
       const pulse = this.#overlay.add('pulse');
-      this.#overlay.placer()(pulse, padded(boxOf(target), 3));
+      this.#overlay.place(pulse, padded(boxOf(target), 3));
       pulse.addEventListener('animationend', () => pulse.remove());
     });
   }

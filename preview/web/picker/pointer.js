@@ -106,11 +106,16 @@ export class Pointer {
     const last = this.#last?.element.isConnected ? this.#last.element : this.#source.elementOf(this.#last?.id ?? -1);
     const box = last?.getBoundingClientRect();
     const from = box && box.bottom > top && box.top < innerHeight ? last : undefined;
+    const isNear = this.#source.nearTest();
+    const isBelowTop = (/** @type {Element} */ element) => {
+      const id = this.#source.idOf(element);
+      return (id === undefined || isNear(id)) && element.getBoundingClientRect().top >= top;
+    };
     const walker = document.createTreeWalker(this.#source.root, NodeFilter.SHOW_ELEMENT);
     if (from) walker.currentNode = from;
     const next = () => /** @type {Element | null} */ (forward || !from ? walker.nextNode() : walker.previousNode());
     for (let element = next(); element; element = next()) {
-      if ((!from && !this.#isBelow(element, top)) || !this.#isStop(element)) continue;
+      if ((!from && !isBelowTop(element)) || !this.#isStop(element)) continue;
       element.scrollIntoView({ block: 'nearest' });
       getSelection()?.removeAllRanges();
       this.#trail = [];
@@ -124,15 +129,6 @@ export class Pointer {
     if (pickableAround(this.#source, element) !== element || !element.checkVisibility()) return false;
     if (element.matches(BLOCKS)) return !element.matches('li:has(> p), pre:has(.line), :disabled');
     return [...element.childNodes].some((node) => node instanceof Text && node.data.trim()) && !isInline(element);
-  }
-
-  /**
-   * @param {Element} element
-   * @param {number} top
-   */
-  #isBelow(element, top) {
-    const id = this.#source.idOf(element);
-    return (id === undefined || this.#source.isNear(id)) && element.getBoundingClientRect().top >= top;
   }
 
   /**
@@ -193,7 +189,7 @@ export class Pointer {
     this.#chip.hidden = !box;
     if (!box) return;
     const outline = frameOf(box, this.element);
-    this.#overlay.placer()(this.#outline, outline);
+    this.#overlay.place(this.#outline, outline);
     if (this.#chip.matches(':hover')) return; // Its buttons stay under the mouse.
     // Over a wide block the chip goes to the right, where lines end and it hides the least.
     const spare = outline.width - this.#chip.offsetWidth;

@@ -154,7 +154,8 @@
  * @property {() => string} revision
  * @property {(element: Element) => number | undefined} idOf
  * @property {(id: number) => Element | undefined} elementOf
- * @property {(id: number) => boolean} isNear Whether the element is close enough to the viewport to be worth measuring.
+ * @property {() => (id: number) => boolean} nearTest Gives a test of whether an element is now close enough to the
+ *   viewport to be worth measuring.
  * @property {(locator: Locator) => Element | Range | undefined} [locate] An app's own way to find a target again.
  * @property {(locator: Locator) => boolean} [isClosed] Whether an app's element is in a dialog or menu that is not open.
  * @property {(target: Element | Range) => Partial<Pick>} [describe] What an app adds to a pick.

@@ -44,10 +44,15 @@ export class ThreadCard {
   /** @type {HTMLButtonElement | undefined} */
   #acceptButton;
   #thread;
+  #place;
 
-  /** @param {Thread} thread */
-  constructor(thread) {
+  /**
+   * @param {Thread} thread
+   * @param {Place} place
+   */
+  constructor(thread, place) {
     this.#thread = thread;
+    this.#place = place;
     this.node.dataset.id = thread.id;
     const actions = Object.keys(THREAD_ACTIONS).map((name) => [name, () => this.act(/** @type {Action} */ (name))]);
     onAction(this.node, { ...Object.fromEntries(actions), edit: () => this.edit(), accept: () => this.accept() });
@@ -58,6 +63,7 @@ export class ThreadCard {
    * @param {Place} place
    */
   show(thread, place) {
+    this.#place = place;
     const why = explain(thread, place);
     this.#showAcceptance(thread, place, why);
     const quoted = Boolean(why) || thread.resolved || !state.margin;
@@ -96,6 +102,16 @@ export class ThreadCard {
     if (active || begun || this.#controls) this.#showControls();
   }
 
+  /** Draws what the page's state means for the same thread. */
+  refresh() {
+    this.show(this.#thread, this.#place);
+  }
+
+  remove() {
+    this.#dropAcceptance();
+    this.node.remove();
+  }
+
   /**
    * @param {Thread} thread
    * @param {Place} place
@@ -109,7 +125,7 @@ export class ThreadCard {
         find('.replies', this.node).before(this.#acceptance.node);
       }
       this.#acceptance.show(thread, place.refusal ?? '');
-    } else this.close();
+    } else this.#dropAcceptance();
     this.#offerAccept();
   }
 
@@ -125,8 +141,7 @@ export class ThreadCard {
     this.#acceptance?.accept();
   }
 
-  /** Lets go of what the card watches. */
-  close() {
+  #dropAcceptance() {
     this.#acceptance?.close();
     this.#acceptance?.node.remove();
     this.#acceptance = undefined;

@@ -1,14 +1,15 @@
 // The Comments region: its cards and filters, and the drawer that it becomes when there is no margin.
 
-import { file } from '../address.js';
 import { counted, find, say } from '../dom.js';
 import { device, visit } from '../memory.js';
 import { notice, toast } from '../notices.js';
-import { FILTERS, shownThreads, state, update, watch } from '../store.js';
+import { FILTERS, SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { HOW_TO_PICK } from '../surface.js';
 import { ThreadCard } from './card.js';
 import { light, showThread } from './marking.js';
-import { findUnread } from './unread.js';
+import { trackReading } from './reading.js';
+
+/** @import { Shown } from '../store.js' */
 
 const EMPTY = {
   all: `${HOW_TO_PICK} anything, or select some text, to leave a comment.`,
@@ -26,19 +27,31 @@ const cards = new Map();
 /** @param {string | null} id */
 export const cardOf = (id) => cards.get(id ?? '');
 
-function render() {
+/** @type {readonly Shown[]} What the list has cards for. */
+let listed = [];
+
+/** @type {(a: Shown, b: Shown) => boolean} */
+const isSame = (a, b) => a.thread === b.thread && a.place === b.place;
+
+/** Brings the list up to date. The cards before the first difference and after the last are not touched. */
+function renderList() {
   const shown = shownThreads();
-  const wanted = new Set(shown.map(({ thread }) => thread.id));
-  for (const [id, card] of cards) {
-    if (wanted.has(id)) continue;
-    card.close();
-    card.node.remove();
+  const most = Math.min(shown.length, listed.length);
+  let [head, tail] = [0, 0];
+  while (head < most && isSame(shown[head], listed[head])) head++;
+  while (head + tail < most && isSame(shown[shown.length - 1 - tail], listed[listed.length - 1 - tail])) tail++;
+  const [before, now] = [listed, shown].map((all) => all.slice(head, all.length - tail));
+  listed = shown;
+
+  const wanted = new Set(now.map(({ thread }) => thread.id));
+  for (const { id } of before.map(({ thread }) => thread).filter(({ id }) => !wanted.has(id))) {
+    cards.get(id)?.remove();
     cards.delete(id);
   }
   const focused = document.activeElement;
-  let next = list.firstElementChild;
-  for (const { thread, place } of shown) {
-    const card = cards.get(thread.id) ?? new ThreadCard(thread);
+  let next = head ? (cards.get(shown[head - 1].thread.id)?.node.nextElementSibling ?? null) : list.firstElementChild;
+  for (const { thread, place } of now) {
+    const card = cards.get(thread.id) ?? new ThreadCard(thread, place);
     cards.set(thread.id, card);
     card.show(thread, place);
     if (card.node === next) next = next.nextElementSibling;
@@ -46,7 +59,24 @@ function render() {
   }
   // Moving a card takes the focus from it.
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
-  say(find('.empty', region), shown.length || !state.revision || state.composerSpan ? '' : EMPTY[state.filter]);
+}
+
+/** Draws the cards again when something that they show, other than their thread and its place, has changed. */
+function keepCardsFresh() {
+  watch(['revision', 'progress', 'missing', 'route', 'margin', 'unread', 'welcome'], () => {
+    for (const card of cards.values()) card.refresh();
+  });
+  let inHand = state.active;
+  watch(['active'], () => {
+    const putDown = inHand;
+    inHand = state.active;
+    for (const id of [putDown, inHand]) cardOf(id)?.refresh();
+  });
+}
+
+function renderEmpty() {
+  const isEmpty = state.revision && !shownThreads().length && !state.composerSpan;
+  say(find('.empty', region), isEmpty ? EMPTY[state.filter] : '');
 }
 
 function renderCounts() {
@@ -78,31 +108,13 @@ function hintOnce() {
   toast(EMPTY.all);
 }
 
-/** A thread counts as read once it has been in hand and is put down, so that its card does not go while it is read. */
-function trackReading() {
-  let inHand = state.active;
-  watch(['threads', 'active'], () => {
-    if (!state.revision) return;
-    /** @type {Record<string, string[]>} */
-    const read = device.recall(`read:${file}`) ?? {};
-    const putDown = inHand !== state.active && state.threads.get(inHand ?? '');
-    if (putDown) read[putDown.id] = putDown.replies?.map(({ created }) => created) ?? [];
-    inHand = state.active;
-    const unread = findUnread(state.threads.values(), read, state.welcome?.user);
-    device.keep(`read:${file}`, Object.fromEntries(Object.entries(read).filter(([id]) => state.threads.has(id))));
-    if (String([...unread]) !== String([...state.unread])) update({ unread });
-  });
-}
-
 export function startThreadList() {
   region.hidden = false;
   trackReading();
   watch(['revision'], hintOnce);
-  watch(
-    ['places', 'filter', 'active', 'status', 'missing', 'route', 'margin', 'typingIn', 'unread', 'welcome'],
-    render,
-  );
-  watch(['composerSpan'], () => state.places.length || render());
+  watch(SHOWN, renderList);
+  keepCardsFresh();
+  watch([...SHOWN, 'composerSpan'], renderEmpty);
   watch(['places', 'filter', 'welcome', 'unread'], renderCounts);
   watch(['drawerOpen', 'margin', 'active'], renderDrawer);
   update({ attaching: visit.recall('attaching') ?? null });

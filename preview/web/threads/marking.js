@@ -7,6 +7,7 @@ import { FILTERS, isPlaced, shownThreads, state, update, watch } from '../store.
 import { fromPicker, surface } from '../surface.js';
 
 /** @import { Mark } from '../picker/protocol.js' */
+/** @import { Shown } from '../store.js' */
 
 // Only an element that the pointer stays on is worth asking the server about.
 const HOVER_MS = 60;
@@ -29,20 +30,29 @@ export let hovered;
  */
 export const light = (id) => surface.tell({ type: 'active', key: id ? keyOf(id) : null });
 
+/**
+ * @param {Shown} shown
+ * @returns {Mark}
+ */
+function markOf({ thread, place }) {
+  // A suggestion whose text has changed no longer says what would be struck out.
+  const stands = place.state === 'exact' && thread.hasEdit && !thread.resolved && !thread.applied;
+  const type = stands || thread.type === 'point' ? thread.type : 'comment';
+  return {
+    key: keyOf(thread.id),
+    type,
+    spot: place.spot,
+    locator: locatorFor(thread, place),
+    at: place.redrawn ? undefined : thread.at,
+    node: thread.at && place.node,
+    after: type === 'text' && kind === 'markdown' && !thread.markup ? thread.after : undefined,
+  };
+}
+
 function sendMarks() {
   if (state.revision !== surface.revision()) return;
-  /** @type {Mark[]} */
-  const marks = shownThreads().flatMap(({ thread, place }) => {
-    if (!isPlaced(thread, place)) return [];
-    const { spot, state: placed } = place;
-    // A suggestion whose text has changed no longer says what would be struck out.
-    const stands = placed === 'exact' && thread.hasEdit && !thread.resolved && !thread.applied;
-    const type = stands || thread.type === 'point' ? thread.type : 'comment';
-    const after = type === 'text' && kind === 'markdown' && !thread.markup ? thread.after : undefined;
-    const pin = thread.at && (place.redrawn ? { node: place.node } : { at: thread.at });
-    return { key: keyOf(thread.id), type, spot, locator: locatorFor(thread, place), ...pin, after };
-  });
-  surface.tell({ type: 'marks', marks });
+  const placed = shownThreads().filter(({ thread, place }) => isPlaced(thread, place));
+  surface.tell({ type: 'marks', marks: placed.map(markOf) });
   light(state.active);
 }
 

@@ -3,26 +3,13 @@
 import { state } from '../store.js';
 import { nameOf } from './view.js';
 
-/** @import { Status, Thread } from '../wire.js' */
+/** @import { Thread } from '../wire.js' */
 
 const PROGRESS = {
   sent: 'For the agent · Sent',
   seen: 'For the agent · Seen by the agent',
   deferred: 'Seen by the agent · Waiting for an answer',
 };
-
-/** @type {WeakMap<Status, Map<string, Status['progress']>>} */
-const byThread = new WeakMap();
-
-/** @param {Status} status */
-function progressOf(status) {
-  const known = byThread.get(status) ?? new Map();
-  if (!byThread.has(status)) {
-    for (const entry of status.progress) known.set(entry.thread, [...(known.get(entry.thread) ?? []), entry]);
-    byThread.set(status, known);
-  }
-  return /** @type {Map<string, Status['progress']>} */ (known);
-}
 
 /**
  * @param {Thread} thread
@@ -34,9 +21,7 @@ export function standing(thread, file) {
     return state.unread.has(thread.id) ? `New reply · ${resolved}` : resolved;
   }
   if (thread.for === 'human') return 'For a person';
-  const progress = progressOf(state.status)
-    .get(thread.id)
-    ?.find((entry) => file === undefined || entry.file === file);
+  const progress = state.progress.get(thread.id)?.find((entry) => file === undefined || entry.file === file);
   return progress ? PROGRESS[progress.state] : 'For the agent';
 }
 

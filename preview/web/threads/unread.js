@@ -20,7 +20,11 @@ const isSame = (a, b) => a?.name === b.name && a.kind === b.kind;
 export function findUnread(threads, read, me) {
   /** @type {Map<string, 'open' | 'closing'>} */
   const unread = new Map();
-  for (const { id, replies = [], resolved, resolvedBy, resolvedAt = '' } of threads) {
+  for (const { id, replies, resolved, resolvedBy, resolvedAt = '' } of threads) {
+    if (!replies) {
+      read[id] ??= [];
+      continue;
+    }
     const isLate = (/** @type {{ created: string }} */ { created }) => Date.parse(created) > Date.parse(resolvedAt);
     if (!resolved || !(id in read))
       read[id] = replies.filter((reply) => !resolved || !isLate(reply)).map(({ created }) => created);

@@ -80,7 +80,7 @@ export function appSource(emit, redraw) {
     revision: () => 'app',
     idOf: () => undefined,
     elementOf: () => undefined,
-    isNear: () => true,
+    nearTest: () => () => true,
     forget() {},
     isClosed,
     locate(locator) {
