@@ -116,31 +116,6 @@ func (a *alignment) retouched(i, j int) bool {
 	return true
 }
 
-func commonEnds(a, b string) int {
-	head := commonPrefix(a, b)
-	return head + commonSuffix(a[head:], b[head:])
-}
-
-func commonPrefix(a, b string) (n int) {
-	for n+8 <= len(a) && n+8 <= len(b) && a[n:n+8] == b[n:n+8] {
-		n += 8
-	}
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func commonSuffix(a, b string) (n int) {
-	for n+8 <= len(a) && n+8 <= len(b) && a[len(a)-n-8:][:8] == b[len(b)-n-8:][:8] {
-		n += 8
-	}
-	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
-}
-
 // partner returns the new unit that an old one became, or none.
 func (a *alignment) partner(i int) int {
 	if a.to[i] == none {

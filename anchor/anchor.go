@@ -2,7 +2,6 @@ package anchor
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 )
@@ -35,7 +34,7 @@ type Anchor struct {
 	Letters string `json:"letters,omitempty"`
 	// Cell is set for a range in the source of a notebook's cell.
 	Cell *InCell `json:"cell,omitempty"`
-	// Element stands in for all the rest in a comment that comment-review wrote.
+	// Element is all that is known of the place of a comment that comment-review wrote.
 	Element *Element `json:"element,omitempty"`
 }
 
@@ -101,31 +100,4 @@ func contextOf(d *document.Document, r document.Range) (before, after string) {
 		after = "\n" + after
 	}
 	return strings.Clone(lastRunes(before, contextLength)), strings.Clone(firstRunes(after, contextLength))
-}
-
-func firstRunes(text string, n int) string {
-	for i := range text {
-		if n--; n < 0 {
-			return text[:i]
-		}
-	}
-	return text
-}
-
-func lastRunes(text string, n int) string {
-	start := len(text)
-	for ; n > 0 && start > 0; n-- {
-		_, size := utf8.DecodeLastRuneInString(text[:start])
-		start -= size
-	}
-	return text[start:]
-}
-
-// runeStart brings an offset inside text, and back out of a character or a CRLF.
-func runeStart(text string, offset int) int {
-	offset = min(max(offset, 0), len(text))
-	for offset > 0 && offset < len(text) && (!utf8.RuneStart(text[offset]) || text[offset-1:offset+1] == "\r\n") {
-		offset--
-	}
-	return offset
 }

@@ -36,13 +36,13 @@ func (s *session) fits(a *Anchor, result Result, o outcome, text string, source 
 	switch {
 	case text == "" && result.State == Ambiguous:
 		return false // One of its twins may be the one that went.
-	case squeeze(text) == "" && (o.vacated || a.BlockType == "tableCell" && found && a.Quote != "" && squeeze(d.Text(result.Range)) == ""):
+	case plaintext.WithoutSpace(text) == "" && (o.vacated || a.BlockType == "tableCell" && found && a.Quote != "" && plaintext.WithoutSpace(d.Text(result.Range)) == ""):
 		return true
-	case squeeze(text) == squeeze(was.text):
+	case plaintext.WithoutSpace(text) == plaintext.WithoutSpace(was.text):
 		return found && text != "" && readsAs(d, result.Range, text, source)
 	case a.Element != nil && found:
 		return readsAs(d, result.Range, text, source)
-	case found && text == "" || result.State == Exact && !source && !strings.Contains(squeeze(text), squeeze(was.text)):
+	case found && text == "" || result.State == Exact && !source && !strings.Contains(plaintext.WithoutSpace(text), plaintext.WithoutSpace(was.text)):
 		return false // The old text is still there, however well the new would fit between edited neighbours.
 	}
 	place := result.Range
@@ -62,11 +62,11 @@ func (s *session) fits(a *Anchor, result Result, o outcome, text string, source 
 	}
 	around := squeezed(read(window))
 	around.placed = found
-	from := len(squeeze(read(document.Range{Start: window.Start, End: place.Start})))
-	to := from + len(squeeze(read(place)))
+	from := len(plaintext.WithoutSpace(read(document.Range{Start: window.Start, End: place.Start})))
+	to := from + len(plaintext.WithoutSpace(read(place)))
 	oldFit := around.bestFit(was, from, to)
 	newFit := around.bestFit(wording{was.before, text, was.after}, from, to)
-	if !found && !o.inUnit && newFit < min(minLoneFit, len(squeeze(was.before+was.after))) && len(text) < minLoneFit {
+	if !found && !o.inUnit && newFit < min(minLoneFit, len(plaintext.WithoutSpace(was.before+was.after))) && len(text) < minLoneFit {
 		return false
 	}
 	return newFit > oldFit || newFit == oldFit && newFit >= 0 && len(text) > len(was.text)
@@ -150,7 +150,7 @@ func (s squeezedText) standsApart(w wording, start, end int) bool {
 // fits nowhere near [from, to]. On each side the nearest word must agree, or
 // else a line end: the next block may have had an edit of its own.
 func (s squeezedText) bestFit(w wording, from, to int) int {
-	before, text, after := squeeze(w.before), squeeze(w.text), squeeze(w.after)
+	before, text, after := plaintext.WithoutSpace(w.before), plaintext.WithoutSpace(w.text), plaintext.WithoutSpace(w.after)
 	var needBefore, needAfter int
 	if tokens := diff.Split(strings.TrimSpace(w.before)); len(tokens) > 0 {
 		needBefore = len(tokens[len(tokens)-1])

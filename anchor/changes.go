@@ -8,6 +8,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Change is one block that differs between two revisions.
@@ -144,7 +145,7 @@ func (c *comparison) pairBlocks(olds []blockUnits) {
 	}
 }
 
-// pairEqual pairs the twins that the alignment would not tell apart: here it makes no odds.
+// pairEqual pairs the twins that the alignment would not tell apart: for a list of changes, any of them will do.
 func (c *comparison) pairEqual(olds, news []blockUnits) {
 	free := map[string][]int{}
 	for _, b := range news {
@@ -195,7 +196,7 @@ func (c *comparison) compare(olds, news []int, oldSource, newSource string) {
 		all := make([]string, len(ids))
 		for i, id := range ids {
 			e, _ := d.Element(id)
-			all[i] = strings.Join(strings.Fields(d.Legible()[e.Content.Start:e.Content.End]), " ")
+			all[i] = plaintext.OneLine(d.Legible()[e.Content.Start:e.Content.End])
 		}
 		return all
 	}

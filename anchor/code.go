@@ -27,7 +27,7 @@ func (l *layout) shapeLikeness(old string, j int) float64 {
 	kept, keptWord := 0, false
 	for i, to := range diff.Match(a, b) {
 		if to != none {
-			kept, keptWord = kept+shapeWeight(a[i]), keptWord || strings.ContainsFunc(a[i], isWordRune)
+			kept, keptWord = kept+shapeWeight(a[i]), keptWord || strings.ContainsFunc(a[i], diff.IsWordRune)
 		}
 	}
 	total := 0

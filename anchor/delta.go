@@ -23,44 +23,20 @@ type difference struct {
 func NewDelta(before, after string) Delta {
 	var d Delta
 	lines := func(text string) []string { return slices.Collect(strings.Lines(text)) }
-	differing(lines(before), lines(after), 0, 0, func(old, now document.Range) {
-		a, b := diff.Split(before[old.Start:old.End]), diff.Split(after[now.Start:now.End])
-		differing(a, b, old.Start, now.Start, func(old, now document.Range) {
-			h := difference{old, now, old}
+	for _, in := range diff.ComparePieces(lines(before), lines(after)) {
+		for _, h := range diff.ComparePieces(diff.Split(before[in.A0:in.A1]), diff.Split(after[in.B0:in.B1])) {
+			old, now := document.Range{Start: in.A0 + h.A0, End: in.A0 + h.A1}, document.Range{Start: in.B0 + h.B0, End: in.B0 + h.B1}
+			reach := old
 			switch {
 			case now.Start == now.End:
-				h.reach = slide(before, old, old)
+				reach = slide(before, old, old)
 			case old.Start == old.End:
-				h.reach = slide(after, now, old)
+				reach = slide(after, now, old)
 			}
-			d.differences = append(d.differences, h)
-		})
-	})
+			d.differences = append(d.differences, difference{old, now, reach})
+		}
+	}
 	return d
-}
-
-// differing visits the stretches in which two lists differ, as bytes of texts where they start at i and j.
-func differing(a, b []string, i, j int, visit func(old, now document.Range)) {
-	old, next := document.Range{Start: i, End: i}, 0
-	flush := func(upTo int) {
-		now := document.Range{Start: j, End: j}
-		for _, piece := range b[next:upTo] {
-			now.End += len(piece)
-		}
-		if j = now.End; old.Start < old.End || now.Start < now.End {
-			visit(old, now)
-		}
-	}
-	for index, partner := range diff.Match(a, b) {
-		if partner == none {
-			old.End += len(a[index])
-			continue
-		}
-		flush(int(partner))
-		end := old.End + len(a[index])
-		old, j, next = document.Range{Start: end, End: end}, j+len(a[index]), int(partner)+1
-	}
-	flush(len(b))
 }
 
 // slide widens reach by as far as r can shift in text, either way, and leave the same text around it.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A formatter splits and joins lines and changes their punctuation, but keeps every letter and digit in its order.
@@ -55,21 +56,21 @@ func (f frame) find(l letters) (found stretch, ok bool) {
 	return found, count == 1 && len(f.before)+len(f.after) >= minFrame
 }
 
-// A former is what is known of the source around an anchor: a snapshot, or its evidence.
-type former struct {
+// An oldText is what is known of the source around an anchor: a snapshot, or its evidence.
+type oldText struct {
 	source string
 	r      document.Range
 	unit   document.Range // the unit or units that r is in
 }
 
-func (s *session) formerOf(a *Anchor) (former, bool) {
+func (s *session) oldTextOf(a *Anchor) (oldText, bool) {
 	if f := s.follower(a.Revision); f != nil && len(f.old.units) > 0 {
 		r, ok := a.rangeIn(f.old.source)
 		first, last := f.old.unitsOf(r)
-		return former{f.old.source, r, hull(f.old.rangeOf(first), f.old.rangeOf(last))}, ok
+		return oldText{f.old.source, r, hull(f.old.rangeOf(first), f.old.rangeOf(last))}, ok
 	}
 	if len(a.Evidence) != 1 {
-		return former{}, false
+		return oldText{}, false
 	}
 	e := s.searcher().newQuery(a.Evidence[0])
 	above, below := lastRunes(e.Above, 2*maxOutside)+"\n", "\n"+firstRunes(e.Below, 2*maxOutside)
@@ -81,7 +82,7 @@ func (s *session) formerOf(a *Anchor) (former, bool) {
 	}
 	start := len(above + e.Before)
 	own := document.Range{Start: start, End: start + len(e.Source)}
-	return former{above + e.text + below, own, document.Range{Start: len(above), End: len(above + e.text)}}, true
+	return oldText{above + e.text + below, own, document.Range{Start: len(above), End: len(above + e.text)}}, true
 }
 
 // A stretch is the letters [first, end) of some source.
@@ -109,7 +110,7 @@ func (s stretch) room(source string) document.Range {
 	return r
 }
 
-// byFrame improves on what following units has found.
+// byFrame looks for a range by its frame, unless following the units found its text unchanged. It keeps o if that fails.
 func (s *session) byFrame(a *Anchor, o outcome) outcome {
 	f, now := s.follower(a.Revision), s.now()
 	isPlain := o.found && !o.partial && !o.edited && (now.source[o.at.Start:o.at.End] == a.Quote || sameWords(s.d.Text(o.at), a.Quote))
@@ -117,7 +118,7 @@ func (s *session) byFrame(a *Anchor, o outcome) outcome {
 	if a.Start == a.End || len(now.units) == 0 || isPlain && (f == nil || !f.onlyReformatted()) {
 		return o
 	}
-	was, ok := s.formerOf(a)
+	was, ok := s.oldTextOf(a)
 	if !ok {
 		return o
 	}
@@ -145,7 +146,7 @@ func (s *session) byFrame(a *Anchor, o outcome) outcome {
 }
 
 // sameLetters places a range by counting, if the file has all the letters that it had and no others.
-func (s *session) sameLetters(a *Anchor, was former) (old, is stretch, ok bool) {
+func (s *session) sameLetters(a *Anchor, was oldText) (old, is stretch, ok bool) {
 	name, count, _ := strings.Cut(a.Letters, ":")
 	first, err := strconv.Atoi(count)
 	if f := s.follower(a.Revision); f != nil {
@@ -167,7 +168,7 @@ func (s *session) sameLetters(a *Anchor, was former) (old, is stretch, ok bool) 
 }
 
 // findFrame looks for a range's frame near where it was found or lost.
-func (s *session) findFrame(a *Anchor, was former, o outcome) (old, is stretch, ok bool) {
+func (s *session) findFrame(a *Anchor, was oldText, o outcome) (old, is stretch, ok bool) {
 	reach, around := lostReach, document.Range{Start: o.near, End: o.near}
 	if o.found {
 		reach, around = foundReach+was.r.End-was.r.Start, o.at
@@ -186,7 +187,7 @@ func (s *session) findFrame(a *Anchor, was former, o outcome) (old, is stretch, 
 }
 
 // isKnownOther reports whether unit j is a look-alike that was there already, and has slid into the anchor's place.
-func (s *session) isKnownOther(a *Anchor, was former, j int) bool {
+func (s *session) isKnownOther(a *Anchor, was oldText, j int) bool {
 	if f := s.follower(a.Revision); f != nil {
 		origin := f.origin(j)
 		return origin != none && f.sameKeys(origin, j) && !holds(was.unit, f.old.rangeOf(origin))
@@ -197,7 +198,7 @@ func (s *session) isKnownOther(a *Anchor, was former, j int) bool {
 }
 
 // reformatted follows a range through room that has kept its letters.
-func (s *session) reformatted(was former, oldRoom, room document.Range) outcome {
+func (s *session) reformatted(was oldText, oldRoom, room document.Range) outcome {
 	now := s.now()
 	t := &trace{source: was.source, tokens: tokenise(was.source, oldRoom.Start, oldRoom.End), now: now, others: tokenise(now.source, room.Start, room.End)}
 	t.to = matchTokens(t.tokens, t.others)
@@ -215,14 +216,14 @@ func (s *session) reformatted(was former, oldRoom, room document.Range) outcome 
 
 // replaced returns the new words in room, without the marks that stood around the range. A whole unit has nothing of
 // its own around it, so what replaces it may be about something else, unless it is a heading over the same text.
-func (s *session) replaced(a *Anchor, was former, oldRoom, room document.Range) outcome {
+func (s *session) replaced(a *Anchor, was oldText, oldRoom, room document.Range) outcome {
 	now := s.now()
 	around := was.source[min(was.unit.Start, was.r.Start):was.r.Start] + was.source[was.r.End:max(was.unit.End, was.r.End)]
 	if a.BlockType != "heading" && (a.Whole || isBlank(around)) {
 		return outcome{}
 	}
 	text := now.source[room.Start:room.End]
-	for _, mark := range squeeze(was.source[oldRoom.Start:was.r.Start]) {
+	for _, mark := range plaintext.WithoutSpace(was.source[oldRoom.Start:was.r.Start]) {
 		rest, kept := strings.CutPrefix(strings.TrimLeft(text, blanks), string(mark))
 		if text = rest; !kept {
 			return outcome{}
@@ -230,7 +231,7 @@ func (s *session) replaced(a *Anchor, was former, oldRoom, room document.Range) 
 	}
 	text = strings.TrimLeft(text, blanks)
 	start := room.End - len(text)
-	for _, mark := range slices.Backward([]rune(squeeze(was.source[was.r.End:oldRoom.End]))) {
+	for _, mark := range slices.Backward([]rune(plaintext.WithoutSpace(was.source[was.r.End:oldRoom.End]))) {
 		rest, kept := strings.CutSuffix(strings.TrimRight(text, blanks), string(mark))
 		if text = rest; !kept {
 			return outcome{}
@@ -241,5 +242,3 @@ func (s *session) replaced(a *Anchor, was former, oldRoom, room document.Range) 
 	o.found, o.edited = first == last, true
 	return o
 }
-
-func isBlank(text string) bool { return strings.Trim(text, blanks) == "" }

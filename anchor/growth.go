@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // The "10" in "10,000" is not the "10" that was commented on, nor is the "can"
@@ -22,8 +23,7 @@ const (
 
 // isSpelt reports whether a character is a letter or digit that runs on into its neighbours.
 func isSpelt(r rune) bool {
-	return isWordRune(r) && (r < 0xE00 || strings.ContainsRune(hanNumerals, r) ||
-		!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+	return diff.IsWordRune(r) && (!diff.IsUnspaced(r) || strings.ContainsRune(hanNumerals, r))
 }
 
 // gluedAfter returns the start of after that is one word with the end of text.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // letters are the letters and digits of some source, in lower case if they are ASCII.
@@ -38,7 +39,7 @@ func nextLetter(source string, at int) (offset, size int) {
 			continue
 		}
 		var r rune
-		if r, size = utf8.DecodeRuneInString(source[at:]); isWordRune(r) {
+		if r, size = utf8.DecodeRuneInString(source[at:]); diff.IsWordRune(r) {
 			return at, size
 		}
 	}

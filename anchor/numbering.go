@@ -122,5 +122,3 @@ func cutNumber(text string) (rest string, dotted, ok bool) {
 		text, dotted = text[n+1:], true
 	}
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -3,9 +3,9 @@ package anchor
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // A diff keeps the order of words, so when two like sentences trade places it
@@ -42,15 +42,13 @@ func (s scope) cut(text string) (ends []int) {
 func (s scope) parts(text string) (parts []document.Range) {
 	start := 0
 	for _, end := range append(s.cut(text), len(text)) {
-		if strings.ContainsFunc(text[start:end], isWordRune) {
+		if strings.ContainsFunc(text[start:end], diff.IsWordRune) {
 			parts = append(parts, document.Range{Start: start, End: end})
 		}
 		start = end
 	}
 	return parts
 }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
 
 // A part is some of a unit's tokens: [first, end).
 type part struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Resolve places each anchor in d.
@@ -101,7 +102,11 @@ func (s *session) resolve(a *Anchor) (Result, outcome) {
 	if at, ok := s.inSameCell(a); ok {
 		return Result{State: Exact, Range: at}, placed(at)
 	}
-	o := keepToColumn(s.d, a, s.byFrame(a, s.doubtPhrase(a, s.doubtMove(a, s.locate(a)))))
+	o := s.locate(a)
+	o = s.doubtMove(a, o)
+	o = s.doubtPhrase(a, o)
+	o = s.byFrame(a, o)
+	o = keepToColumn(s.d, a, o)
 	source := s.d.Source()
 	inside := func(r document.Range) document.Range {
 		return document.Range{Start: runeStart(source, r.Start), End: runeStart(source, r.End)}
@@ -203,18 +208,14 @@ func isContainer(kind string) bool {
 	return false
 }
 
-func sameWords(a, b string) bool {
-	return a == b || slices.Equal(strings.Fields(a), strings.Fields(b))
-}
-
 // byQuote places an anchor that another program wrote, with a quote and no evidence.
 func byQuote(d *document.Document, a *Anchor) outcome {
 	o := outcome{near: a.Start}
 	found := d.Find(a.Quote)
 	for _, r := range found[:min(len(found), maxTwins)] {
 		before, after := contextOf(d, r)
-		if strings.HasSuffix(squeeze(before), squeeze(lastRunes(a.ContextBefore, contextLength/2))) &&
-			strings.HasPrefix(squeeze(after), squeeze(firstRunes(a.ContextAfter, contextLength/2))) {
+		if strings.HasSuffix(plaintext.WithoutSpace(before), plaintext.WithoutSpace(lastRunes(a.ContextBefore, contextLength/2))) &&
+			strings.HasPrefix(plaintext.WithoutSpace(after), plaintext.WithoutSpace(firstRunes(a.ContextAfter, contextLength/2))) {
 			o.candidates = append(o.candidates, r)
 		}
 	}
@@ -224,6 +225,3 @@ func byQuote(d *document.Document, a *Anchor) outcome {
 	o.candidates = o.candidates[:min(len(o.candidates), maxCandidates)]
 	return o
 }
-
-// squeeze removes all white space.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Cells of one row often read the same, so words cannot tell which is which
@@ -18,7 +19,7 @@ var firstCell = lazy.Regexp(`(?is)^(?:[^|]*?<t[dh][^>]*>(.*?)</?t[dh]|[>\s]*\|?(
 func rowName(source string) string {
 	source = unnumbered(source)
 	if match := firstCell().FindStringSubmatch(source); match != nil {
-		return strings.Join(strings.Fields(match[1]+match[2]), " ")
+		return plaintext.OneLine(match[1] + match[2])
 	}
 	return ""
 }
@@ -74,7 +75,7 @@ func rowAt(d *document.Document, r document.Range) (row document.Element, cells 
 	}
 	for _, id := range cellsOf(d, first.ID) {
 		if header, _ := d.Element(id); header.Tag == "th" {
-			headers = append(headers, firstRunes(strings.Join(strings.Fields(d.ElementText(id)), " "), contextLength))
+			headers = append(headers, firstRunes(plaintext.OneLine(d.ElementText(id)), contextLength))
 		}
 	}
 	for _, id := range cellsOf(d, row.ID) {
@@ -95,8 +96,6 @@ func onlyIndex(headers []string, header string) int {
 	}
 	return i
 }
-
-func holds(outer, inner document.Range) bool { return hull(outer, inner) == outer }
 
 func columnOf(d *document.Document, r document.Range) (header string, columns int) {
 	_, cells, headers := rowAt(d, r)

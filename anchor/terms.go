@@ -16,7 +16,7 @@ type terms []string
 func termsOf(text string) (all terms) {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if isWordRune(r) || unicode.Is(unicode.So, r) {
+		if diff.IsWordRune(r) || unicode.Is(unicode.So, r) {
 			size += len(gluedAfter(text[:size], text[size:]))
 			all = append(all, strings.ToLower(strings.ReplaceAll(text[:size], "’", "'")))
 		}
@@ -68,15 +68,8 @@ type rewording struct{ lost, added terms }
 
 // rewordings returns what turns t into other.
 func (t terms) rewordings(other terms) (all []rewording) {
-	i, j := 0, 0
-	for at, to := range append(diff.Match(t, other), int32(len(other))) {
-		if to == none {
-			continue
-		}
-		if at > i || int(to) > j {
-			all = append(all, rewording{t[i:at], other[j:to]})
-		}
-		i, j = at+1, int(to)+1
+	for _, h := range diff.Compare(t, other) {
+		all = append(all, rewording{t[h.A0:h.A1], other[h.B0:h.B1]})
 	}
 	return all
 }

@@ -1,9 +1,7 @@
 package anchor
 
 import (
-	"slices"
 	"sort"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
@@ -105,6 +103,7 @@ func (t *trace) text(start, end int) string {
 	return t.source[t.tokens[start].start:t.tokens[end-1].end]
 }
 
+// lookIn records as strays those of the lost tokens [start, end) that stand in a unit as a rare passage.
 func (t *trace) lookIn(unit, start, end int, near bool, explained func(int, features) bool) {
 	others := t.now.tokens(unit)
 	if unit == t.unit {
@@ -261,7 +260,7 @@ func (t *trace) withReplacements(r document.Range, at document.Range, found bool
 			continue
 		}
 		from, to := t.hunkAt(i).share(first, end)
-		if !slices.ContainsFunc(t.others[from:to], func(t token) bool { return t.word }) && slices.ContainsFunc(t.tokens[first:end], func(t token) bool { return t.word }) && !found || from == to {
+		if from == to || !found && hasWord(t.tokens[first:end]) && !hasWord(t.others[from:to]) {
 			continue
 		}
 		added := document.Range{Start: int(t.others[from].start), End: int(t.others[to-1].end)}
@@ -271,10 +270,6 @@ func (t *trace) withReplacements(r document.Range, at document.Range, found bool
 		at = hull(at, added)
 	}
 	return at, found
-}
-
-func hull(a, b document.Range) document.Range {
-	return document.Range{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
 }
 
 // lost says where in the unit a range stood.
@@ -313,8 +308,4 @@ func (t *trace) point(r document.Range) outcome {
 	o := placed(document.Range{Start: at, End: min(room.End, at+r.End-r.Start)})
 	o.edited = h.oldStart < h.oldEnd || h.newStart < h.newEnd
 	return o
-}
-
-func blanksBefore(text string, end int) int {
-	return end - len(strings.TrimRight(text[:end], blanks))
 }

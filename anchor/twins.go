@@ -73,6 +73,7 @@ func (p *pairing) doubt(i int, j int32) {
 	}
 }
 
+// strength says how far the neighbour on one side can be believed that old unit i is new unit j: 1 or 0.
 func (p *pairing) strength(side, i, j int) int {
 	u, section := &p.old.units[i], p.now.units[j].section
 	switch {
@@ -84,25 +85,25 @@ func (p *pairing) strength(side, i, j int) int {
 	return 0
 }
 
-// A brood is the free units with one key and one nearest linked neighbour.
-type brood struct{ olds, news []int32 }
+// A twinSet is the free units with one key and one nearest linked neighbour.
+type twinSet struct{ olds, news []int32 }
 
-func (p *pairing) broods(oldNeighbours, newNeighbours []int32) []*brood {
+func (p *pairing) twinSets(oldNeighbours, newNeighbours []int32) []*twinSet {
 	type place struct {
 		key       uint64
 		neighbour int
 	}
-	var all []*brood
-	var last *brood
+	var all []*twinSet
+	var last *twinSet
 	var lastPlace place
-	byPlace := map[place]*brood{}
+	byPlace := map[place]*twinSet{}
 	for i, to := range p.to {
 		if to != none {
 			continue
 		}
 		if at := (place{p.old.units[i].key, p.target(int(oldNeighbours[i]))}); last == nil || at != lastPlace {
 			if last, lastPlace = byPlace[at], at; last == nil {
-				last = &brood{}
+				last = &twinSet{}
 				all, byPlace[at] = append(all, last), last
 			}
 		}
@@ -127,8 +128,8 @@ func (p *pairing) broods(oldNeighbours, newNeighbours []int32) []*brood {
 func (p *pairing) linkTwins() (linked bool) {
 	p.findNeighbours()
 	claims, holders := p.cleared()
-	for side, broods := range [...][]*brood{p.broods(p.oldBefore, p.newBefore), p.broods(p.oldAfter, p.newAfter)} {
-		for _, b := range broods {
+	for side, twinSets := range [...][]*twinSet{p.twinSets(p.oldBefore, p.newBefore), p.twinSets(p.oldAfter, p.newAfter)} {
+		for _, b := range twinSets {
 			for k, i := range b.olds {
 				if len(b.news) == len(b.olds) {
 					claims[side][i], holders[side][b.news[k]] = b.news[k], i

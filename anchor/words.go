@@ -165,3 +165,7 @@ func wordWorth(word string) int {
 	}
 	return 2
 }
+
+func hasWord(tokens []token) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.word })
+}

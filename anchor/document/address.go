@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var (
@@ -17,7 +18,7 @@ var (
 
 // showsAddress reports whether a node is a link whose text is its address.
 func (d *Document) showsAddress(id int) bool {
-	href, text := d.Attribute(id, "href"), collapse(d.ElementText(id))
+	href, text := d.Attribute(id, "href"), plaintext.OneLine(d.ElementText(id))
 	parts := addressParts().FindStringSubmatch(href)
 	if d.nodes[id].tag != tagLink || parts == nil {
 		return false
@@ -39,7 +40,7 @@ func isPhone(scheme string) bool {
 
 // addressFor returns where a link that showed its address leads once it reads as text, or "" if text is no address.
 func (d *Document) addressFor(id int, text string) string {
-	parts, old := addressParts().FindStringSubmatch(d.Attribute(id, "href")), collapse(d.ElementText(id))
+	parts, old := addressParts().FindStringSubmatch(d.Attribute(id, "href")), plaintext.OneLine(d.ElementText(id))
 	scheme, unshown := parts[1], ""
 	switch {
 	case addressParts().MatchString(text) && !strings.Contains(text, " "):
@@ -71,7 +72,7 @@ func (w *draft) mendLink(opening, closing *part, text string) {
 	id := opening.node
 	n, href, target := &w.nodes[id], w.Attribute(id, "href"), ""
 	if w.showsAddress(id) {
-		target = w.addressFor(id, collapse(text))
+		target = w.addressFor(id, plaintext.OneLine(text))
 		w.targets[id] = target
 	}
 	switch {

@@ -79,11 +79,6 @@ func wordsOf(tokens []string) (at []int, words []string) {
 	return at, words
 }
 
-// isBlank is about white space that collapses: a no-break space is a character to keep.
-func isBlank(text string) bool { return strings.Trim(text, blanks) == "" }
-
-func breaksParagraph(space string) bool { return strings.Count(space, "\n") > 1 }
-
 // survivors returns, for each of count old tokens, the new one that it is, or -1.
 func survivors(count int, changes []change) []int {
 	match := make([]int, 0, count)

@@ -1,14 +1,12 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
-	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
 // boxTag is a block that a dialect's syntax puts around others. Picking it covers that syntax too.
@@ -137,76 +135,6 @@ func (m *markdownReader) namedTitle(t *tag, name string, r Range) {
 	m.open(tagBoxName, r.Start)
 	m.decoded(strings.ToUpper(name[:1])+name[1:], r.Start, r.End)
 	m.closeBlock(heading, r.End)
-}
-
-// codeGroup makes a tab of each fence.
-func (m *markdownReader) codeGroup(first ast.Node) {
-	for n := first; n != nil; n = n.NextSibling() {
-		code, ok := n.(*ast.CodeBlock)
-		if !ok || code.Info.IsEmpty() {
-			n = m.block(n)
-			continue
-		}
-		r, info := m.codeRange(code), m.infoOf(code, true)
-		id := m.openBlock(tagTab, r.Start)
-		if n == first {
-			m.attribute("open", "")
-		}
-		m.titledCode(id, tagSummary, code, info, r)
-	}
-}
-
-// A fenceInfo is what follows the backticks that open a block of code.
-type fenceInfo struct {
-	Range
-	language, title Range
-}
-
-var (
-	fenceLanguage = lazy.Regexp(`^(?:\{ *)?\.?([\w#+.-]+)(?:[^\w#+.=-]|$)`)
-	fenceTitle    = lazy.Regexp(`(?:^|[\s{])title=(?:"([^"]+)"|'([^']+)')`)
-	tabTitle      = lazy.Regexp(`\[(.+)\]`)
-)
-
-// infoOf reads `py title="app.py"`, `{ .py title="app.py" }` and `js{1,3}`, or for a tab `js [app.js]`.
-func (m *markdownReader) infoOf(n *ast.CodeBlock, isTab bool) fenceInfo {
-	at := n.Info.Index()
-	group := func(pattern *regexp.Regexp) Range {
-		match := pattern.FindStringSubmatchIndex(m.source[at.Start:at.Stop])
-		for i := 2; i < len(match); i += 2 {
-			if match[i] >= 0 {
-				return Range{at.Start + match[i], at.Start + match[i+1]}
-			}
-		}
-		return Range{at.Stop, at.Stop}
-	}
-	title := fenceTitle
-	if isTab {
-		title = tabTitle
-	}
-	return fenceInfo{Range{at.Start, at.Stop}, group(fenceLanguage()), group(title())}
-}
-
-// titledCode fills and closes the element around a block of code and its title, which is else its language.
-func (m *markdownReader) titledCode(id int, heading *tag, n *ast.CodeBlock, info fenceInfo, r Range) {
-	m.markSyntax(Range{info.Start, info.title.Start}, Range{info.title.End, info.End})
-	language := m.source[info.language.Start:info.language.End]
-	if info.title.Start < info.title.End {
-		title := m.openBlock(heading, info.title.Start)
-		m.fill(m.open(tagCode, info.title.Start), info.title, info.title.End)
-		m.closeBlock(title, info.title.End)
-	} else if language != "" {
-		m.namedTitle(heading, language, info.language)
-	}
-	m.at = max(m.at, info.End)
-	lines := n.Value.Segments()
-	if len(lines) > 0 {
-		m.at = max(m.at, lines[0].Start-min(lines[0].Padding, 1))
-	}
-	pre := m.openBlock(tagPre, m.at)
-	m.code(pre, language, lines)
-	m.closeBlock(pre, m.at)
-	m.closeBlock(id, r.End)
 }
 
 // definitionList adds a list of terms and what they mean.

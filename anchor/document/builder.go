@@ -31,7 +31,7 @@ type builder struct {
 	breaks bool // the next run starts a block or a line
 	unseen int  // how many open elements hide their text
 
-	tree
+	nesting
 }
 
 func newBuilder(d *Document) *builder {
@@ -185,7 +185,7 @@ func (b *builder) addRun(text string, start, end int, atomic bool) {
 	from := int32(len(b.out))
 	b.out = append(b.out, text...)
 	if start < b.at || start >= end {
-		return // its source is spoken for, like the spaces that are left of a tab
+		return // Its source is in another run already, as with the spaces that are left of a tab.
 	}
 	b.at = end
 	r := run{

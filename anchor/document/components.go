@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var (
@@ -108,7 +109,7 @@ func (m *markdownReader) inlineComponent(e *dialect.Element) {
 	id := m.openInline(t, e.Start)
 	if id >= 0 {
 		m.markSyntax(rangeOf(e.Span), rangeOf(e.Closer))
-		m.attribute("title", collapse(m.textOf(e.Span)))
+		m.attribute("title", plaintext.OneLine(m.textOf(e.Span)))
 	}
 	m.contentFrom(id, e.End)
 	m.children(e)

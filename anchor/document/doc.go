@@ -6,6 +6,9 @@
 // The page's HTML is written from the same tables, so the browser and the
 // source map cannot disagree about what an element says.
 //
+// Each format has a reader (markdown.go, html.go, notebook.go, plain.go), and all feed one builder. An edit is worked out
+// on a draft of the source around it (draft.go), and checked by parsing the result (verify.go).
+//
 // Offsets are bytes in the source as it was given: a byte order mark and
 // carriage returns count. Rendered text always ends its lines with "\n".
 //

@@ -17,6 +17,11 @@ type Range struct {
 	End   int `json:"end"`
 }
 
+// hull returns the smallest range that holds two.
+func (r Range) hull(other Range) Range {
+	return Range{min(r.Start, other.Start), max(r.End, other.End)}
+}
+
 // Format says how a source is read.
 type Format int
 

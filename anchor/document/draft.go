@@ -19,6 +19,7 @@ type draft struct {
 	targets        map[int]string  // the new address of each link whose text is its address
 }
 
+// A role is what a part is in the source.
 type role uint8
 
 const (
@@ -32,6 +33,7 @@ const (
 	edge   // where one block or line ends and the next starts; it has no source
 )
 
+// A part is a piece of a draft. Their sources, joined, are the draft's.
 type part struct {
 	role
 	start     int
@@ -48,11 +50,11 @@ type part struct {
 func (d *Document) newDraft(r Range) *draft {
 	w := &draft{Document: d, target: r, region: r, verbatim: d.isVerbatim(r), targets: map[int]string{}, chips: map[string]part{}}
 	for _, at := range [...]int{r.Start, max(r.Start, r.End-1)} {
-		line := d.lineAt(at)
+		line := d.lineAround(at)
 		if id := d.blockOf(d.innermost(Range{at, at})); id >= 0 {
 			line = d.nodes[id].outer.toRange()
 		}
-		w.region = Range{min(w.region.Start, line.Start), max(w.region.End, line.End)}
+		w.region = w.region.hull(line)
 	}
 	w.region = d.widen(w.region)
 	w.addMarkers()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -42,7 +43,7 @@ func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 	if d.format == Notebook {
 		return d.editCell(r, func(cell *Document, r Range) ([]Edit, error) { return cell.Replace(r, source) })
 	}
-	edits := d.replacement(d.afterMark(r), source)
+	edits := d.replacement(d.withoutBOM(r), source)
 	result, err := d.edited(edits)
 	if err == nil {
 		err = cmp.Or(d.checkStrays(result), d.checkEmphasis(result, edits), d.checkData(edits))
@@ -54,7 +55,7 @@ func (d *Document) Replace(r Range, source string) ([]Edit, error) {
 }
 
 func (d *Document) replacement(r Range, source string) []Edit {
-	if r.Start == d.afterMark(Range{}).Start {
+	if r.Start == d.withoutBOM(Range{}).Start {
 		source = plaintext.TrimBOM(source)
 	}
 	return d.minimal(r, strings.ReplaceAll(plaintext.WithLF(source), "\n", d.lineEnd(r.Start)))
@@ -73,7 +74,7 @@ func (d *Document) edited(edits []Edit) (*Document, error) {
 func extent(r Range, edits []Edit) (before, after Range) {
 	growth := 0
 	for _, e := range edits {
-		r = Range{min(r.Start, e.Range.Start), max(r.End, e.Range.End)}
+		r = r.hull(e.Range)
 		growth += len(e.Text) - (e.Range.End - e.Range.Start)
 	}
 	return r, Range{r.Start, r.End + growth}
@@ -86,41 +87,25 @@ func (d *Document) checkRequest(r Range, text string) error {
 	return d.Check(r)
 }
 
-// afterMark keeps the byte order mark out of a range.
-func (d *Document) afterMark(r Range) Range {
-	first := int(d.lineStarts()[0])
-	return Range{max(r.Start, first), max(r.End, first)}
-}
-
-// lineEnd returns the line end in use at offset.
-func (d *Document) lineEnd(offset int) string {
-	starts, number := d.lineStarts(), d.lineNumber(offset)
-	if number = min(number, len(starts)-1); number == 0 {
-		return "\n"
-	}
-	line, _ := d.line(number)
-	return d.source[line.End:starts[number]]
-}
-
 // minimal returns edits that make r into source and touch only the tokens that differ.
-func (d *Document) minimal(r Range, source string) []Edit {
-	before, after := diff.Split(d.source[r.Start:r.End]), diff.Split(source)
-	var edits []Edit
-	changed, next := Range{r.Start, r.Start}, 0
-	flush := func(upTo int) {
-		if text := strings.Join(after[next:upTo], ""); text != "" || changed.Start < changed.End {
-			edits = append(edits, Edit{changed, text})
-		}
+func (d *Document) minimal(r Range, source string) (edits []Edit) {
+	for _, h := range diff.ComparePieces(diff.Split(d.source[r.Start:r.End]), diff.Split(source)) {
+		edits = append(edits, Edit{Range{r.Start + h.A0, r.Start + h.A1}, source[h.B0:h.B1]})
 	}
-	for i, j := range diff.Match(before, after) {
-		if j < 0 {
-			changed.End += len(before[i])
-			continue
-		}
-		flush(int(j))
-		end := changed.End + len(before[i])
-		changed, next = Range{end, end}, int(j)+1
-	}
-	flush(len(after))
 	return edits
+}
+
+// mergeEdits sorts edits and joins those that overlap, which are deletions.
+func mergeEdits(edits []Edit) []Edit {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Range.Start, b.Range.Start) })
+	var merged []Edit
+	for _, e := range edits {
+		if n := len(merged); n > 0 && e.Range.Start <= merged[n-1].Range.End {
+			merged[n-1].Range.End = max(merged[n-1].Range.End, e.Range.End)
+			merged[n-1].Text += e.Text
+		} else {
+			merged = append(merged, e)
+		}
+	}
+	return merged
 }

@@ -60,7 +60,7 @@ func (d *Document) markupAt(r Range) (all []Loss) {
 			n.implied || n.has(block) || d.isNoteMark(id) || d.keepsSpace(id) {
 			continue
 		}
-		all = append(all, Loss{n.kind, collapse(d.ElementText(id) + d.Attribute(id, "alt")), d.Attribute(id, "href") + d.Attribute(id, "src")})
+		all = append(all, Loss{n.kind, plaintext.OneLine(d.ElementText(id) + d.Attribute(id, "alt")), d.Attribute(id, "href") + d.Attribute(id, "src")})
 	}
 	return all
 }
@@ -138,7 +138,7 @@ func (d *Document) WithMarkup(r Range) Range {
 		touches := int(n.outer.start) < r.End && r.Start < int(n.outer.end)
 		isPartOfText := n.content.holds(r) && n.content.toRange() != r && n.tag != tagLink
 		if touches && !isPartOfText && !n.has(block) && !d.keepsSpace(id) {
-			r = Range{min(r.Start, int(n.outer.start)), max(r.End, int(n.outer.end))}
+			r = r.hull(n.outer.toRange())
 		}
 	}
 	return r
@@ -152,5 +152,5 @@ func (d *Document) Lines(r Range) string {
 		rest, _, _ := strings.Cut(c.Source[r.End:], "\n")
 		return plaintext.WithLF(c.Source[strings.LastIndex(c.Source[:r.Start], "\n")+1:r.End] + strings.TrimSuffix(rest, "\r"))
 	}
-	return strings.TrimPrefix(plaintext.WithLF(d.source[d.lineAt(r.Start).Start:max(d.lineAt(r.End).End, r.Start)]), plaintext.BOM)
+	return plaintext.TrimBOM(plaintext.WithLF(d.source[d.lineAround(r.Start).Start:max(d.lineAround(r.End).End, r.Start)]))
 }

@@ -2,11 +2,7 @@ package document
 
 import (
 	"fmt"
-	"slices"
-	"sort"
 	"strings"
-
-	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Element is one element of the rendered page.
@@ -86,41 +82,6 @@ func (d *Document) attributesOf(id int) []attribute {
 	return d.attributes[d.nodes[id].attributes:]
 }
 
-// lastStarted returns the last node that starts at or before offset, or -1.
-func (d *Document) lastStarted(offset int) int {
-	first, end := 0, d.bodyEnd
-	note := sort.Search(len(d.notes), func(i int) bool { return int(d.nodes[d.notes[i]].outer.start) > offset }) - 1
-	if note >= 0 && offset <= int(d.nodes[d.notes[note]].outer.end) {
-		first, end = int(d.notes[note]), int(d.nodes[d.notes[note]].after)
-	}
-	return first + sort.Search(end-first, func(i int) bool { return int(d.nodes[first+i].outer.start) > offset }) - 1
-}
-
-// enclosing returns the parent of a node in the source, where a footnote has none.
-func (d *Document) enclosing(id int) int {
-	if d.nodes[id].tag == tagFootnote {
-		return -1
-	}
-	return int(d.nodes[id].parent)
-}
-
-// innermost returns the deepest node that holds r, or -1.
-func (d *Document) innermost(r Range) int {
-	id := d.lastStarted(r.Start)
-	for id >= 0 && !d.nodes[id].outer.holds(r) {
-		id = d.enclosing(id)
-	}
-	return id
-}
-
-// blockOf returns the node itself if it is a block, else the block around it, or -1.
-func (d *Document) blockOf(id int) int {
-	for id >= 0 && !d.nodes[id].has(block) {
-		id = int(d.nodes[id].parent)
-	}
-	return id
-}
-
 // BlockAt returns the innermost block that holds all of r, else the block in
 // which r starts. In plain text a block is a line.
 func (d *Document) BlockAt(r Range) (Element, bool) {
@@ -172,30 +133,10 @@ func (d *Document) followsOnLine(id, lineStart int) bool {
 	return false
 }
 
-// blanks are the characters that markup treats as white space.
-const blanks = " \t\r\n\f"
-
-func (d *Document) trim(r Range) Range { return trimBlanks(d.source, r) }
-
-func trimBlanks(source string, r Range) Range {
-	r.End = r.Start + len(strings.TrimRight(source[r.Start:r.End], blanks))
-	r.Start = r.End - len(strings.TrimLeft(source[r.Start:r.End], blanks))
-	return r
-}
-
-// Headings returns the text of the headings above offset, outermost first. A
-// heading counts as above itself.
-func (d *Document) Headings(offset int) []string {
-	var path []string
-	i := sort.Search(len(d.headings), func(i int) bool { return int(d.nodes[d.headings[i]].outer.start) > offset })
-	for level := byte('7'); i > 0 && level > '1'; i-- {
-		if n := &d.nodes[d.headings[i-1]]; n.name[1] < level {
-			level = n.name[1]
-			path = append(path, collapse(n.text.of(d.text)))
-		}
+// TextSpan returns where an element's text lies in the rendered text of the whole document, in bytes.
+func (d *Document) TextSpan(id int) Range {
+	if id < 0 || id >= len(d.nodes) {
+		return Range{}
 	}
-	slices.Reverse(path)
-	return path
+	return d.nodes[id].text.toRange()
 }
-
-func collapse(text string) string { return plaintext.OneLine(text) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
 )
 
@@ -88,7 +89,7 @@ func (x Dialect) takesBackslash(c byte) bool {
 // the parse of the result, which reads inline markup as CommonMark does.
 func escapeForPython(text string) string {
 	return escapeEach(text, func(before, after string, c byte) bool {
-		next, inWord := byte(0), strings.TrimRightFunc(before, isWordy) != before && strings.TrimLeftFunc(after, isWordy) != after
+		next, inWord := byte(0), strings.TrimRightFunc(before, diff.IsWordRune) != before && strings.TrimLeftFunc(after, diff.IsWordRune) != after
 		if after != "" {
 			next = after[0]
 		}

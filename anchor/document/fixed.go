@@ -10,6 +10,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A dialect's own syntax is structure, which no rewording may change, escape or drop. Each element that is made of such
@@ -24,7 +25,7 @@ func (m *markdownReader) markSyntax(pieces ...Range) {
 	for i, r := range pieces {
 		written[i] = m.source[r.Start:r.End]
 	}
-	m.attribute(syntaxAttribute, collapse(strings.Join(written, " ")))
+	m.attribute(syntaxAttribute, plaintext.OneLine(strings.Join(written, " ")))
 }
 
 var (
@@ -88,7 +89,7 @@ func (w *draft) withChips(tokens []string) []string {
 			continue
 		}
 		w.chips[p.text] = p
-		want := diff.Split(collapse(p.text))
+		want := diff.Split(plaintext.OneLine(p.text))
 		for i := 0; i+len(want) <= len(tokens); i++ {
 			if slices.EqualFunc(tokens[i:i+len(want)], want, func(a, b string) bool { return a == b || isBlank(a) && isBlank(b) }) {
 				tokens = slices.Replace(tokens, i, i+len(want), p.text)
@@ -159,7 +160,7 @@ func (d *Document) checkStrays(result *Document) error {
 	for _, n := range result.nodes {
 		if written := n.outer.of(result.source); n.tag == tagStray {
 			if had[written]--; had[written] < 0 {
-				return fmt.Errorf("MDX could not read %.40q on line %d: close it, or put a backslash before it", written, result.lineNumber(int(n.outer.start)))
+				return fmt.Errorf("MDX could not read %.40q on line %d: close it, or put a backslash before it", written, result.LineAt(int(n.outer.start)))
 			}
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var markdownSeeds = []string{
@@ -128,7 +130,7 @@ func checkEdit(d *Document, r Range, text string, edits []Edit) error {
 	}
 	r = d.widen(r)
 	want, got := d.Text(Range{0, r.Start})+text+d.Text(Range{r.End, len(d.source)}), result.Text(Range{0, len(result.source)})
-	if squeeze(got) != squeeze(want) && !strings.Contains(d.source, "[!") { // an emptied alert loses its title
+	if plaintext.WithoutSpace(got) != plaintext.WithoutSpace(want) && !strings.Contains(d.source, "[!") { // an emptied alert loses its title
 		return fmt.Errorf("%q reads %q, want %q", result.source, got, want)
 	}
 	rest := result.Chunks()
@@ -137,7 +139,7 @@ func checkEdit(d *Document, r Range, text string, edits []Edit) error {
 			continue
 		}
 		same := func(other Chunk) bool {
-			return other.Count == c.Count && squeeze(result.ElementText(other.First)) == squeeze(d.ElementText(c.First))
+			return other.Count == c.Count && plaintext.WithoutSpace(result.ElementText(other.First)) == plaintext.WithoutSpace(d.ElementText(c.First))
 		}
 		i := slices.IndexFunc(rest, same)
 		if i < 0 {

@@ -128,3 +128,13 @@ func TestSmallestAndLargest(t *testing.T) {
 		t.Errorf("the last word of the largest file is at %v", got)
 	}
 }
+
+func TestLongFrontMatterIsEditedUpToItsLimit(t *testing.T) {
+	for items, want := range map[int]string{80_000: `title: "Issue #12"`, 90_000: "limit of 256 KB"} {
+		d := mustParse(t, Markdown, "---\ntags: ["+strings.Repeat("é,", items)+"]\ntitle: Plan\n---\n")
+		edits, err := d.Reword(d.Find("Plan")[0], "Issue #12")
+		if got := fmt.Sprint(Apply(d.source, edits), err); !strings.Contains(got, want) {
+			t.Errorf("%d items: it ends with %s", items, got[len(got)-100:])
+		}
+	}
+}

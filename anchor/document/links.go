@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A Link is a link that the author wrote.
@@ -47,7 +49,7 @@ func (d *Document) addressEnd(n *node, address string) int {
 	if label == "" {
 		label = n.content.of(d.source)
 	}
-	definition, err := regexp.Compile(`(?i)\[\s*` + strings.ReplaceAll(regexp.QuoteMeta(collapse(label)), " ", `\s+`) + `\s*\]:\s*<?` + regexp.QuoteMeta(address))
+	definition, err := regexp.Compile(`(?i)\[\s*` + strings.ReplaceAll(regexp.QuoteMeta(plaintext.OneLine(label)), " ", `\s+`) + `\s*\]:\s*<?` + regexp.QuoteMeta(address))
 	if err != nil {
 		return 0
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/ipynb"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // How much of one output is shown. A training log or a table of every row would otherwise be most of the page.
@@ -47,7 +48,7 @@ func (r *notebookReader) picture(forms ipynb.Bundle) (string, ipynb.Span) {
 			if kind == "image/svg+xml" && strings.Contains(data, "<") {
 				data = base64.StdEncoding.EncodeToString([]byte(data))
 			}
-			return "data:" + kind + ";base64," + strings.Join(strings.Fields(data), ""), form.Key
+			return "data:" + kind + ";base64," + plaintext.WithoutSpace(data), form.Key
 		}
 	}
 	return "", ipynb.Span{}

@@ -136,7 +136,7 @@ func TestNotebookEditsKeepTheStyle(t *testing.T) {
 		}
 		got, want := Apply(d.source, edits), saved(before+added+after, indent, asList, escapeHTML)
 		if c.Source == "" && asList { // An empty list shows no style.
-			got, want = strings.Join(strings.Fields(got), ""), strings.Join(strings.Fields(want), "")
+			got, want = plaintext.WithoutSpace(got), plaintext.WithoutSpace(want)
 		}
 		if got != want {
 			t.Fatalf("got\n%s\nwant\n%s", got, want)

@@ -2,6 +2,7 @@ package document
 
 import (
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // Heading is one entry of the outline.
@@ -43,7 +45,7 @@ func (d *Document) makeOutline() []Heading {
 			}
 		}
 		repeats[name]++
-		outline[i] = Heading{Level: int(n.name[1] - '0'), Text: collapse(n.text.of(d.text)), ID: name, Element: int(id)}
+		outline[i] = Heading{Level: int(n.name[1] - '0'), Text: plaintext.OneLine(n.text.of(d.text)), ID: name, Element: int(id)}
 	}
 	return outline
 }
@@ -95,4 +97,19 @@ func slug(text string) string {
 		}
 		return -1
 	}, text)
+}
+
+// Headings returns the text of the headings above offset, outermost first. A
+// heading counts as above itself.
+func (d *Document) Headings(offset int) []string {
+	var path []string
+	i := sort.Search(len(d.headings), func(i int) bool { return int(d.nodes[d.headings[i]].outer.start) > offset })
+	for level := byte('7'); i > 0 && level > '1'; i-- {
+		if n := &d.nodes[d.headings[i-1]]; n.name[1] < level {
+			level = n.name[1]
+			path = append(path, plaintext.OneLine(n.text.of(d.text)))
+		}
+	}
+	slices.Reverse(path)
+	return path
 }

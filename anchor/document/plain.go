@@ -81,23 +81,6 @@ func (c Chunk) writeLine(out *strings.Builder, id int) {
 	out.WriteString("</span>")
 }
 
-// findVerbatim returns the places in code that are quote to the letter.
-func (d *Document) findVerbatim(quote string) (found []Range) {
-	// In a notebook, the prose may hold the quote too, wrapped in another way.
-	for at := 0; d.format == Plain || d.format == Notebook && quote != collapse(quote); at += len(quote) {
-		i := strings.Index(d.text[at:], quote)
-		if i < 0 {
-			break
-		}
-		at += i
-		next, _ := utf8.DecodeRuneInString(d.text[at+len(quote):])
-		if r, ok := d.sourceOf(at, at+len(quote)); ok && !continuesLetter(next) && d.isVerbatim(r) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
 // withEmptiedLines widens a range to whole lines, if removing it would leave only their indentation.
 func (d *Document) withEmptiedLines(r Range) Range {
 	lines := d.wholeLines(Range{r.Start, r.End - 1})

@@ -16,9 +16,7 @@ type Position struct{ Line, Column int }
 func (d *Document) findLines() []int32 {
 	source := d.source
 	starts := make([]int32, 1, strings.Count(source, "\n")+1)
-	if strings.HasPrefix(source, plaintext.BOM) {
-		starts[0] = int32(len(plaintext.BOM))
-	}
+	starts[0] = int32(plaintext.BOMLength(source))
 	for i := range len(source) {
 		if c := source[i]; c == '\n' || c == '\r' && !strings.HasPrefix(source[i+1:], "\n") {
 			starts = append(starts, int32(i+1))
@@ -40,22 +38,23 @@ func (d *Document) line(number int) (Range, error) {
 	return r, nil
 }
 
-func (d *Document) lineNumber(offset int) int {
+// LineAt returns the line of an offset. Unlike Position, it costs the same however long that line is.
+func (d *Document) LineAt(offset int) int {
 	starts := d.lineStarts()
 	return max(1, sort.Search(len(starts), func(i int) bool { return int(starts[i]) > offset }))
 }
 
-// lineAt returns the range of the line that holds offset, without its line end.
-func (d *Document) lineAt(offset int) Range {
-	r, _ := d.line(d.lineNumber(offset))
+// lineAround returns the range of the line that holds offset, without its line end.
+func (d *Document) lineAround(offset int) Range {
+	r, _ := d.line(d.LineAt(offset))
 	return r
 }
 
 // Position returns the place of an offset, which it first brings inside the file.
 func (d *Document) Position(offset int) Position {
-	line := d.lineAt(offset)
+	line := d.lineAround(offset)
 	before := d.source[line.Start:min(max(offset, line.Start), line.End)]
-	return Position{d.lineNumber(offset), utf8.RuneCountInString(before) + 1}
+	return Position{d.LineAt(offset), utf8.RuneCountInString(before) + 1}
 }
 
 // Offset is the inverse of Position. The column after a line's last is its end.
@@ -98,5 +97,27 @@ func (d *Document) Check(r Range) error {
 	return nil
 }
 
-// LineAt returns the line of an offset. Unlike Position, it costs the same however long that line is.
-func (d *Document) LineAt(offset int) int { return d.lineNumber(offset) }
+// wholeLines widens r to the start of its first line and of the line after its last.
+func (d *Document) wholeLines(r Range) Range {
+	lines := Range{d.lineAround(r.Start).Start, len(d.source)}
+	if next, err := d.line(d.LineAt(r.End) + 1); err == nil {
+		lines.End = next.Start
+	}
+	return lines
+}
+
+// withoutBOM keeps the byte order mark out of a range.
+func (d *Document) withoutBOM(r Range) Range {
+	first := int(d.lineStarts()[0])
+	return Range{max(r.Start, first), max(r.End, first)}
+}
+
+// lineEnd returns the line end in use at offset.
+func (d *Document) lineEnd(offset int) string {
+	starts, number := d.lineStarts(), d.LineAt(offset)
+	if number = min(number, len(starts)-1); number == 0 {
+		return "\n"
+	}
+	line, _ := d.line(number)
+	return d.source[line.End:starts[number]]
+}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 var rounds = flag.Int("rounds", 3000, "how many random documents each property test tries")
@@ -98,7 +100,7 @@ func TestOrdinaryRewordingIsNotRefused(t *testing.T) {
 		}
 		for i, word := range words {
 			for _, replacement := range []string{"", "new", word + " more", "more " + word, "*", "a|b", "<i>", "[x]"} {
-				text := collapse(strings.Join(words[:i], " ") + " " + replacement + " " + strings.Join(words[i+1:], " "))
+				text := plaintext.OneLine(strings.Join(words[:i], " ") + " " + replacement + " " + strings.Join(words[i+1:], " "))
 				edits, err := d.Reword(r, text)
 				if err == nil {
 					err = checkEdit(d, r, text, edits)

@@ -21,7 +21,7 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	if d.format == Notebook {
 		return d.editCell(r, (*Document).Remove)
 	}
-	r = d.widen(d.afterMark(r))
+	r = d.widen(d.withoutBOM(r))
 	if r.Start == r.End {
 		return nil, errors.New("the place has nothing to remove")
 	}
@@ -32,7 +32,7 @@ func (d *Document) Remove(r Range) ([]Edit, error) {
 	blocks := d.coveredBlocks(r)
 	gone := r
 	for _, id := range blocks {
-		gone = Range{min(gone.Start, int(d.nodes[id].outer.start)), max(gone.End, int(d.nodes[id].outer.end))}
+		gone = gone.hull(d.nodes[id].outer.toRange())
 	}
 	tidy := d.removal(r, blocks, d.withSeparator)
 	attempts := [][]Edit{tidy}
@@ -124,30 +124,6 @@ func (d *Document) siblings(first, last int) Range {
 	return Range{int(d.nodes[first].outer.start), int(d.nodes[last].outer.end)}
 }
 
-// wholeLines widens r to the start of its first line and of the line after its last.
-func (d *Document) wholeLines(r Range) Range {
-	lines := Range{d.lineAt(r.Start).Start, len(d.source)}
-	if next, err := d.line(d.lineNumber(r.End) + 1); err == nil {
-		lines.End = next.Start
-	}
-	return lines
-}
-
-// mergeEdits sorts edits and joins those that overlap, which are deletions.
-func mergeEdits(edits []Edit) []Edit {
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Range.Start, b.Range.Start) })
-	var merged []Edit
-	for _, e := range edits {
-		if n := len(merged); n > 0 && e.Range.Start <= merged[n-1].Range.End {
-			merged[n-1].Range.End = max(merged[n-1].Range.End, e.Range.End)
-			merged[n-1].Text += e.Text
-		} else {
-			merged = append(merged, e)
-		}
-	}
-	return merged
-}
-
 // coveredBlocks returns, in source order, the outermost blocks of which r leaves nothing.
 func (d *Document) coveredBlocks(r Range) []int {
 	var blocks []int
@@ -222,24 +198,6 @@ func (d *Document) neighbours(blocks []int) [][]int {
 	return groups
 }
 
-func (d *Document) nextSibling(id int) int {
-	if next := int(d.nodes[id].after); next < len(d.nodes) && d.nodes[next].parent == d.nodes[id].parent {
-		return next
-	}
-	return -1
-}
-
-func (d *Document) previousSibling(id int) int {
-	previous, parent := id-1, int(d.nodes[id].parent)
-	for previous > parent && int(d.nodes[previous].parent) != parent {
-		previous = int(d.nodes[previous].parent)
-	}
-	if previous == parent {
-		return -1
-	}
-	return previous
-}
-
 // separates reports whether source holds only line ends, indents and quote markers.
 func (d *Document) separates(start, end int32) bool {
 	fill := blanks
@@ -253,7 +211,7 @@ func (d *Document) separates(start, end int32) bool {
 // one side. The wider one stays, so that their neighbours do not run together.
 func (d *Document) withSeparator(first, last int) Range {
 	r := d.siblings(first, last)
-	room := d.afterMark(Range{0, len(d.source)})
+	room := d.withoutBOM(Range{0, len(d.source)})
 	if parent := d.enclosing(first); parent >= 0 {
 		room = d.nodes[parent].content.toRange()
 	}
@@ -261,8 +219,8 @@ func (d *Document) withSeparator(first, last int) Range {
 	if previous := d.previousSibling(first); previous >= 0 && int(d.nodes[previous].outer.end) <= r.Start {
 		floor = int(d.nodes[previous].outer.end)
 	}
-	for line := d.lineAt(before); line.Start > floor && d.separates(int32(line.Start), int32(before)); {
-		line = d.lineAt(line.Start - 1)
+	for line := d.lineAround(before); line.Start > floor && d.separates(int32(line.Start), int32(before)); {
+		line = d.lineAround(line.Start - 1)
 		before = line.End
 	}
 	hasBefore := before < r.Start && before > room.Start && !d.separates(int32(room.Start), int32(before))
@@ -271,7 +229,7 @@ func (d *Document) withSeparator(first, last int) Range {
 		after = int(d.nodes[next].outer.start)
 	}
 	hasAfter := after < room.End
-	lines := func(start, end int) int { return d.lineNumber(end) - d.lineNumber(start) }
+	lines := func(start, end int) int { return d.LineAt(end) - d.LineAt(start) }
 	switch {
 	case hasAfter && (!hasBefore || lines(r.End, after) <= lines(before, r.Start)):
 		r.End = after
@@ -308,61 +266,4 @@ func (d *Document) renumber(removed []int) []Edit {
 		}
 	}
 	return edits
-}
-
-// removeWords removes the text and images in r from blocks that stay.
-func (d *Document) removeWords(r Range) []Edit {
-	if r.Start >= r.End {
-		return nil
-	}
-	if lines := d.wholeLines(r); d.isVerbatim(r) && d.trim(r).End == r.End && d.isVerbatim(Range{r.Start, lines.End - 1}) &&
-		d.separates(int32(lines.Start), int32(r.Start)) && isBlank(d.Text(Range{lines.Start, r.Start})+d.source[r.End:lines.End]) {
-		return []Edit{{Range: lines}}
-	}
-	w := d.newDraft(r)
-	goes := func(p part) bool {
-		inside := p.start >= r.Start && p.start+len(p.source) <= r.End
-		return inside && (p.role == words || p.role == object && (w.nodes[p.node].tag != tagInput || w.nodes[p.node].written) && !d.concealed(p.node, w.region))
-	}
-	if d.conceals(0, len(d.nodes), r) && !slices.ContainsFunc(w.parts, func(p part) bool { return goes(p) && !isBlank(p.source) }) {
-		return nil // only the white space between what stays
-	}
-	for i, p := range w.parts {
-		if goes(p) {
-			w.dropPart(i)
-		}
-	}
-	if !w.verbatim {
-		w.closeGaps()
-	}
-	w.mend()
-	source, _ := w.source(asWritten) // Only new text can fail.
-	return d.minimal(w.region, source)
-}
-
-// closeGaps drops the space that a removal leaves doubled, at the edge of a
-// block, or before punctuation.
-func (w *draft) closeGaps() {
-	left, cut := -1, false // the last thing that shows, and whether something went since
-	isSpace := func(i int) bool { return i >= 0 && w.parts[i].role == words && isBlank(w.parts[i].text) }
-	for i := range w.parts {
-		p := &w.parts[i]
-		switch {
-		case p.role == opener || p.role == closer || p.role == prefix:
-			continue
-		case p.dropped:
-			cut = true
-			continue
-		case !cut:
-		case isSpace(i) && (left < 0 || isSpace(left) && p.text != "\n"):
-			w.dropPart(i)
-			continue
-		case isSpace(left) && (isSpace(i) || p.role != words && p.role != object || strings.Trim(p.text, ".,;:!?)") == "" && p.role == words):
-			w.dropPart(left)
-		}
-		left, cut = i, false
-		if p.role == other || p.role == edge {
-			left = -1
-		}
-	}
 }

@@ -68,7 +68,7 @@ func TestReparseEqualsAWholeParse(t *testing.T) {
 			start := random.IntN(len(d.source) + 1)
 			r := Range{start, min(start+[]int{0, 0, 1, 2, 30}[random.IntN(5)], len(d.source))}
 			if random.IntN(3) == 0 { // Most syntax counts only at the start of a line.
-				r.Start = d.lineAt(start).Start
+				r.Start = d.lineAround(start).Start
 				r.End = r.Start + min(r.End-start, len(d.source)-r.Start)
 			}
 			key := keys[random.IntN(len(keys))]

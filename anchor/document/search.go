@@ -8,7 +8,76 @@ import (
 	"unicode/utf8"
 
 	"github.com/sidenote-lsp/sidenote/internal/diff"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
+
+// Find returns every place whose rendered text is quote. White space in the
+// quote matches any white space, and the edge of a block. In code it does so only
+// if the quote is nowhere as it was written, indentation included.
+func (d *Document) Find(quote string) []Range {
+	words := strings.Fields(quote)
+	if len(words) == 0 {
+		return nil
+	}
+	found := d.findVerbatim(plaintext.WithLF(quote))
+	if len(found) > 0 {
+		return found
+	}
+	for at := 0; ; at++ {
+		i := strings.Index(d.text[at:], words[0])
+		if i < 0 {
+			break
+		}
+		at += i
+		end, ok := d.matchWords(at, words)
+		if next, _ := utf8.DecodeRuneInString(d.text[end:]); !ok || continuesLetter(next) { // "cafe" is not in "café"
+			continue
+		}
+		if r, ok := d.sourceOf(at, end); ok && plaintext.OneLine(d.Text(r)) == strings.Join(words, " ") {
+			found = append(found, r)
+			at = end - 1
+		}
+	}
+	sort.Slice(found, func(i, j int) bool { return found[i].Start < found[j].Start })
+	return found
+}
+
+// matchWords is Find's quick first test: it lets words touch, as they do in the
+// text of neighbouring blocks.
+func (d *Document) matchWords(at int, words []string) (end int, ok bool) {
+	for _, word := range words {
+		for {
+			at = len(d.text) - len(strings.TrimLeftFunc(d.text[at:], unicode.IsSpace))
+			if strings.HasPrefix(d.text[at:], word) {
+				break
+			}
+			i := d.firstRunAfterText(at)
+			if i == len(d.runs) || !d.runs[i].unseen {
+				return 0, false
+			}
+			at = int(d.runs[i].text.end) // a script stands between two words
+		}
+		at += len(word)
+	}
+	return at, true
+}
+
+// findVerbatim returns the places in code that are quote to the letter.
+func (d *Document) findVerbatim(quote string) (found []Range) {
+	// In a notebook, the prose may hold the quote too, wrapped in another way.
+	for at := 0; d.format == Plain || d.format == Notebook && quote != plaintext.OneLine(quote); at += len(quote) {
+		i := strings.Index(d.text[at:], quote)
+		if i < 0 {
+			break
+		}
+		at += i
+		next, _ := utf8.DecodeRuneInString(d.text[at+len(quote):])
+		if r, ok := d.sourceOf(at, at+len(quote)); ok && !continuesLetter(next) && d.isVerbatim(r) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
 
 // Search is [Document.Find] for a quote that a person typed. It also finds text that differs in
 // its Unicode normal form, curly quotes, no-break spaces or soft hyphens.
@@ -49,7 +118,7 @@ func (d *Document) plainText() (string, []letter) {
 			if unicode.IsSpace(r) {
 				typed = " "
 			} else if len(typed) > 1 {
-				typed = plain(typed, true)
+				typed = asTyped(typed, true)
 			}
 			add(typed, span{int32(run.sourceAt(at, false)), int32(run.sourceAt(next, true))})
 			at = next
@@ -64,7 +133,7 @@ func continuesLetter(r rune) bool {
 }
 
 func (d *Document) search(quote string, wholeWords bool) (found []Range) {
-	quote = collapse(plain(quote, true))
+	quote = plaintext.OneLine(asTyped(quote, true))
 	if quote == "" {
 		return nil
 	}

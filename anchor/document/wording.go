@@ -106,14 +106,9 @@ func wantsSpace(left, right string) bool {
 	return (spaced(last) || strings.ContainsRune(".,;:!?)”", last)) && (spaced(first) || strings.ContainsRune("(“", first))
 }
 
-func isBlankRune(r rune) bool { return strings.ContainsRune(blanks, r) }
-
-// fields is strings.Fields, to which a no-break space is no space.
-func fields(text string) []string { return strings.FieldsFunc(text, isBlankRune) }
-
-// plain returns text as people type it: composed, without soft hyphens and their like, with plain
+// asTyped returns text as people type it: composed, without soft hyphens and their like, with plain
 // spaces and, if asked, straight quotes.
-func plain(text string, quotes bool) string {
+func asTyped(text string, quotes bool) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r < utf8.RuneSelf:
@@ -139,15 +134,16 @@ func Typeset(text, wording string) string { return inherit(text, wording, true, 
 // typed cuts text into white space, words with their soft hyphens, and other characters.
 var typed = lazy.Regexp(`[\s\p{Zs}]+|[\pL\pN\pM\x{AD}\x{200B}\x{2060}]+|(?s:.)`)
 
+// inherit is [Typeset], with a choice of whether quotes and line breaks are taken over.
 func inherit(text, wording string, quotes, breaks bool) string {
-	if plain(text, quotes) == text && !breaks {
+	if asTyped(text, quotes) == text && !breaks {
 		return wording
 	}
 	old, now := typed().FindAllString(text, -1), typed().FindAllString(wording, -1)
 	plainly := func(tokens []string) []string {
 		all := make([]string, len(tokens))
 		for i, token := range tokens {
-			all[i] = plain(token, quotes)
+			all[i] = asTyped(token, quotes)
 		}
 		return all
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
 	"github.com/sidenote-lsp/sidenote/internal/lazy"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A tag is an element as JSX, Vue, Svelte, Astro and most template languages write it: HTML with code in braces. That
@@ -153,7 +154,7 @@ func (t *tag) likeness(source string, clue Clue) (bytes int) {
 		if !shows(clue.Text, source[r.Start:r.End]) {
 			return -1
 		}
-		bytes += len(squeeze(source[r.Start:r.End]))
+		bytes += len(plaintext.WithoutSpace(source[r.Start:r.End]))
 	}
 	if match := fixedClass().FindStringSubmatch(source[t.open.Start:t.open.End]); match != nil {
 		for class := range strings.FieldsSeq(match[1]) {
@@ -166,11 +167,9 @@ func (t *tag) likeness(source string, clue Clue) (bytes int) {
 	return bytes
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
-
 // shows reports whether rendered text holds a piece of markup's text.
 func shows(rendered, markup string) bool {
-	return strings.Contains(squeeze(rendered), squeeze(html.UnescapeString(markup)))
+	return strings.Contains(plaintext.WithoutSpace(rendered), plaintext.WithoutSpace(html.UnescapeString(markup)))
 }
 
 // occurrences returns where text stands in a range, however that is wrapped and whatever entities it uses.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/text"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -44,7 +45,7 @@ const (
 
 func lettersOf(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
+		if diff.IsWordRune(r) {
 			return r
 		}
 		return -1

@@ -2,28 +2,6 @@ package diff
 
 import "strings"
 
-// A Hunk says that the items [A0, A1) of one sequence became [B0, B1) of the other. One of the two may be empty.
-type Hunk struct{ A0, A1, B0, B1 int }
-
-// Hunks returns what a result of [Match] leaves unmatched. n is the length of the second sequence.
-func Hunks(to []int32, n int) (hunks []Hunk) {
-	a, b := 0, 0
-	for i := 0; i <= len(to); i++ {
-		j := n
-		if i < len(to) {
-			j = int(to[i])
-		}
-		if j < 0 {
-			continue
-		}
-		if i > a || j > b {
-			hunks = append(hunks, Hunk{a, i, b, j})
-		}
-		a, b = i+1, j+1
-	}
-	return hunks
-}
-
 // Lines compares two lists of lines. It first pins the lines that are unique on both sides, so that a brace or a blank
 // line does not tie two unrelated functions together.
 func Lines(a, b []string) []Hunk {

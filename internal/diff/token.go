@@ -28,12 +28,20 @@ func classOf(r rune) Class {
 	switch {
 	case unicode.IsSpace(r) || r == '\uFEFF':
 		return Space
-	case r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+	case IsUnspaced(r):
 		return letter
-	case unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r):
+	case IsWordRune(r):
 		return Word
 	}
 	return Mark
+}
+
+// IsWordRune reports whether a character is a letter, a digit or an accent.
+func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) }
+
+// IsUnspaced reports whether a character is of a script that is written without spaces, such as Chinese or Thai.
+func IsUnspaced(r rune) bool {
+	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 func classAt(text string, at int) (Class, int) {

@@ -20,3 +20,16 @@ func CRLFToLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n"
 
 // OneLine makes each run of white space one space, and drops it at the ends.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// WithoutSpace removes all white space.
+func WithoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// Shorten returns the first n characters of a text, and "…" if it has more.
+func Shorten(text string, n int) string {
+	for i := range text {
+		if n--; n < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

@@ -11,3 +11,9 @@ func TestOnlyGitKeepsALoneCR(t *testing.T) {
 		t.Errorf("CRLFToLF = %q", got)
 	}
 }
+
+func TestShortenCountsCharacters(t *testing.T) {
+	if got := Shorten("日本語", 3) + " " + Shorten("日本語", 2); got != "日本語 日本…" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -37,7 +37,7 @@ func compareLines(before, after *document.Document, o LineOptions) *comparison {
 			line := doc.Source()[e.Range.Start:e.Range.End]
 			c.lines[side] = append(c.lines[side], line)
 			if o.IgnoreSpace {
-				line = strings.Join(strings.Fields(line), "")
+				line = plaintext.WithoutSpace(line)
 			} else if o.IgnoreLineEnds && strings.HasSuffix(line, "\r\n") {
 				line = line[:len(line)-2] + "\n"
 			}

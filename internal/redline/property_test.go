@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 func init() {
@@ -64,7 +65,7 @@ func revisions(t *rapid.T) (before, after string) {
 	return strings.Join(olds, "\n\n") + "\n", strings.Join(news, "\n\n") + "\n"
 }
 
-func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }
+func unspaced(text string) string { return plaintext.WithoutSpace(text) }
 
 func readsAs(doc *document.Document) string {
 	var markup strings.Builder

@@ -141,7 +141,7 @@ func compareWords(a, b []string) (hunks []diff.Hunk, isRewrite bool) {
 		return n
 	}
 	kept := size(b)
-	for _, h := range diff.Hunks(diff.Match(a, b), len(b)) {
+	for _, h := range diff.Compare(a, b) {
 		if n := len(hunks) - 1; n >= 0 {
 			last, between := hunks[n], b[hunks[n].B1:h.B0]
 			smaller := min(max(size(a[last.A0:last.A1]), size(b[last.B0:last.B1])), max(size(a[h.A0:h.A1]), size(b[h.B0:h.B1])))

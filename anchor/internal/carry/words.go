@@ -21,8 +21,8 @@ func isASCII(text string) bool  { return utf8.RuneCountInString(text) == len(tex
 
 // standsAlone reports whether a token is a letter of a script without spaces.
 func standsAlone(token string) bool {
-	_, length := diff.Next(token + "a")
-	return isWord(token) && length == len(token)
+	r, _ := utf8.DecodeRuneInString(token)
+	return diff.IsUnspaced(r)
 }
 
 func text(tokens []string, e Extent) string { return strings.Join(tokens[e.From:e.To], "") }

@@ -48,7 +48,7 @@ func (p templates) Parse(parent ast.Node, reader text.Reader, pc parser.Context)
 		return nil
 	}
 	inside, _, closed := bytes.Cut(source[at+2:], []byte(closer))
-	if looked(pc, at, at+len(inside)); !closed {
+	if meterOf(pc).Looked(at, at+len(inside)); !closed {
 		return nil
 	}
 	return inLine(reader, Template, at, at+len(inside)+4)

@@ -96,7 +96,7 @@ func (p underlines) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	line, _ := reader.PeekLine()
 	if above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && len(bytes.Trim(line, "-= \t\n")) == 0 {
 		lines := above.Source()
-		looked(pc, lines[0].Start, lines[0].Start+len(lines))
+		meterOf(pc).Looked(lines[0].Start, lines[0].Start+len(lines))
 		for _, segment := range lines[min(2, len(lines)):] {
 			if row := segment.Bytes(reader.Source()); len(bytes.TrimLeft(row, "-|: \t\n")) == 0 && bytes.IndexByte(row, '-') >= 0 {
 				return nil, parser.NoChildren
@@ -156,7 +156,7 @@ func (pipesInCode) Transform(n *ast.Paragraph, reader text.Reader, pc parser.Con
 			case '`':
 				ticks := line[at : len(line)-len(bytes.TrimLeft(line[at:], "`"))]
 				code, _, closed := bytes.Cut(line[at+len(ticks):], ticks)
-				looked(pc, segment.Start+at, segment.Start+at+len(code))
+				meterOf(pc).Looked(segment.Start+at, segment.Start+at+len(code))
 				if at += len(ticks) - 1; closed {
 					copy(code, bytes.ReplaceAll(code, []byte("|"), []byte("/")))
 					at += len(code) + len(ticks)

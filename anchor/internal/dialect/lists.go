@@ -99,12 +99,6 @@ func (items) Continue(n ast.Node, reader text.Reader, _ parser.Context) parser.S
 	return parser.Close
 }
 
-// advanceTo reads up to an offset in the reader's line.
-func advanceTo(reader text.Reader, offset int) {
-	_, at := reader.Position()
-	reader.Advance(offset - at.Start + at.Padding)
-}
-
 // definitions reads ":   Meaning" below a paragraph, each line of which is then a term.
 type definitions struct{ interrupter }
 

@@ -23,7 +23,7 @@ func (p modules) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	end, ok := jsx.Module(reader.Source(), at.Start)
-	if looked(pc, at.Start, end); !ok {
+	if meterOf(pc).Looked(at.Start, end); !ok {
 		return p.start(reader, Stray, func(line []byte, _ int) bool { return !util.IsBlank(line) })
 	}
 	return p.start(reader, Module, func(_ []byte, start int) bool { return start < end })
@@ -45,13 +45,13 @@ func scan(parent ast.Node, source []byte, at int, pc parser.Context) (n ast.Node
 		tag, isTag := jsx.ScanTag(source, at, quotesAround(parent))
 		if end = tag.End; isTag {
 			n = made(&Element{Tag: tag}, at)
-			pc.Get(MeterKey).(Meter).Made(len(tag.Props), at)
+			meterOf(pc).Made(len(tag.Props), at)
 		}
 	default:
 		return nil, at
 	}
-	pc.Get(MeterKey).(Meter).Made(1, at)
-	if looked(pc, at, end); ok {
+	meterOf(pc).Made(1, at)
+	if meterOf(pc).Looked(at, end); ok {
 		n = made(&Verbatim{Span: Span{Start: at, End: end}, What: what}, at)
 	}
 	return n, end

@@ -90,7 +90,7 @@ func (t *tree) pair(parent ast.Node, inline bool) {
 // strand marks a tag that has no partner. For one that is a block, that depends on all the rest of the document.
 func (t *tree) strand(e *Element, inline bool) {
 	if !inline && e.Parent().Kind() == ast.KindDocument {
-		t.pc.Get(MeterKey).(Meter).Unpaired()
+		meterOf(t.pc).Unpaired()
 	}
 	replace(e, []ast.Node{made(&Verbatim{Span: e.Span, What: Stray}, e.Start)})
 }
@@ -127,7 +127,7 @@ func (t *tree) holdsBlocks(parent ast.Node) bool {
 	return false
 }
 
-// maxNesting ends the recursion. Package document refuses far less.
+// maxNesting ends the recursion. Package document refuses a source that nests half as deep.
 const maxNesting = 1000
 
 // blocksOf takes the inline children out of a node, which stand within a span of some lines, and returns them as blocks.

@@ -2,12 +2,11 @@ package ipynb
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/sidenote-lsp/sidenote/internal/lazy"
 	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
@@ -55,9 +54,7 @@ type style struct {
 	markup bool   // "<" is "\u003c", as Go has it
 }
 
-var escapedLetter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^\\])(?:\\\\)*\\u(?:00[89a-fA-F]|0[1-9a-fA-F]|[1-9a-fA-F])`)
-})
+var escapedLetter = lazy.Regexp(`(?:^|[^\\])(?:\\\\)*\\u(?:00[89a-fA-F]|0[1-9a-fA-F]|[1-9a-fA-F])`)
 
 func styleOf(file string, t Text) style {
 	body := plaintext.TrimBOM(file)

@@ -3,6 +3,7 @@ package literal
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -23,7 +24,7 @@ func yamlFields(source string) (fields []field) {
 	if yaml.Unmarshal([]byte(source), &root) != nil {
 		return nil
 	}
-	lines := strings.SplitAfter(source, "\n")
+	place := cursor{source: source, line: 1, column: 1}
 	var visit func(n *yaml.Node, inFlow bool)
 	visit = func(n *yaml.Node, inFlow bool) {
 		for i, child := range n.Content {
@@ -31,11 +32,10 @@ func yamlFields(source string) (fields []field) {
 				visit(child, inFlow || n.Style == yaml.FlowStyle)
 			}
 		}
-		if n.Kind != yaml.ScalarNode || n.Line > len(lines) {
+		if n.Kind != yaml.ScalarNode {
 			return
 		}
-		line := []rune(lines[n.Line-1])
-		start := len(strings.Join(lines[:n.Line-1], "")) + len(string(line[:min(n.Column-1, len(line))]))
+		start := place.seek(n.Line, n.Column)
 		switch written := yamlString().FindString(source[start:]); {
 		case written != "" && n.Style == yaml.DoubleQuotedStyle:
 			fields = append(fields, doubleQuoted(source, start+1, start+len(written)-1))
@@ -56,6 +56,22 @@ func yamlFields(source string) (fields []field) {
 	}
 	visit(&root, false)
 	return fields
+}
+
+// A cursor turns the parser's lines and columns into offsets. They must come in order.
+type cursor struct {
+	source           string
+	at, line, column int
+}
+
+func (c *cursor) seek(line, column int) int {
+	for c.at < len(c.source) && (c.line < line || c.line == line && c.column < column) {
+		r, size := utf8.DecodeRuneInString(c.source[c.at:])
+		if c.at, c.column = c.at+size, c.column+1; r == '\n' {
+			c.line, c.column = c.line+1, 1
+		}
+	}
+	return c.at
 }
 
 // wrapped returns a plain value that runs over several lines. Quotes around it fold its lines the same way.

@@ -10,7 +10,7 @@ import (
 // dataAt returns the stretch of another language that r lies in: front matter, a diagram, or an XML file.
 func (d *Document) dataAt(r Range) (Range, *literal.Language) {
 	if d.format == Plain {
-		if all := d.afterMark(Range{0, len(d.source)}); startsXML().MatchString(d.source[all.Start:]) {
+		if all := d.withoutBOM(Range{0, len(d.source)}); startsXML().MatchString(d.source[all.Start:]) {
 			return all, literal.XML
 		}
 		return Range{}, nil
@@ -39,7 +39,7 @@ func (d *Document) applyIn(r Range, edits []Edit) string {
 // fitted quotes or escapes the new text of edits for r, where it stands in another language.
 func (d *Document) fitted(r Range, edits []Edit) ([]Edit, error) {
 	edited, _ := extent(r, edits)
-	if data, language := d.dataAt(edited); language != nil {
+	if data, language := d.dataAt(edited); language != nil && checkSize(data, language) == nil {
 		source := language.Fit(d.source[data.Start:data.End], d.applyIn(data, edits), edited.Start-data.Start, edited.End-data.Start)
 		edits = d.minimal(data, source)
 		for i := range edits {
@@ -62,9 +62,22 @@ func (d *Document) checkData(edits []Edit) error {
 	}
 	edited, _ := extent(edits[0].Range, edits)
 	if data, language := d.dataAt(edited); language != nil {
+		if err := checkSize(data, language); err != nil {
+			return err
+		}
 		if err := language.Check(d.source[data.Start:data.End], d.applyIn(data, edits)); err != nil {
 			return err
 		}
 	}
 	return d.checkCharset(edits)
+}
+
+// maxFrontMatter bounds the front matter that can be edited. Checking YAML for repeated keys takes quadratic time.
+const maxFrontMatter = 256 << 10
+
+func checkSize(data Range, language *literal.Language) error {
+	if (language == literal.YAML || language == literal.TOML) && data.End-data.Start > maxFrontMatter {
+		return fmt.Errorf("the front matter is over the limit of %d KB, so an edit to it cannot be checked", maxFrontMatter>>10)
+	}
+	return nil
 }

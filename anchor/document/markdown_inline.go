@@ -8,7 +8,6 @@ import (
 	gfm "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
-	"golang.org/x/net/html"
 
 	"github.com/sidenote-lsp/sidenote/anchor/internal/dialect"
 )
@@ -74,33 +73,6 @@ func (m *markdownReader) inlines(first ast.Node) {
 		}
 		previous = next
 	}
-}
-
-// inlineTag adds one tag or comment. A tokenizer is dear and tags repeat, so each is read once.
-func (m *markdownReader) inlineTag(n *ast.RawHTML) {
-	lines, written := n.Value.Indices(), n.Value.Str(m.bytes)
-	r := Range{lines[0].Start, lines[len(lines)-1].Stop}
-	token, known := m.tokens[written]
-	if !known {
-		z := html.NewTokenizer(strings.NewReader(written))
-		z.Next()
-		token = z.Token()
-		m.tokens[written] = token
-	}
-	t := tagNamed(token.Data)
-	isStart := token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
-	switch {
-	case m.alt != nil:
-	case isStart && t.has(allowed) && !m.looksLikeWord(token, r) && m.startTag(token, r):
-	case token.Type == html.EndTagToken && m.inScope(t.name, 0) >= 0 && m.endTag(t, r):
-	default:
-		pieces := make([]Range, len(lines))
-		for i, line := range lines {
-			pieces[i] = Range{line.Start, line.Stop}
-		}
-		m.showDropped(pieces...)
-	}
-	m.at = max(m.at, r.End)
 }
 
 // openInline opens nothing inside an image's description.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 )
 
 // mend puts the markers right once the words have changed, and takes out what was dropped.
@@ -102,22 +104,20 @@ func (w *draft) mendFlanks(first, last int) {
 	if last+1 < len(w.parts) {
 		after, _ = utf8.DecodeRuneInString(w.parts[last+1].source)
 	}
-	if isWordy(before) || isWordy(after) {
+	if diff.IsWordRune(before) || diff.IsWordRune(after) {
 		stars := strings.ReplaceAll(w.parts[first].source, "_", "*")
 		w.parts[first].source, w.parts[last].source = stars, stars
 	}
 	isMark := func(p part) bool {
 		return (p.role == words || p.role == fresh) && p.text != "" && strings.TrimFunc(p.text, isUnicodePunctuation) == ""
 	}
-	if isWordy(before) && first+2 < last && isMark(w.parts[first+1]) {
+	if diff.IsWordRune(before) && first+2 < last && isMark(w.parts[first+1]) {
 		w.parts[first], w.parts[first+1] = w.parts[first+1], w.parts[first]
 	}
-	if isWordy(after) && first+2 < last && isMark(w.parts[last-1]) {
+	if diff.IsWordRune(after) && first+2 < last && isMark(w.parts[last-1]) {
 		w.parts[last], w.parts[last-1] = w.parts[last-1], w.parts[last]
 	}
 }
-
-func isWordy(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
 
 // isUnicodePunctuation is punctuation as CommonMark counts it.
 func isUnicodePunctuation(r rune) bool { return unicode.In(r, unicode.Punct, unicode.Symbol) }

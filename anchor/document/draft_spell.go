@@ -91,7 +91,7 @@ func (d *Document) paragraphBreak(id int) string {
 	var out strings.Builder
 	start := int(d.nodes[id].outer.start)
 	out.WriteString("</p>\n")
-	if indent := d.source[d.lineAt(start).Start:start]; d.format == HTML && isBlank(indent) {
+	if indent := d.source[d.lineAround(start).Start:start]; d.format == HTML && isBlank(indent) {
 		out.WriteString(indent)
 	}
 	out.WriteString("<p")
@@ -114,7 +114,7 @@ func (w *draft) margin(id int) string {
 	if n.written || n.kind == "paragraph" || n.tag == tagPre && strings.ContainsAny(w.Document.source[n.outer.start:][:1], "`~") {
 		start = int(n.outer.start)
 	}
-	lead := w.Document.source[w.lineAt(start).Start:start]
+	lead := w.Document.source[w.lineAround(start).Start:start]
 	switch w.dialect {
 	case MDX:
 		lead, _, _ = strings.Cut(lead, "<") // The text may follow a tag.
