@@ -152,4 +152,24 @@ test('500 marks come in pages that no client cuts, and an agent that was superse
   assert.equal(read.size, 500);
   assert.equal(JSON.parse(await ws.sidenote('pull', '--resume')).marks.length, 500);
   assert.match(await agent.refusal('fail', { reason: 'Late' }), /superseded/);
+
+  /** All the items of a tool's pages. `between` runs after the first. */
+  const readAll = async (verb, itemsOf, between) => {
+    const items = [];
+    for (let page = 1, pages = 1; page <= pages; page++) {
+      const { content, structuredContent: result } = await agent.raw(verb, { page });
+      assert.ok(Buffer.byteLength(content[0].text) < 20_000);
+      assert.equal(Boolean(result.next), page < result.pages);
+      items.push(...itemsOf(result));
+      pages = result.pages;
+      if (page === 1) await between?.(items);
+    }
+    return items;
+  };
+  assert.equal((await readAll('summary', ({ open }) => open)).length, 500);
+  assert.equal((await readAll('changes', ({ files }) => files.flatMap(({ blocks }) => blocks))).length, 400);
+  const resolveOne = ([first]) => ws.sidenote('resolve', first.id);
+  const listed = await readAll('list', ({ threads }) => threads, resolveOne);
+  assert.equal(new Set(listed.map(({ id }) => id)).size, 500);
+  assert.match(await agent.refusal('list', { page: 999 }), /the result has \d+ pages/);
 });

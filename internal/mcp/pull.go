@@ -9,19 +9,13 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 )
 
-// pageSize is in bytes. The strictest client, Copilot CLI, cuts a result at 20 KiB.
-const pageSize = 18 << 10
-
 type pullInput struct {
 	Resume bool `json:"resume,omitempty" jsonschema:"take over the batch in progress, under a new lease"`
 	Page   int  `json:"page,omitempty" jsonschema:"read this page of the batch that you have pulled, and take no other"`
 }
 
 type pullResult struct {
-	// Next comes first, so that it is read even if the rest is cut.
-	Next  string `json:"next,omitempty" jsonschema:"what to call for the rest of the batch"`
-	Page  int    `json:"page"`
-	Pages int    `json:"pages"`
+	paging
 	handoff.Batch
 }
 
@@ -63,7 +57,7 @@ func (s *server) page(number int) (pullResult, error) {
 	if number > len(pages) {
 		return pullResult{}, fmt.Errorf("the batch has %s", handoff.Count(len(pages), "page"))
 	}
-	result, later := pullResult{Page: number, Pages: len(pages), Batch: pages[number-1]}, 0
+	result, later := pullResult{paging{Page: number, Pages: len(pages)}, pages[number-1]}, 0
 	for _, page := range pages[number:] {
 		later += len(page.Marks)
 	}

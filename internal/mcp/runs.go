@@ -5,7 +5,6 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
-	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 type leased struct {
@@ -92,6 +91,4 @@ func (s *server) addRunTools() {
 			}
 			return handoff.Send(ctx, s.ws, files, runs.Decision{})
 		})
-	addTool(s, "summary", reads, "Give the review's totals, and each comment that is still open.",
-		func(context.Context, struct{}) (handoff.Totals, error) { return handoff.Summarise(s.ws, queue.Agent) })
 }

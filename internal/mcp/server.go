@@ -40,6 +40,7 @@ type server struct {
 	sdk       *sdk.Server
 	ws        *review.Workspace
 	arguments map[string]*jsonschema.Schema   // by tool; fixed once it serves
+	long      atomic.Pointer[longResult]      // the result whose pages are being read
 	pulled    atomic.Pointer[[]handoff.Batch] // the pages of the batch in hand
 
 	mu       sync.Mutex
@@ -56,6 +57,7 @@ func Serve(ctx context.Context, ws *review.Workspace, in io.ReadCloser, out io.W
 	s.sdk.AddReceivingMiddleware(s.checkArguments)
 	s.addRunTools()
 	s.addWaitTool()
+	s.addListTools()
 	s.addThreadTools()
 	s.addOpenTool()
 	s.addChangesTool()

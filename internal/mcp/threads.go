@@ -10,14 +10,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-type listInput struct {
-	pathsInput
-	All        bool        `json:"all,omitempty" jsonschema:"include resolved threads"`
-	For        queue.Party `json:"for,omitempty" jsonschema:"only threads for agent, or for human"`
-	Mentions   string      `json:"mentions,omitempty" jsonschema:"only threads that mention this email address"`
-	Everywhere bool        `json:"everywhere,omitempty" jsonschema:"include threads that are set aside, as on another branch"`
-}
-
 type threadID struct {
 	ID string `json:"id" jsonschema:"a thread's id, a unique prefix of it, or a mark's ref"`
 }
@@ -49,7 +41,6 @@ type applyInput struct {
 }
 
 func (s *server) addThreadTools() {
-	addTool(s, "list", reads, "List review threads, with where each is in its file now.", s.list)
 	addTool(s, "add", records, "Comment on a document, or suggest a wording. Use for: human to ask the reviewer something.", s.add)
 	addTool(s, "reply", records, "Answer in a thread, and leave it open.",
 		func(ctx context.Context, in replyInput) (threadID, error) {
@@ -88,14 +79,6 @@ func (s *server) onThread(name threadName, do func(store.Key) error) (threadID, 
 		err = do(key)
 	}
 	return name.threadID, err
-}
-
-func (s *server) list(_ context.Context, in listInput) (handoff.Listing, error) {
-	files, err := s.files(in.Paths...)
-	if err != nil {
-		return handoff.Listing{}, err
-	}
-	return handoff.List(s.ws, handoff.Filter{Paths: files, All: in.All, For: in.For, Mentions: in.Mentions, Everywhere: in.Everywhere, By: queue.Agent})
 }
 
 func (s *server) add(ctx context.Context, in handoff.Request) (threadID, error) {
