@@ -1,56 +1,16 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-// maxRequest bounds a line of `add --stdin`: room for a comment, a quote and a wording, escaped.
-const maxRequest = 2 << 20
-
-// placeFlags adds the flags that name a place in a file, and fills them into a request.
-func placeFlags(flags *pflag.FlagSet, request *handoff.Request) {
-	flags.Func("range", "the bytes `START:END` of the file, end exclusive", func(value string) error {
-		from, to, _ := strings.Cut(value, ":")
-		start, badStart := strconv.Atoi(from)
-		end, badEnd := strconv.Atoi(to)
-		if badStart != nil || badEnd != nil {
-			return errors.New("it must be two numbers, such as 120:131")
-		}
-		request.Range = []int{start, end}
-		return nil
-	})
-	flags.Func("line", "the innermost block on line `N`", func(value string) error {
-		line, err := strconv.Atoi(value)
-		if request.Line = &line; err != nil {
-			return errors.New("it must be a number")
-		}
-		return nil
-	})
-	textFlag(flags, &request.Quote, "quote", "the one place that reads `TEXT` when rendered")
-}
-
-// textFlag adds a flag for which the empty text differs from none.
-func textFlag(flags *pflag.FlagSet, into **string, name, usage string) {
-	flags.Func(name, usage, func(value string) error {
-		*into = &value
-		return nil
-	})
-}
 
 func newAddCommand(a *app) *cobra.Command {
 	var request handoff.Request
@@ -143,38 +103,4 @@ func (a *app) add(cmd *cobra.Command, requests []handoff.Request, lines []int) e
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(ids, "\n"))
 	}
 	return err
-}
-
-func badLine(line int, err error) error {
-	return fmt.Errorf("line %d: %w; nothing was added", line, err)
-}
-
-func readRequests(in io.Reader) (requests []handoff.Request, lines []int, err error) {
-	scanner := bufio.NewScanner(in)
-	scanner.Buffer(nil, maxRequest)
-	line := 1
-	for ; scanner.Scan(); line++ {
-		text := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
-		if len(text) == 0 {
-			continue
-		}
-		var request handoff.Request
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.DisallowUnknownFields()
-		switch err := decoder.Decode(&request); {
-		case !utf8.Valid(text):
-			return nil, nil, badLine(line, errors.New("the text is not UTF-8"))
-		case err != nil:
-			return nil, nil, badLine(line, fmt.Errorf("not a valid request: %w", err))
-		case decoder.InputOffset() < int64(len(text)):
-			return nil, nil, badLine(line, errors.New("text follows the JSON object"))
-		case request.File == "":
-			return nil, nil, badLine(line, errors.New("file is missing"))
-		}
-		requests, lines = append(requests, request), append(lines, line)
-	}
-	if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-		return nil, nil, badLine(line, fmt.Errorf("it is longer than the limit of %d MB", maxRequest>>20))
-	}
-	return requests, lines, scanner.Err()
 }

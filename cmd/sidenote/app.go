@@ -2,16 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
@@ -79,30 +72,6 @@ func (a *app) in(f func(cmd *cobra.Command, ws *review.Workspace, args []string)
 	}
 }
 
-// takesID gives a command that names threads its completions, and --in.
-func (a *app) takesID(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgsFunction = a.completeID
-	cmd.Flags().StringVar(&a.inFile, "in", "", "the thread's `FILE`, when two hold its id")
-	return cmd
-}
-
-// chosenFile returns the file that --in names, or "".
-func (a *app) chosenFile(ws *review.Workspace) (string, error) {
-	if a.inFile == "" {
-		return "", nil
-	}
-	return ws.Rel(a.inFile)
-}
-
-// lookup finds the thread that an ID on the command line names.
-func (a *app) lookup(ws *review.Workspace, name string) (store.Key, error) {
-	in, err := a.chosenFile(ws)
-	if err != nil {
-		return store.Key{}, err
-	}
-	return ws.Lookup(name, in)
-}
-
 func (a *app) close() {
 	if a.opened != nil {
 		_ = a.opened.Close() // All that it wrote is synced.
@@ -114,40 +83,4 @@ func (a *app) author(ws *review.Workspace) queue.Author {
 		return store.Agent
 	}
 	return ws.User()
-}
-
-// A partyFlag takes agent or human.
-type partyFlag queue.Party
-
-func (p *partyFlag) String() string { return string(*p) }
-func (p *partyFlag) Type() string   { return "agent|human" }
-func (p *partyFlag) Set(value string) error {
-	if party := queue.Party(value); party != queue.Agent && party != queue.Human {
-		return errors.New("it must be agent or human")
-	}
-	*p = partyFlag(value)
-	return nil
-}
-
-// printJSON writes as encoding/json does, but as it goes: a long list is never whole in memory.
-func printJSON(out io.Writer, value any) error {
-	return json.MarshalEncode(jsontext.NewEncoder(out, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false)), value)
-}
-
-// pathFromHere returns a function that names files as they are reached from the current folder.
-func pathFromHere(ws *review.Workspace) func(file string) string {
-	here, _ := os.Getwd() // Without one, paths are shown in full.
-	here, _ = filepath.EvalSymlinks(here)
-	return func(file string) string {
-		if rel, err := filepath.Rel(here, ws.Abs(file)); err == nil {
-			return rel
-		}
-		return ws.Abs(file)
-	}
-}
-
-func warn(cmd *cobra.Command, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
-	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
-	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
 
@@ -22,7 +21,7 @@ func newApplyCommand(a *app) *cobra.Command {
   sidenote apply --all --dry-run`,
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) error {
 			if all == (len(ids) > 0) {
-				return errors.New("usage: sidenote apply (ID... | --all)")
+				return usage(cmd)
 			}
 			in, err := a.chosenFile(ws)
 			if err != nil {
@@ -81,12 +80,10 @@ It is refused once the text that the edit wrote has been changed. Name edits tha
 each other in one command.`,
 		Example: "  sidenote undo 3f2a",
 		Args:    args(1, -1),
-		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) (err error) {
-			keys := make([]store.Key, len(ids))
-			for i, id := range ids {
-				if keys[i], err = a.lookup(ws, id); err != nil {
-					return err
-				}
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, ids []string) error {
+			keys, err := a.lookupAll(ws, ids)
+			if err != nil {
+				return err
 			}
 			refused, err := ws.Edits.UndoAll(cmd.Context(), a.author(ws), keys...)
 			for _, refusal := range refused {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +34,7 @@ Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. 
 	}
 	var diff diffFlags
 	diff.register(cmd)
-	var timeout *time.Duration
-	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
+	withTimeout := timeoutFlag(cmd)
 	noBrowser := cmd.Flags().Bool("no-browser", false, "only print the address")
 	title := cmd.Flags().String("title", "", "with -, the `NAME` under which its rounds are kept (default: its first heading)")
 	output := formatFlag(cmd)
@@ -57,12 +55,9 @@ Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. 
 		if err != nil {
 			return err
 		}
-		ctx, outcome := cmd.Context(), error(exitCode(4))
-		if timeout != nil {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, *timeout)
-			defer cancel()
-		}
+		ctx, cancel := withTimeout(cmd.Context())
+		defer cancel()
+		outcome := error(exitChanges)
 		err = host.ask(ctx, ask, func(batch *handoff.Batch) error {
 			if batch.Verdict == runs.Approved {
 				outcome = nil
@@ -72,10 +67,10 @@ Exit 0: approved. Exit 4: changes were asked for. Exit 2: the review was ended. 
 		switch {
 		case errors.Is(err, runs.ErrEnded) || errors.Is(err, runs.ErrReplaced):
 			fmt.Fprintf(cmd.ErrOrStderr(), "No verdict: %v.\n", err)
-			return exitCode(2)
+			return exitClosed
 		case errors.Is(err, context.DeadlineExceeded):
 			fmt.Fprintln(cmd.ErrOrStderr(), "No verdict yet. Ask again to go on waiting.")
-			return exitCode(3)
+			return exitNotYet
 		case err != nil && cmd.Context().Err() != nil:
 			return errors.New("interrupted")
 		}
@@ -136,19 +131,4 @@ func (a *app) asked(cmd *cobra.Command, paths []string, title string) (*review.W
 		ws.Reach.Opened(named...)
 	}
 	return ws, files, nil
-}
-
-func newPlansCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:     "plans",
-		Short:   "List the plans that agents have handed over, newest first; open takes each path",
-		Example: "  sidenote plans",
-		Args:    args(0, 0),
-		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
-			for _, plan := range ws.Plans.List() {
-				fmt.Fprintf(cmd.OutOrStdout(), "%s\t%s\t%s\n", pathFromHere(ws)(plan.File), plan.Changed.Format("2006-01-02 15:04"), plan.Title)
-			}
-			return nil
-		}),
-	}
 }

@@ -15,11 +15,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
-	"github.com/sidenote-lsp/sidenote/preview"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-const baseUsage = "compare with the merge base of HEAD and `REV` (default: the default branch)"
 
 func newChangesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -51,36 +48,6 @@ render, so a paragraph that was only wrapped again is left out.`,
 		return nil
 	}
 	return cmd
-}
-
-// diffFlags are those of a command that can review a change. --base implies --diff.
-type diffFlags struct {
-	diff bool
-	base string
-}
-
-func (f *diffFlags) register(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.diff, "diff", false, "review the working tree's change, untracked files included")
-	cmd.Flags().StringVar(&f.base, "base", "", "with --diff, "+baseUsage)
-}
-
-func (f *diffFlags) wanted() bool { return f.diff || f.base != "" }
-
-// serveChange previews the change under some paths against a base, which may be "" for the default branch.
-func (a *app) serveChange(cmd *cobra.Command, flags serveFlags, base string, paths []string) error {
-	ws, spec, c, err := a.change(base, paths)
-	if err != nil {
-		return err
-	}
-	return serveRead(cmd, ws, flags, spec, c)
-}
-
-func serveRead(cmd *cobra.Command, ws *review.Workspace, flags serveFlags, spec change.Spec, c *change.Change) error {
-	if err := c.Empty(); err != nil {
-		return err
-	}
-	flags.options.Change = &preview.Change{Spec: spec, Read: c}
-	return serveFrom(cmd, ws, flags, c.First(), c.Names())
 }
 
 // change opens the workspace of some paths, and reads the change under them. A path must be there, or have been.

@@ -16,8 +16,14 @@ import (
 
 func main() { os.Exit(run()) }
 
-// An exitCode is an answer that a run command gives by its exit code, having printed the rest.
+// An exitCode is an answer that a command gives by its exit code, having printed the rest. Any other error exits 1.
 type exitCode int
+
+const (
+	exitClosed  exitCode = 2 // no server is up, or the review was ended
+	exitNotYet  exitCode = 3 // nothing has been sent, or the time-out passed
+	exitChanges exitCode = 4 // the reviewer asked for changes
+)
 
 func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 

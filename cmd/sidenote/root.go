@@ -1,10 +1,6 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/spf13/cobra"
-)
+import "github.com/spf13/cobra"
 
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
@@ -52,15 +48,4 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 	root.SetHelpCommandGroupID("Set up")
 	root.SetCompletionCommandGroupID("Set up")
 	return root
-}
-
-// args checks the number of arguments, and shows the command's form when it is wrong. A negative
-// most means any number.
-func args(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, given []string) error {
-		if len(given) < least || most >= 0 && len(given) > most {
-			return fmt.Errorf("usage: sidenote %s", cmd.Use)
-		}
-		return nil
-	}
 }

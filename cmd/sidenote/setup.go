@@ -26,20 +26,20 @@ with --hooks and no such agent, those on PATH. Everything else in those files is
 		Example: "  sidenote init --dry-run\n  sidenote init\n  sidenote init --agent claude --agent codex --hooks",
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) error {
-			changes, err := setup.Plan(ws, options)
-			if err == nil && len(changes) == 0 {
+			updates, err := setup.Updates(ws, options)
+			if err == nil && len(updates) == 0 {
 				fmt.Fprintln(cmd.OutOrStdout(), "Already set up.")
 			}
-			for _, change := range changes {
+			for _, update := range updates {
 				if dryRun {
-					terminal.Verbatim(cmd.OutOrStdout(), change.Diff())
+					terminal.Verbatim(cmd.OutOrStdout(), update.Diff())
 					continue
 				}
-				if err := change.Write(ws); err != nil {
+				if err := update.Write(ws); err != nil {
 					return err
 				}
-				fmt.Fprintln(cmd.OutOrStdout(), "wrote", pathFromHere(ws)(change.File))
-				if note := change.Note(); note != "" {
+				fmt.Fprintln(cmd.OutOrStdout(), "wrote", pathFromHere(ws)(update.File))
+				if note := update.Note(); note != "" {
 					fmt.Fprintln(cmd.OutOrStdout(), " ", note)
 				}
 			}
@@ -61,14 +61,14 @@ func newDoctorCommand(a *app) *cobra.Command {
 		Args:    args(0, 0),
 		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, _ []string) (err error) {
 			out := cmd.OutOrStdout()
-			styles := map[setup.Verdict]terminal.Style{setup.OK: terminal.Green, setup.Note: terminal.Yellow, setup.Fault: terminal.Red}
+			styles := map[setup.Severity]terminal.Style{setup.OK: terminal.Green, setup.Note: terminal.Yellow, setup.Fault: terminal.Red}
 			for _, finding := range setup.Examine(ws, preview.Libraries()) {
-				terminal.Print(out, styles[finding.Verdict], fmt.Sprintf("%-6s", finding.Verdict))
+				terminal.Print(out, styles[finding.Severity], fmt.Sprintf("%-6s", finding.Severity))
 				fmt.Fprintf(out, "%-10s %s\n", finding.Topic, finding.Says)
 				if finding.Mend != "" {
 					fmt.Fprintf(out, "%17s%s\n", "", finding.Mend)
 				}
-				if finding.Verdict == setup.Fault {
+				if finding.Severity == setup.Fault {
 					err = errors.New("the workspace needs mending")
 				}
 			}
@@ -96,11 +96,7 @@ func newDemoCommand(a *app) *cobra.Command {
 			if !diff {
 				return serve(cmd, a.opened, flags, []string{setup.DemoFile})
 			}
-			c, err := a.opened.Changes.Read(change.Spec{}, nil)
-			if err != nil {
-				return err
-			}
-			return serveRead(cmd, a.opened, flags, change.Spec{}, c)
+			return serveChange(cmd, a.opened, flags, change.Spec{})
 		},
 	}
 	cmd.Flags().BoolVar(&diff, "diff", false, "begin with the sample's last change")

@@ -8,8 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/review"
-	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
 func newShareCommand(a *app) *cobra.Command {
@@ -51,24 +49,4 @@ A hidden or ignored file is never shared.`,
 			return nil
 		},
 	}
-}
-
-func newRestoreCommand(a *app) *cobra.Command {
-	return a.takesID(&cobra.Command{
-		Use:     "restore ID...",
-		Short:   "Bring back threads that were deleted or set aside",
-		Example: "  sidenote list --everywhere\n  sidenote restore 3f2a",
-		Args:    args(1, -1),
-		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, names []string) error {
-			in, err := a.chosenFile(ws)
-			keys := make([]store.Key, len(names))
-			for i := 0; i < len(names) && err == nil; i++ {
-				keys[i], err = ws.LookupUnlisted(names[i], in)
-			}
-			for i := 0; i < len(keys) && err == nil; i++ {
-				err = ws.Threads.Restore(cmd.Context(), a.author(ws), keys[i])
-			}
-			return err
-		}),
-	})
 }

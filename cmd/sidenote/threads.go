@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/threads"
@@ -36,17 +35,6 @@ func threadCommand(a *app, cmd *cobra.Command, change func(threadCall) error) *c
 		return change(threadCall{ws, cmd.Context(), a.author(ws), key, args[1:]})
 	})
 	return a.takesID(cmd)
-}
-
-func (a *app) completeID(cmd *cobra.Command, given []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var ids []cobra.Completion
-	if ws, err := a.workspace(); err == nil && (len(given) == 0 || cmd.Name() == "apply") {
-		listing, _ := handoff.List(ws, handoff.Filter{All: cmd.Name() == "reopen" || cmd.Name() == "undo", Everywhere: cmd.Name() == "restore"})
-		for _, t := range listing.Threads {
-			ids = append(ids, cobra.CompletionWithDesc(handoff.ShortID(t.ID), excerpt(queue.PlainMentions(handoff.Gist(t)))))
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
 func newReplyCommand(a *app) *cobra.Command {
@@ -135,4 +123,24 @@ func newProposeCommand(a *app) *cobra.Command {
 	})
 	textFlag(cmd.Flags(), &source, "source", "the source `TEXT` that replaces the range")
 	return cmd
+}
+
+func newRestoreCommand(a *app) *cobra.Command {
+	return a.takesID(&cobra.Command{
+		Use:     "restore ID...",
+		Short:   "Bring back threads that were deleted or set aside",
+		Example: "  sidenote list --everywhere\n  sidenote restore 3f2a",
+		Args:    args(1, -1),
+		RunE: a.in(func(cmd *cobra.Command, ws *review.Workspace, names []string) error {
+			in, err := a.chosenFile(ws)
+			keys := make([]store.Key, len(names))
+			for i := 0; i < len(names) && err == nil; i++ {
+				keys[i], err = ws.LookupUnlisted(names[i], in)
+			}
+			for i := 0; i < len(keys) && err == nil; i++ {
+				err = ws.Threads.Restore(cmd.Context(), a.author(ws), keys[i])
+			}
+			return err
+		}),
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,9 +20,9 @@ func exitFor(gate runs.Gate) error {
 	case runs.GateReady:
 		return nil
 	case runs.GateClosed:
-		return exitCode(2)
+		return exitClosed
 	}
-	return exitCode(3)
+	return exitNotYet
 }
 
 // statusCommand completes a command that prints a status, and answers by its exit code.
@@ -64,15 +63,10 @@ func newWaitCommand(a *app) *cobra.Command {
 		Long:    "Block until a batch is ready, without taking it.\n\n" + gateCodes + "\nExit 3: the time-out passed.",
 		Example: "  sidenote wait && sidenote pull\n  sidenote wait --timeout 600",
 	}
-	var timeout *time.Duration
-	durationFlag(cmd.Flags(), &timeout, "timeout", "give up after this many `SECONDS`, or a duration such as 5m (default: never)")
+	withTimeout := timeoutFlag(cmd)
 	return statusCommand(a, cmd, func(interrupted context.Context, ws *review.Workspace) (runs.Status, error) {
-		ctx := interrupted
-		if timeout != nil {
-			var cancel context.CancelFunc
-			ctx, cancel = context.WithTimeout(ctx, *timeout)
-			defer cancel()
-		}
+		ctx, cancel := withTimeout(interrupted)
+		defer cancel()
 		status, err := ws.Runs.Wait(ctx)
 		if interrupted.Err() != nil {
 			return status, errors.New("interrupted")

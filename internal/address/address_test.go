@@ -209,8 +209,8 @@ func FuzzSite(f *testing.F) {
 			return
 		}
 		clue := Clue{Line: line, Column: column, Tag: tag, Text: text}
-		at, _ := siteAt("a", doc, clue)
-		for _, found := range []site{at, siteIn("a", doc, clue)} {
+		at, _ := originAt("a", doc, clue)
+		for _, found := range []origin{at, originIn("a", doc, clue)} {
 			if found.doc == nil {
 				continue
 			}

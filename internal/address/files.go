@@ -71,30 +71,30 @@ func (f files) read(file string) (*document.Document, bool) {
 }
 
 // follow returns the place that a clue leads to. Of several files with its name, only one may have the element.
-func (f files) follow(clue Clue) (site, bool) {
+func (f files) follow(clue Clue) (origin, bool) {
 	names := f.named(clue.File)
 	// A dev server can put folders of its own before its root, as Vite's base does: /shop/src/App.jsx.
 	for name := clue.File; clue.Script != "" && len(names) == 0 && isBelowRoot(name); names = f.named(name) {
 		_, name, _ = strings.Cut(name, "/")
 	}
-	var sites []site
+	var origins []origin
 	for _, file := range names {
 		doc, ok := f.read(file)
 		if !ok {
 			continue
 		}
-		found, ok := siteAt(file, doc, clue)
+		found, ok := originAt(file, doc, clue)
 		if !ok {
-			found = siteIn(file, doc, clue)
+			found = originIn(file, doc, clue)
 		}
 		if len(names) == 1 || found.tag != nil && found.tag.likeness(doc.Source(), clue) >= 0 {
-			sites = append(sites, found)
+			origins = append(origins, found)
 		}
 	}
-	if len(sites) != 1 {
-		return site{}, false
+	if len(origins) != 1 {
+		return origin{}, false
 	}
-	return sites[0], true
+	return origins[0], true
 }
 
 // isBelowRoot reports whether a served path has a first folder that may be the dev server's.
@@ -132,7 +132,7 @@ func (f files) search(e Element) (element, text *Place) {
 	if !ok {
 		return nil, nil
 	}
-	found := site{file: only, doc: doc}
+	found := origin{file: only, doc: doc}
 	matches := wholeTexts(doc.Source(), document.Range{End: len(doc.Source())}, e.Text)
 	if len(matches) != 1 {
 		return nil, nil

@@ -143,12 +143,12 @@ func decidesSomething(source, property string) bool {
 		MatchString(source)
 }
 
-// outputs returns what a site displays of the properties that are wanted.
-func (s site) outputs(wanted []output) []output {
-	source := s.doc.Source()
-	tags := s.candidates
-	if s.tag != nil {
-		tags = []*tag{s.tag}
+// outputs returns what an origin displays of the properties that are wanted.
+func (at origin) outputs(wanted []output) []output {
+	source := at.doc.Source()
+	tags := at.candidates
+	if at.tag != nil {
+		tags = []*tag{at.tag}
 	}
 	var outputs []output
 	for _, want := range wanted {
@@ -158,7 +158,7 @@ func (s site) outputs(wanted []output) []output {
 		}
 		for _, t := range tags {
 			found := t.given(source, want.property)
-			if want.optional || s.tag == nil {
+			if want.optional || at.tag == nil {
 				optional(found)
 			}
 			outputs = append(outputs, found...)
@@ -174,27 +174,27 @@ func (s site) outputs(wanted []output) []output {
 
 // A trail follows an element's text outwards, through the components that hand it on.
 type trail struct {
-	// open is what the sites so far display without spelling it out.
+	// open is what the origins so far display without spelling it out.
 	open []output
 }
 
 // newTrail starts at an element, or at a library's component, which is taken to display its children.
 func newTrail() *trail { return &trail{[]output{{property: children}}} }
 
-// literal returns the one place at the next site where the picked text is written out and displayed.
-func (tr *trail) literal(s site, e Element, component bool) (document.Range, bool) {
-	source := s.doc.Source()
+// literal returns the one place at the next origin where the picked text is written out and displayed.
+func (tr *trail) literal(at origin, e Element, component bool) (document.Range, bool) {
+	source := at.doc.Source()
 	if !component {
 		*tr = *newTrail()
-		if s.tag == nil && len(s.candidates) == 0 {
+		if at.tag == nil && len(at.candidates) == 0 {
 			optional(tr.open)
-			if s.wholeFile {
+			if at.wholeFile {
 				return document.Range{}, false
 			}
-			return phraseIn(source, displayed(s.file, source, wholeTexts(source, s.scope, e.Text)), e)
+			return phraseIn(source, displayed(at.file, source, wholeTexts(source, at.scope, e.Text)), e)
 		}
 	}
-	outputs := s.outputs(tr.open)
+	outputs := at.outputs(tr.open)
 	tr.open = slices.DeleteFunc(slices.Clone(outputs), output.isText)
 	var all, certain []document.Range
 	for _, o := range outputs {
@@ -233,4 +233,17 @@ func displayed(file, source string, texts []document.Range) []document.Range {
 			(!textAssignment().MatchString(before) || !statementEnd().MatchString(source[r.End:])) &&
 			(!translations().MatchString(file) || !jsonValue().MatchString(before))
 	})
+}
+
+// phraseIn finds the picked text in some stretches of source. It must be there once, and once in the element.
+func phraseIn(source string, stretches []document.Range, e Element) (document.Range, bool) {
+	picked := e.picked()
+	var found []document.Range
+	for _, r := range stretches {
+		found = append(found, occurrences(source, r, picked)...)
+	}
+	if len(found) != 1 || strings.Count(e.Text, picked) != 1 {
+		return document.Range{}, false
+	}
+	return found[0], true
 }

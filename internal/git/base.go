@@ -65,7 +65,7 @@ func (c *Checkout) shallowHint() string {
 
 // defaultBranch returns the default branch's name, and the different commits that it is at here and on its remote.
 func (c *Checkout) defaultBranch() (name string, tips []string) {
-	commits, heads := map[string]string{}, map[string]string{} // by ref; the branch of each remote's HEAD
+	commits, heads := map[string]string{}, map[string]string{} // each ref's commit, and each remote's default branch
 	remotes := []string{"upstream", "origin"}
 	for _, line := range c.lines("for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/heads", "refs/remotes") {
 		ref, rest, _ := strings.Cut(line, " ")
@@ -107,5 +107,19 @@ func (c *Checkout) firstBranch() (name string) {
 			name, _, _ = strings.Cut(rest, " ")
 		}
 	}
-	return cmp.Or(name, strings.Join(c.lines("symbolic-ref", "--quiet", "--short", "main-worktree/HEAD"), ""))
+	return cmp.Or(name, c.line("symbolic-ref", "--quiet", "--short", "main-worktree/HEAD"))
+}
+
+// Parting returns the commit at which a commit left the first of some others that the repository holds, or "". The
+// others are object names or whole names of refs.
+func (r Repo) Parting(commit string, others ...string) string {
+	for _, other := range others {
+		if !isObjectName(commit) || !isObjectName(other) && !strings.HasPrefix(other, "refs/") {
+			continue
+		}
+		if found := r.lines("merge-base", commit, other); len(found) == 1 {
+			return found[0]
+		}
+	}
+	return ""
 }

@@ -38,7 +38,7 @@ const (
 
 // hasWorkOf reports whether a branch's changes reached HEAD or the index in other commits, as by a squash or a rebase.
 func (c *Checkout) hasWorkOf(tip string) bool {
-	base := strings.Join(c.lines("merge-base", "HEAD", tip), "")
+	base := c.line("merge-base", "HEAD", tip)
 	if base == "" {
 		return false
 	}

@@ -12,7 +12,8 @@ import (
 // A Step is a file's text before and after git changed it.
 type Step struct{ Before, After string }
 
-// A Moment is a time, and HEAD's commit then. The reflog counts whole seconds, and an agent does much in one.
+// A Moment is a time, and HEAD's commit then. The reflog counts whole seconds, so the commit tells apart two moves in the
+// same second.
 type Moment struct {
 	Time time.Time
 	Head string
@@ -20,7 +21,7 @@ type Moment struct {
 
 // Head returns the commit that is checked out, or "".
 func (r Repo) Head() string {
-	return strings.Join(r.lines("rev-parse", "--verify", "--quiet", "HEAD"), "")
+	return r.line("rev-parse", "--verify", "--quiet", "HEAD")
 }
 
 // maxMoves and maxBranches bound how far Brought looks. Past them, git's text is taken for an edit.

@@ -54,7 +54,7 @@ func (t *Tracker) read(last *Checkout) *Checkout {
 	}
 	// Before the first commit it fails at HEAD, having printed the folders.
 	said := t.repo.lines("rev-parse", "--show-cdup", "--absolute-git-dir", "--git-common-dir", "HEAD", "--symbolic-full-name", "HEAD", "--")
-	if len(said) < 2 || !filepath.IsAbs(said[0]) { // Else the repository is one above, and said begins with the way up.
+	if len(said) < 2 || !filepath.IsAbs(said[0]) { // Below the top of a repository, the first line is "../".
 		return c
 	}
 	if c.Dir, c.Common = filepath.Clean(said[0]), filepath.Clean(said[1]); !filepath.IsAbs(c.Common) {
@@ -64,7 +64,7 @@ func (t *Tracker) read(last *Checkout) *Checkout {
 	if len(said) >= 4 {
 		c.Commit, ref = said[2], said[3]
 	} else {
-		ref = strings.Join(t.repo.lines("symbolic-ref", "--quiet", "HEAD"), "")
+		ref = t.repo.line("symbolic-ref", "--quiet", "HEAD")
 	}
 	if branch, attached := strings.CutPrefix(ref, "refs/heads/"); attached {
 		c.Branch = branch
@@ -94,7 +94,7 @@ func once[T any](c *Checkout, question string, ask func() T) T {
 
 // Setting returns a value of git's configuration, or "".
 func (c *Checkout) Setting(name string) string {
-	return once(c, "setting "+name, func() string { return strings.Join(c.lines("config", "--get", name), "") })
+	return once(c, "setting "+name, func() string { return c.line("config", "--get", name) })
 }
 
 // Busy reports whether git is in the middle of changing the worktree.

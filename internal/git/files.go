@@ -84,3 +84,18 @@ func (r Repo) Attributes(files []string, names ...string) map[string]map[string]
 	}
 	return all
 }
+
+// Files returns the tracked files, and the untracked ones that are not ignored. A tracked file may have been deleted
+// since. ok is false outside a repository.
+func (r Repo) Files() (files []string, ok bool) {
+	out, ok := r.run("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return slices.Compact(slices.Sorted(slices.Values(split(out, 0)))), ok
+}
+
+// Present is [Repo.Files] without those that have been deleted.
+func (r Repo) Present() []string {
+	files, _ := r.Files()
+	out, _ := r.run("", "ls-files", "-z", "--deleted")
+	deleted := slices.Sorted(slices.Values(split(out, 0)))
+	return slices.DeleteFunc(files, func(file string) bool { return has(deleted, file) })
+}

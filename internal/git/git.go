@@ -44,6 +44,9 @@ func (r Repo) run(stdin string, args ...string) (string, bool) {
 	return string(out), err == nil
 }
 
+// line returns what a command prints as its one line, or "".
+func (r Repo) line(args ...string) string { return strings.Join(r.lines(args...), "") }
+
 // lines returns the lines that a command prints.
 func (r Repo) lines(args ...string) []string {
 	out, _ := r.run("", args...)
@@ -54,9 +57,7 @@ func split(out string, separator rune) []string {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == separator })
 }
 
-// Files returns the tracked files, and the untracked ones that are not ignored. A tracked file may have been deleted
-// since. ok is false outside a repository.
-func (r Repo) Files() (files []string, ok bool) {
-	out, ok := r.run("", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	return slices.Compact(slices.Sorted(slices.Values(split(out, 0)))), ok
+func has(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
 }

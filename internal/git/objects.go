@@ -92,3 +92,12 @@ func (r Repo) readBlobs(names []string, wanted func(i, size int) bool, found fun
 	}
 	return cmd.Wait()
 }
+
+// Has reports whether the repository holds a commit.
+func (r Repo) Has(commit string) bool {
+	if !isObjectName(commit) {
+		return false
+	}
+	_, ok := r.run("", "cat-file", "-e", commit+"^{commit}")
+	return ok
+}

@@ -14,7 +14,7 @@ type Difference struct {
 // lastWith returns a commit from when a file was still there: the one given if that has it, else HEAD, else the one before
 // its deletion. For a file that was never committed it is the one given, or HEAD.
 func (c *Checkout) lastWith(commit, file string) string {
-	if !isObjectName(commit) || len(c.lines("rev-parse", "--verify", "--quiet", commit+"^{commit}")) == 0 {
+	if !c.Has(commit) {
 		commit = c.Commit
 	}
 	texts := c.Texts(file, commit, c.Commit)
@@ -52,17 +52,4 @@ func (c *Checkout) Since(commit, file string, now []string) Difference {
 		}
 	}
 	return d
-}
-
-// Present is [Repo.Files] without those that have been deleted.
-func (r Repo) Present() []string {
-	files, _ := r.Files()
-	out, _ := r.run("", "ls-files", "-z", "--deleted")
-	deleted := slices.Sorted(slices.Values(split(out, 0)))
-	return slices.DeleteFunc(files, func(file string) bool { return has(deleted, file) })
-}
-
-func has(sorted []string, name string) bool {
-	_, found := slices.BinarySearch(sorted, name)
-	return found
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -69,12 +70,7 @@ func (c *Checkout) Touched(commit string, paths ...string) ([]Entry, error) {
 		e.File, e.Untracked = name, true
 		byFile[name] = e
 	}
-	entries := make([]Entry, 0, len(byFile))
-	for _, e := range byFile {
-		entries = append(entries, e)
-	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.File, b.File) })
-	return entries, nil
+	return slices.SortedFunc(maps.Values(byFile), func(a, b Entry) int { return strings.Compare(a.File, b.File) }), nil
 }
 
 // withoutFilters returns the options that turn off every filter. Git runs one on a file that is as new as the index.

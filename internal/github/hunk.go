@@ -95,7 +95,7 @@ func findLines(source string, lines []string, n int) (last int) {
 			ties++
 		}
 	}
-	if last == 0 || ties > 0 || best < len(lines) && len(strings.Join(strings.Fields(strings.Join(lines[len(lines)-best:], "")), "")) < enoughAlike {
+	if last == 0 || ties > 0 || best < len(lines) && len(plaintext.WithoutSpace(strings.Join(lines[len(lines)-best:], ""))) < enoughAlike {
 		return 0
 	}
 	return last

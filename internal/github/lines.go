@@ -18,9 +18,7 @@ func linesRange(source string, first, last int) (r document.Range, ok bool) {
 			r.Start = offset
 		}
 		if n == last {
-			if r.Start == 0 && strings.HasPrefix(source, plaintext.BOM) {
-				r.Start = len(plaintext.BOM)
-			}
+			r.Start = max(r.Start, plaintext.BOMLength(source))
 			r.End = offset + len(withoutLineEnd(line))
 			return r, 0 < first && first <= last
 		}

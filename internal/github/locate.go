@@ -12,8 +12,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A site is the text that a thread was written on.
-type site struct {
+// A location is the text that a thread was written on.
+type location struct {
 	view.Target
 	lines     document.Range // the whole lines that GitHub has it on
 	isPhrase  bool           // Range is where its marker says
@@ -21,7 +21,7 @@ type site struct {
 }
 
 // locate finds the text that a thread was written on: in its own commit, else in the head, else by its hunk.
-func (p *PullRequest) locate(file string, t api.Thread, m marker) site {
+func (p *PullRequest) locate(file string, t api.Thread, m marker) location {
 	first := t.Comments.Nodes[0]
 	var shown hunk
 	if hunks := parseHunks(first.DiffHunk); len(hunks) > 0 {
@@ -31,7 +31,7 @@ func (p *PullRequest) locate(file string, t api.Thread, m marker) site {
 	if t.IsOnFile() {
 		then, now, shown = api.Lines{Side: m.Side, First: m.Lines[0], Last: m.Lines[1]}, api.Lines{}, nil
 	}
-	s := site{Target: view.Target{File: file}}
+	s := location{Target: view.Target{File: file}}
 	in := func(commit string, at api.Lines) bool {
 		if s.Doc = p.text(commit, t.Path); then.Side == api.Left {
 			s.Doc, s.Old = p.oldText(commit, t.Path)
@@ -43,7 +43,7 @@ func (p *PullRequest) locate(file string, t api.Thread, m marker) site {
 	}
 	empty, _ := p.w.Text.Syntax(file).Parse("") // Nothing always parses.
 	whole := cmp.Or(p.text(first.OriginalCommit.OID, t.Path), p.text(p.HeadRefOID, t.Path), empty)
-	return site{Target: view.Target{File: file, Doc: whole, Whole: true}, isExcerpt: whole == empty}
+	return location{Target: view.Target{File: file, Doc: whole, Whole: true}, isExcerpt: whole == empty}
 }
 
 // linesIn returns a thread's lines in its own commit, and in the head. Of a range from one side of the diff to the other,
@@ -64,8 +64,8 @@ func linesIn(t api.Thread, shown hunk) (then, now api.Lines) {
 	return then, api.Lines{Side: t.DiffSide, First: t.Line - (then.Last - then.First), Last: t.Line}
 }
 
-// settle puts the site on some lines of its Doc, if that has them.
-func (s *site) settle(first, last int, m marker) (ok bool) {
+// settle puts the location on some lines of its Doc, if that has them.
+func (s *location) settle(first, last int, m marker) (ok bool) {
 	if s.Doc == nil {
 		return false
 	}
@@ -82,9 +82,9 @@ func (s *site) settle(first, last int, m marker) (ok bool) {
 	return true
 }
 
-// agrees reports whether the site ends with the line that GitHub showed, where it is known which that was. A base that
+// agrees reports whether the location ends with the line that GitHub showed, where it is known which that was. A base that
 // has moved since can have other text under the same number.
-func (s *site) agrees(shown hunk, at api.Lines) bool {
+func (s *location) agrees(shown hunk, at api.Lines) bool {
 	i := shown.index(at.Side, at.Last)
 	text := s.Doc.Source()[s.lines.Start:s.lines.End]
 	asShown := func(r rune) bool { return r < ' ' && r != '\t' } // GitHub's client rewrites control characters.
@@ -94,7 +94,7 @@ func (s *site) agrees(shown hunk, at api.Lines) bool {
 
 // byHunk finds a thread whose commit is not here. If its lines are not in today's text for certain, the hunk itself
 // becomes the text, and the thread is followed from there as in any clone that lacks a snapshot.
-func (p *PullRequest) byHunk(s *site, shown hunk, at api.Lines, m marker) bool {
+func (p *PullRequest) byHunk(s *location, shown hunk, at api.Lines, m marker) bool {
 	shown = shown.on(at.Side)
 	if last := shown.index(at.Side, at.Last); last >= 0 {
 		shown = shown[:last+1]
@@ -122,9 +122,9 @@ func (p *PullRequest) byHunk(s *site, shown hunk, at api.Lines, m marker) bool {
 	return s.settle(len(lines)-n+1, len(lines), m)
 }
 
-// propose turns a suggestion for the site's lines into a proposal, and fits the site's range to that. It returns nil for
+// propose turns a suggestion for the location's lines into a proposal, and fits the location's range to that. It returns nil for
 // one that Accept could not make.
-func (s *site) propose(suggestion string) *queue.Proposal {
+func (s *location) propose(suggestion string) *queue.Proposal {
 	if s.Whole || s.IsOld() || store.CheckText("suggestion", suggestion) != nil {
 		return nil
 	}

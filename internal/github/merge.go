@@ -2,82 +2,20 @@ package github
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
-	"github.com/sidenote-lsp/sidenote/internal/github/api"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-// An incoming thread is one on GitHub, with the comments that everybody can see. It has at least one.
-type incoming struct {
-	api.Thread
-	comments []comment
-}
-
-type comment struct {
-	api.Comment
-	remark
-}
-
-func (p *PullRequest) incoming(threads []api.Thread) (all []*incoming) {
-	for _, t := range threads {
-		in := &incoming{Thread: t}
-		for _, c := range t.Comments.Nodes {
-			if c.State != api.Pending && c.ID != "" {
-				in.comments = append(in.comments, comment{c, parseRemark(c.Body)})
-			}
-		}
-		if len(in.comments) > 0 {
-			all = append(all, in)
-		}
-	}
-	return all
-}
-
-// isCopyOf reports whether a comment whose marker names a local text can be believed: the user published it, or a
-// colleague who has the same text from a shared queue.
-func (c comment) isCopyOf(local string) bool {
-	bare, _ := cutSuggestion(c.comment)
-	return c.ViewerDidAuthor || local != "" && bare == publishable(local)
-}
-
-func authorOf(account api.Account) queue.Author {
-	return queue.Author{Name: cmp.Or(account.Login, "ghost"), Kind: queue.Human} // GitHub's name for a deleted account.
-}
-
-// idFor derives an id from GitHub's, so that every clone makes the same one.
-func idFor(node string) string {
-	return uuid.NewSHA1(uuid.NameSpaceURL, []byte("github:"+node)).String()
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
-}
-
-// suggested returns the digest of the newest suggestion in some comments, and the comment that makes it.
-func suggested(comments []comment) (string, *comment) {
-	for i, c := range slices.Backward(comments) {
-		if c.suggestion != nil {
-			return digest(*c.suggestion), &comments[i]
-		}
-	}
-	return "", nil
-}
 
 // A merger makes the records that bring one thread up to date. It compares GitHub with the thread's origin, which is how
 // GitHub last stood, so that what was changed only here stays as it is.
 type merger struct {
 	*incoming
-	pull *PullRequest
-	id   string
-	site site // without a Doc if nothing needs it
+	pull     *PullRequest
+	id       string
+	location location // without a Doc if nothing needs it
 
 	origin    queue.Origin // as GitHub stands now
 	text      string
@@ -103,8 +41,8 @@ func (p *PullRequest) merger(in *incoming, key store.Key, known *store.Thread) *
 	if known != nil && len(m.records(queue.Record{}, known)) == 0 {
 		return nil
 	}
-	if m.site = p.locate(key.File, in.Thread, first.marker); m.suggester != nil {
-		m.proposal = m.site.propose(*m.suggester.suggestion)
+	if m.location = p.locate(key.File, in.Thread, first.marker); m.suggester != nil {
+		m.proposal = m.location.propose(*m.suggester.suggestion)
 	}
 	if m.text = first.comment; m.proposal != nil && m.suggester == &in.comments[0] {
 		m.text, _ = cutSuggestion(m.text)
@@ -112,7 +50,7 @@ func (p *PullRequest) merger(in *incoming, key store.Key, known *store.Thread) *
 	switch {
 	case isOrphan:
 		m.text = "(Deleted on GitHub.)"
-	case !m.site.isPhrase:
+	case !m.location.isPhrase:
 		m.text = paragraphs(first.quote, m.text)
 	}
 	return m
@@ -191,7 +129,8 @@ func (m *merger) setBody(record *queue.Record, typ queue.Type, after string) {
 	if store.SetBody(record, typ, storable(m.text), after) == nil {
 		return
 	}
-	if record.Comment, record.Generated = new("(No text.)"), false; m.proposal != nil {
+	record.Comment, record.Generated = new("(No text.)"), false
+	if m.proposal != nil {
 		record.Comment = new("Suggested change")
 	}
 }

@@ -121,7 +121,7 @@ func (p *PullRequest) pull(ctx context.Context, importNew bool) (Pulled, error) 
 		}
 		if m := p.merger(in, key, known); m != nil {
 			pulled.count(m, known)
-			imports = append(imports, review.Import{Key: key, Target: m.site.Target, Excerpt: m.site.isExcerpt, Records: m.records})
+			imports = append(imports, review.Import{Key: key, Target: m.location.Target, Excerpt: m.location.isExcerpt, Records: m.records})
 		}
 	}
 	for _, t := range here.byOrigin { // What no thread there has claimed is gone.
@@ -151,36 +151,6 @@ func (p *PullRequest) checkPath(file string) error {
 	}
 	_, err := p.w.View(file)
 	return err
-}
-
-// localThreads finds the thread here that one on GitHub stands for.
-type localThreads struct{ byOrigin, unlinked map[string]*store.Thread }
-
-func (p *PullRequest) threadsHere() (localThreads, error) {
-	all, err := p.w.Store.Ever()
-	here := localThreads{map[string]*store.Thread{}, map[string]*store.Thread{}}
-	for i, t := range all {
-		if t.Origin != nil {
-			here.byOrigin[t.Origin.ID] = &all[i]
-		} else if !t.OnApp() {
-			here.unlinked[t.ID] = &all[i]
-		}
-	}
-	return here, err
-}
-
-// claim returns a thread's counterpart here, or nil. It gives out each only once.
-func (here localThreads) claim(in *incoming) *store.Thread {
-	if t := here.byOrigin[in.ID]; t != nil {
-		delete(here.byOrigin, in.ID)
-		return t
-	}
-	first := in.comments[0]
-	if t := here.unlinked[first.Local]; t != nil && first.isCopyOf(t.Comment) {
-		delete(here.unlinked, t.ID)
-		return t
-	}
-	return nil
 }
 
 // Withheld returns the open threads of pull requests that have not been handed to the agent. It makes no request.

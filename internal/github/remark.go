@@ -73,12 +73,7 @@ func paragraphs(texts ...string) string {
 const maxQuote = 600
 
 // quoted writes the start of a document's text as code.
-func quoted(text string) string {
-	if runes := []rune(text); len(runes) > maxQuote {
-		text = string(runes[:maxQuote]) + "…"
-	}
-	return handoff.Code(text)
-}
+func quoted(text string) string { return handoff.Code(plaintext.Shorten(text, maxQuote)) }
 
 func blockQuote(text string) string {
 	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")

@@ -47,7 +47,7 @@ func TestWholeLinesMakeTheSameEdit(t *testing.T) {
 			return
 		}
 		made++
-		s := site{}
+		s := location{}
 		if s.Doc = fixture.Must(document.Parse(document.Plain, source)); !s.settle(at.First, at.Last, marker{}) {
 			t.Fatalf("%q has no lines %v", source, at)
 		}

@@ -48,7 +48,7 @@ func (v visual) pin(w *review.Workspace) (*crop.Pin, error) {
 		page += fmt.Sprintf(" at %d px", width) // At another width it is another picture.
 	}
 	pin := &crop.Pin{
-		Seq: v.Visual.MarkerSeq, Open: true, ForAgent: v.For == queue.Agent, Created: v.Created, Replies: len(v.Replies),
+		Seq: v.Visual.MarkerSeq, ForAgent: v.For == queue.Agent, Created: v.Created, Replies: len(v.Replies),
 		Page: page, Surface: page, Scale: c.Scale, Load: load,
 		Spot:    at(surface.Left+v.Visual.X*surface.Width, surface.Top+v.Visual.Y*surface.Height),
 		Subject: image.Rectangle{Min: at(seen.Left, seen.Top), Max: at(seen.Left+seen.Width, seen.Top+seen.Height)},

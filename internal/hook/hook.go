@@ -27,7 +27,7 @@ type agent struct {
 	// read returns the plan in a hook's input, or nil if the call is not about one.
 	read     func(input []byte) (*Plan, error)
 	sendBack func(reason string) any
-	// approve takes the plan to carry out, if the agent can be handed one: see decides.
+	// approve gets the plan's final text, which only an agent that decides is handed.
 	approve func(p *Plan, text string) any
 	// decides says that a hook's yes is final, and can carry the plan with notes. Any other agent asks the user again.
 	decides bool

@@ -16,6 +16,8 @@ const (
 // A link is an index into each of two lists, or -1.
 type link struct{ old, now int }
 
+func (l link) on(side Side) int { return [2]int{l.old, l.now}[side] }
+
 // align gives parts their partners: first those that stayed in place, then those that moved, and last those that were
 // rewritten, which nothing but their place ties together.
 func align(olds, news []*part) {
@@ -114,20 +116,29 @@ func firstRow(p *part) *part {
 }
 
 // lineUp lines up the cells of two rows: by their place if there are as many, and else by their text.
-func lineUp(old, now *part) (links []link) {
+func lineUp(old, now *part) []link {
 	to := slices.Repeat([]int32{-1}, len(old.kids))
 	if len(old.kids) != len(now.kids) {
 		to = diff.Match(keysOf(old.kids), keysOf(now.kids))
 	}
+	var ends []diff.Pair
+	for _, h := range diff.Hunks(to, len(now.kids)) {
+		ends = append(ends, diff.Pair{A: h.A1, B: h.B1})
+	}
+	return sideBySide(append(ends, diff.Pair{A: len(old.kids), B: len(now.kids)}))
+}
+
+// sideBySide links two lists item by item. Where one runs short before the next of some stops, the other's items stand alone.
+func sideBySide(stops []diff.Pair) (links []link) {
 	i, j := 0, 0
-	for _, h := range append(diff.Hunks(to, len(now.kids)), diff.Hunk{A0: len(to), A1: len(to), B0: len(now.kids), B1: len(now.kids)}) {
-		for ; i < h.A1 && j < h.B1; i, j = i+1, j+1 {
+	for _, stop := range stops {
+		for ; i < stop.A && j < stop.B; i, j = i+1, j+1 {
 			links = append(links, link{i, j})
 		}
-		for ; i < h.A1; i++ {
+		for ; i < stop.A; i++ {
 			links = append(links, link{i, -1})
 		}
-		for ; j < h.B1; j++ {
+		for ; j < stop.B; j++ {
 			links = append(links, link{-1, j})
 		}
 	}
@@ -140,7 +151,7 @@ func tableColumns(row *part) []link {
 	for table.Tag != "table" && table.holder != nil {
 		table = table.holder
 	}
-	own := slices.DeleteFunc(slices.Clone(table.columns), func(l link) bool { return [2]int{l.old, l.now}[row.side] < 0 })
+	own := slices.DeleteFunc(slices.Clone(table.columns), func(l link) bool { return l.on(row.side) < 0 })
 	if len(own) != len(row.kids) {
 		return nil
 	}

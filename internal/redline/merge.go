@@ -160,7 +160,7 @@ func (m *merger) pad(n *node, p *part) {
 		return
 	}
 	for i, l := range tableColumns(p) {
-		if [2]int{l.old, l.now}[p.side] < 0 {
+		if l.on(p.side) < 0 {
 			n.kids = slices.Insert(n.kids, i, &node{tag: "td"})
 		}
 	}

@@ -45,7 +45,8 @@ func newPage(before, after *document.Document, blocks []*Block) *Page {
 	return &Page{Blocks: blocks, docs: [2]*document.Document{before, after}, html: map[int]string{}, byID: [2]map[int]int{{}, {}}}
 }
 
-// addChunk appends a node. changing is attributes that are no part of the chunk's key, since the page keeps them up itself.
+// addChunk appends a node. changing is attributes, such as line numbers, that stay out of the chunk's key, since the browser
+// updates them itself.
 func (p *Page) addChunk(n *node, changing string) {
 	var out strings.Builder
 	first := len(p.elements)

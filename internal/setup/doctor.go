@@ -15,19 +15,19 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review"
 )
 
-// A Verdict is how serious a finding is.
-type Verdict string
+// A Severity is how serious a finding is.
+type Severity string
 
-// The verdicts.
+// The severities.
 const (
-	OK    Verdict = "ok"
-	Note  Verdict = "note"  // a feature is not set up
-	Fault Verdict = "fault" // comments cannot be read or saved
+	OK    Severity = "ok"
+	Note  Severity = "note"  // a feature is not set up
+	Fault Severity = "fault" // comments cannot be read or saved
 )
 
 // A Finding is the result of one check, and how to mend it.
 type Finding struct {
-	Verdict           Verdict
+	Severity          Severity
 	Topic, Says, Mend string
 }
 
@@ -118,10 +118,7 @@ func checkPath() Finding {
 // checkEditors looks for signs of Sidenote where each editor keeps its set-up.
 func checkEditors() Finding {
 	home, _ := os.UserHomeDir() // Without one, nothing is found.
-	config := os.Getenv("XDG_CONFIG_HOME")
-	if config == "" {
-		config = filepath.Join(home, ".config")
-	}
+	config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
 	var found []string
 	for editor, patterns := range map[string][]string{
 		"VS Code": {home + "/.vscode*/extensions/*sidenote*", home + "/.local/share/code-server/extensions/*sidenote*"},
@@ -154,13 +151,13 @@ func mentionsSidenote(pattern string) bool {
 func checkAgents(ws *review.Workspace) []Finding {
 	r := repo{ws}
 	check := func(topic, says, mend string, steps []step) Finding {
-		changes, err := r.changes(steps)
+		updates, err := r.updates(steps)
 		if err != nil {
 			return Finding{Note, topic, err.Error(), "Mend that file, then run `" + mend + "`."}
 		}
 		var files []string
-		for _, change := range changes {
-			files = append(files, change.File)
+		for _, update := range updates {
+			files = append(files, update.File)
 		}
 		if len(files) > 0 {
 			return Finding{Note, topic, "not set up, or out of date, in " + strings.Join(files, ", "), "Run `" + mend + "`."}
@@ -174,9 +171,9 @@ func checkAgents(ws *review.Workspace) []Finding {
 		}
 		mend := "sidenote init --agent " + a.name
 		found := check(a.name, a.title+" has the instructions and the MCP server", mend, append(r.basics(), a.steps(r)...))
-		if hook := check(a.name, "", "", a.hook); found.Verdict == OK && hook.Verdict != OK {
+		if hook := check(a.name, "", "", a.hook); found.Severity == OK && hook.Severity != OK {
 			found.Mend = "To review its plans too, run `" + mend + " --hooks`."
-		} else if found.Verdict == OK && a.hasHook() {
+		} else if found.Severity == OK && a.hasHook() {
 			found.Says = a.title + " has the instructions, the MCP server and the plan hook"
 		}
 		findings = append(findings, found)

@@ -20,41 +20,41 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/sharing"
 )
 
-// A Change is one file as it is and as init would leave it.
-type Change struct {
+// An Update is one file as it is and as init would leave it.
+type Update struct {
 	File          string
 	Before, After string
 }
 
-// Diff returns the change as a unified diff.
-func (c Change) Diff() string { return udiff.Unified("a/"+c.File, "b/"+c.File, c.Before, c.After) }
+// Diff returns the update as a unified diff.
+func (u Update) Diff() string { return udiff.Unified("a/"+u.File, "b/"+u.File, u.Before, u.After) }
 
-// Note says what a person would not expect of the change, or returns "".
-func (c Change) Note() string {
-	if block, err := findBlock(c.Before); err == nil && len(block.own) > 0 {
+// Note says what a person would not expect of the update, or returns "".
+func (u Update) Note() string {
+	if block, err := findBlock(u.Before); err == nil && len(block.own) > 0 {
 		return fmt.Sprintf("kept %s that you added to Sidenote's block, just below it", handoff.Count(len(block.own), "line"))
 	}
-	if c.File == ".codex/hooks.json" {
+	if u.File == ".codex/hooks.json" {
 		return "Codex runs it once you have trusted it in /hooks"
 	}
 	return ""
 }
 
-// Write makes the change. It keeps the file's mode.
-func (c Change) Write(ws *review.Workspace) error {
+// Write makes the update. It keeps the file's mode.
+func (u Update) Write(ws *review.Workspace) error {
 	root, err := os.OpenRoot(ws.Root())
 	if err != nil {
 		return err
 	}
 	defer root.Close()
 	mode := fs.FileMode(0o644)
-	if info, err := root.Stat(c.File); err == nil {
+	if info, err := root.Stat(u.File); err == nil {
 		mode = info.Mode().Perm()
 	}
-	if err := root.MkdirAll(path.Dir(c.File), 0o777); err != nil {
-		return disk.Named(c.File, err)
+	if err := root.MkdirAll(path.Dir(u.File), 0o777); err != nil {
+		return disk.Named(u.File, err)
 	}
-	return disk.Replace(root, c.File, c.After, mode, nil)
+	return disk.Replace(root, u.File, u.After, mode, nil)
 }
 
 // Options say what init sets up besides AGENTS.md or CLAUDE.md, .mcp.json and .gitattributes.
@@ -65,8 +65,8 @@ type Options struct {
 	Hooks bool
 }
 
-// Plan returns what init would change: nothing when it has been run, or when any file is refused.
-func Plan(ws *review.Workspace, o Options) ([]Change, error) {
+// Updates returns what init would change: nothing when it has been run, or when any file is refused.
+func Updates(ws *review.Workspace, o Options) ([]Update, error) {
 	r := repo{ws}
 	chosen, err := r.chosen(o)
 	if err != nil {
@@ -78,7 +78,7 @@ func Plan(ws *review.Workspace, o Options) ([]Change, error) {
 			steps = append(steps, a.hook...)
 		}
 	}
-	return r.changes(append(steps, mergeRule))
+	return r.updates(append(steps, mergeRule))
 }
 
 var mergeRule = step{".gitattributes", func(text string) (string, error) { return sharing.WithAttributes(text), nil }}
@@ -91,22 +91,22 @@ func (r repo) basics() (steps []step) {
 	return append(steps, step{".mcp.json", withServer})
 }
 
-// changes works out some steps. Several may edit one file, also through a link.
-func (r repo) changes(steps []step) (all []Change, err error) {
+// updates returns what some steps would do. Several may edit one file, also through a link.
+func (r repo) updates(steps []step) (all []Update, err error) {
 	for _, s := range steps {
 		file, before, err := read(r.Workspace, s.file)
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(all, func(c Change) bool { return c.File == file })
+		i := slices.IndexFunc(all, func(u Update) bool { return u.File == file })
 		if i < 0 {
-			i, all = len(all), append(all, Change{file, before, before})
+			i, all = len(all), append(all, Update{file, before, before})
 		}
 		if all[i].After, err = s.edit(all[i].After); err != nil {
 			return nil, fmt.Errorf("%s: %w; nothing was changed", s.file, err)
 		}
 	}
-	return slices.DeleteFunc(all, func(c Change) bool { return c.After == c.Before }), nil
+	return slices.DeleteFunc(all, func(u Update) bool { return u.After == u.Before }), nil
 }
 
 // read returns the file that a name leads to, and its text; none if it is missing.

@@ -68,7 +68,7 @@ func TestEachHostGetsItsOwnTokenAtItsOwnEndpoint(t *testing.T) {
 			t.Fatal(err)
 		}
 		network := &recorder{}
-		c.line.network = network
+		c.transport.network = network
 		if _, err := c.PullRequest(t.Context(), 1); err == nil {
 			t.Fatal("no error without a network")
 		}
@@ -80,14 +80,14 @@ func TestEachHostGetsItsOwnTokenAtItsOwnEndpoint(t *testing.T) {
 
 // endless answers with one more page each time, and has each count as some more bytes than it sends.
 type endless struct {
-	line           *line
+	transport      *transport
 	padding, pages int64
 }
 
 const nextPage = `{"data": {"node": {"reviewThreads": {"pageInfo": {"hasNextPage": true}}}}}`
 
 func (e *endless) RoundTrip(*http.Request) (*http.Response, error) {
-	e.line.read, e.pages = e.line.read+e.padding, e.pages+1
+	e.transport.read, e.pages = e.transport.read+e.padding, e.pages+1
 	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(nextPage))}, nil
 }
 
@@ -99,8 +99,8 @@ func TestAPullRequestIsReadUpTo128MB(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Only with the bytes that are really sent do eight pages come to more than the limit.
-	network := &endless{line: c.line, padding: 16<<20 - 1}
-	c.line.network = network
+	network := &endless{transport: c.transport, padding: 16<<20 - 1}
+	c.transport.network = network
 	if _, err := c.Conversation(t.Context(), "PR"); err == nil || !strings.Contains(err.Error(), "128 MB") || network.pages != 8 {
 		t.Errorf("after %d pages: %v", network.pages, err)
 	}

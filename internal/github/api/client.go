@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -37,7 +36,7 @@ type Client struct {
 	Waiting func(time.Duration)
 
 	graphql   *gh.GraphQLClient
-	line      *line
+	transport *transport
 	token     string
 	pause     time.Duration
 	nextWrite time.Time
@@ -45,16 +44,16 @@ type Client struct {
 
 // Connect finds the token for a repository. It makes no request yet.
 func Connect(r Repository) (*Client, error) {
-	c := &Client{Repository: r, line: &line{network: http.DefaultTransport, host: r.Host}}
+	c := &Client{Repository: r, transport: &transport{network: http.DefaultTransport, host: r.Host}}
 	var err error
 	if c.pause, err = time.ParseDuration(cmp.Or(os.Getenv(pauseVariable), "1s")); err != nil {
 		return nil, fmt.Errorf("%s: %w", pauseVariable, err)
 	}
 	if address := os.Getenv(endpointVariable); address != "" {
-		if c.line.endpoint, err = url.Parse(address); err != nil || !isSafe(c.line.endpoint) {
+		if c.transport.endpoint, err = url.Parse(address); err != nil || !isSafe(c.transport.endpoint) {
 			return nil, errors.New(endpointVariable + " must be an https address, or an http one on this machine")
 		}
-		c.line.host, c.token = c.line.endpoint.Host, os.Getenv("GH_TOKEN")
+		c.transport.host, c.token = c.transport.endpoint.Host, os.Getenv("GH_TOKEN")
 	}
 	if c.token == "" {
 		c.token, _ = auth.TokenForHost(r.Host)
@@ -63,7 +62,7 @@ func Connect(r Repository) (*Client, error) {
 		return nil, fmt.Errorf("there is no token for %s; %s", r.Host, c.logIn())
 	}
 	c.graphql, err = gh.NewGraphQLClient(gh.ClientOptions{
-		Host: r.Host, AuthToken: c.token, Transport: c.line, Timeout: timeout, LogIgnoreEnv: true,
+		Host: r.Host, AuthToken: c.token, Transport: c.transport, Timeout: timeout, LogIgnoreEnv: true,
 		Headers:       map[string]string{"User-Agent": "sidenote"},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	})
@@ -82,39 +81,6 @@ func (c *Client) logIn() string {
 	return "run `gh auth login`, or set GH_TOKEN"
 }
 
-// A line carries requests to the endpoint, and keeps the headers of the last reply, which say when a rate limit ends.
-type line struct {
-	network  http.RoundTripper
-	endpoint *url.URL // nil for the host's own
-	host     string
-	headers  http.Header
-	read     int64 // bytes of all replies
-}
-
-// A counted body adds what is read of it to a total.
-type counted struct {
-	io.ReadCloser
-	total *int64
-}
-
-func (c counted) Read(into []byte) (int, error) {
-	n, err := c.ReadCloser.Read(into)
-	*c.total += int64(n)
-	return n, err
-}
-
-func (l *line) RoundTrip(request *http.Request) (*http.Response, error) {
-	if l.endpoint != nil {
-		request = request.Clone(request.Context())
-		request.URL, request.Host = l.endpoint, l.endpoint.Host
-	}
-	reply, err := l.network.RoundTrip(request)
-	if l.headers = nil; err == nil {
-		l.headers, reply.Body = reply.Header, http.MaxBytesReader(nil, counted{reply.Body, &l.read}, maxReply)
-	}
-	return reply, err
-}
-
 type variables = map[string]any
 
 // ask runs one operation. A reply with errors fails as a whole, even if it has some data.
@@ -124,7 +90,7 @@ func (c *Client) ask(ctx context.Context, operation string, given variables, int
 		if err == nil || ctx.Err() != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
-		wait, isLimited := limitOf(err, c.line.headers)
+		wait, isLimited := limitOf(err, c.transport.headers)
 		if !isLimited {
 			return c.explain(err)
 		}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	gh "github.com/cli/go-gh/v2/pkg/api"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 // A Refusal is GitHub's no to one request, which it has therefore not carried out.
@@ -27,8 +29,8 @@ const maxQuoted = 300
 
 // quote repeats a server's words. A proxy may echo the request, token and all.
 func (c *Client) quote(words string) string {
-	runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(words, c.token, "[token]")), " "))
-	return strings.TrimSuffix(string(runes[:min(len(runes), maxQuoted)]), ".")
+	words = plaintext.OneLine(strings.ReplaceAll(words, c.token, "[token]"))
+	return strings.TrimSuffix(plaintext.Shorten(words, maxQuoted), ".")
 }
 
 func (c *Client) explain(err error) error {
@@ -36,7 +38,7 @@ func (c *Client) explain(err error) error {
 		return c.refusal(refused.Errors[0])
 	}
 	if failed, ok := errors.AsType[*gh.HTTPError](err); ok {
-		said := fmt.Sprintf("%s answered %d (%s)", c.line.host, failed.StatusCode, c.quote(failed.Message))
+		said := fmt.Sprintf("%s answered %d (%s)", c.transport.host, failed.StatusCode, c.quote(failed.Message))
 		switch status := failed.StatusCode; {
 		case status == http.StatusUnauthorized:
 			return fmt.Errorf("%s, so the token is wrong or has expired; %s", said, c.logIn())
@@ -48,12 +50,12 @@ func (c *Client) explain(err error) error {
 		return fmt.Errorf("%s; check the repository's host, and %s if it is set", said, endpointVariable)
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return fmt.Errorf("a reply from %s is over the limit of %d MB", c.line.host, maxReply>>20)
+		return fmt.Errorf("a reply from %s is over the limit of %d MB", c.transport.host, maxReply>>20)
 	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("cannot reach %s (%s); nothing is lost, so check the network and try again", c.line.host, c.quote(failed.Err.Error()))
+		return fmt.Errorf("cannot reach %s (%s); nothing is lost, so check the network and try again", c.transport.host, c.quote(failed.Err.Error()))
 	}
-	return fmt.Errorf("the reply from %s cannot be read (%s); try again, or check for a proxy in the way", c.line.host, c.quote(err.Error()))
+	return fmt.Errorf("the reply from %s cannot be read (%s); try again, or check for a proxy in the way", c.transport.host, c.quote(err.Error()))
 }
 
 func (c *Client) needsAccess() string {

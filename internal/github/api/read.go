@@ -119,7 +119,7 @@ type Conversation struct {
 
 // Conversation reads every page, or fails: what is missing from the result counts as deleted.
 func (c *Client) Conversation(ctx context.Context, pull string) (all Conversation, err error) {
-	r := &reading{Client: c, ctx: ctx, until: c.line.read + maxRead}
+	r := &reading{Client: c, ctx: ctx, until: c.transport.read + maxRead}
 	if all.Threads, err = pages[Thread](r, pull, "", "PullRequest", "reviewThreads(first:50,after:$after){"+threadsPage+"}"); err != nil {
 		return all, err
 	}
@@ -148,7 +148,7 @@ type reading struct {
 // pages reads one list of a node, from a cursor on.
 func pages[T any](r *reading, node, after, nodeType, list string) (nodes []T, err error) {
 	for {
-		if r.pages++; r.pages > maxPages || r.line.read > r.until {
+		if r.pages++; r.pages > maxPages || r.transport.read > r.until {
 			return nil, fmt.Errorf("the pull request's reviews are over the limit of %d pages or %d MB", maxPages, maxRead>>20)
 		}
 		given := variables{"id": node}

@@ -31,7 +31,7 @@ var screen = image.Rect(0, 0, 1400, 700)
 // pinAt makes a pin on a place of the page. A higher number is newer.
 func pinAt(seq, x, y int, viewport image.Rectangle) *Pin {
 	return &Pin{
-		Seq: seq, Open: true, ForAgent: true, Created: time.Unix(int64(seq), 0), Element: fmt.Sprint(seq), Scale: 1,
+		Seq: seq, ForAgent: true, Created: time.Unix(int64(seq), 0), Element: fmt.Sprint(seq), Scale: 1,
 		Spot: image.Pt(x, y).Sub(viewport.Min), PageAt: viewport.Min.Mul(-1),
 		Load: func() (image.Image, error) { return board(viewport), nil },
 	}

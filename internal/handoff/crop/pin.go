@@ -12,9 +12,9 @@ import (
 type Pin struct {
 	Seq int // the number on its ring
 
-	Open, ForAgent bool
-	Created        time.Time
-	Replies        int
+	ForAgent bool
+	Created  time.Time
+	Replies  int
 
 	// These name what the pin is on. Pins share a crop only on one surface, and an overview only on one page.
 	Page, Surface, Element string
@@ -67,19 +67,18 @@ func (s shot) box() image.Rectangle {
 
 func (p *Pin) fits(box image.Rectangle) bool { return max(box.Dx(), box.Dy()) <= p.px(maxBox) }
 
-// rank orders pins by their claim to an image.
+// rank orders pins by their claim to an image. Those for the agent come first. Then the three newest count, and the first
+// three replies.
 func rank(pins []*Pin) []*Pin {
-	const steps = 3
+	const steps, forAgent = 3, 10
 	newest := slices.SortedStableFunc(slices.Values(pins), func(a, b *Pin) int { return b.Created.Compare(a.Created) })
-	tenths := map[*Pin]int{}
+	points := map[*Pin]int{}
 	for age, p := range newest {
-		tenths[p] = 10 + 2*max(steps-age, 0) + 2*min(p.Replies, steps)
-		for _, counts := range []bool{p.Open, p.ForAgent} {
-			if counts {
-				tenths[p] += 20
-			}
+		points[p] = max(steps-age, 0) + min(p.Replies, steps)
+		if p.ForAgent {
+			points[p] += forAgent
 		}
 	}
-	slices.SortStableFunc(newest, func(a, b *Pin) int { return tenths[b] - tenths[a] })
+	slices.SortStableFunc(newest, func(a, b *Pin) int { return points[b] - points[a] })
 	return newest
 }
