@@ -38,7 +38,7 @@ func wordingOf(s *snapshot, t *view.Thread) wording {
 	if s.Problem != nil || t.Place.State == anchor.Ambiguous { // Its candidates have positions of their own.
 		return wording{}
 	}
-	return wording{thread: t.Stored(), placed: t.Place.State.Placed(), changed: t.Place.State == anchor.Changed, spent: t.Spent}
+	return wording{thread: t.Thread, placed: t.Place.State.Placed(), changed: t.Place.State == anchor.Changed, spent: t.Spent}
 }
 
 // noRange is how a diagnostic with a zero range starts.

@@ -163,7 +163,7 @@ func (c *comparison) oldRange(a anchor.Anchor, snapshot func(string) *document.D
 }
 
 func (c *comparison) oldSpot(v *view.View, t *view.Thread) *spot {
-	if r, ok := c.oldRange(t.Anchor, v.Snapshot); ok {
+	if r, ok := c.oldRange(*t.Anchor, v.Snapshot); ok {
 		return c.spotOn(redline.Old, r)
 	}
 	return nil

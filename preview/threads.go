@@ -107,7 +107,7 @@ func (sent *sentThreads) update(v *view.View, on sheet) threadsPush {
 	for i := range threads {
 		t := &threads[i]
 		old, known := sent.byID[t.ID]
-		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(old.Stored(), t.Stored())
+		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(old.Thread.Thread, t.Thread)
 		if changed {
 			push.Changed = append(push.Changed, describeThread(doc, t))
 		}

@@ -204,7 +204,7 @@ func (d *drafter) start(v *view.View, t view.Thread) error {
 		return nil
 	}
 	if t.Proposal != nil && !isNamed && !d.isMine(t.Proposal.Author) {
-		t.Proposal = nil
+		t = t.With(func(t *queue.Thread) { t.Proposal = nil })
 	}
 	if d.add(d.pull.outgoing(v, t, patch, d.signed(t.Author, t.Comment))) {
 		d.addReplies(t, Item{Where: d.Items[len(d.Items)-1].Where, thread: t.ID}, nil)

@@ -40,13 +40,13 @@ func (p *PullRequest) land(v *view.View, t view.Thread) (l landing) {
 	if l.doc == nil || t.IsWhole() {
 		return l
 	}
-	if l.place = v.Resolver.Resolve(l.doc, []anchor.Anchor{t.Anchor})[0]; !l.place.State.Placed() {
+	if l.place = v.Resolver.Resolve(l.doc, []anchor.Anchor{*t.Anchor})[0]; !l.place.State.Placed() {
 		return l
 	}
 	l.lines = linesOf(l.doc.Source(), l.place.Range, side)
 	if side == api.Right {
-		t.Resolved, t.Accepted = false, false // The head lacks an edit that was accepted only here.
-		there := view.New(view.View{File: t.File, Doc: l.doc, Resolver: v.Resolver}, []*queue.Thread{&t.Thread})
+		t = t.With(func(t *queue.Thread) { t.Resolved, t.Accepted = false, false }) // The head lacks an edit that was accepted only here.
+		there := view.New(view.View{File: t.File, Doc: l.doc, Resolver: v.Resolver}, []*queue.Thread{t.Thread})
 		l.edits, _ = there.Edits(there.Threads[0]) // Without any, a suggestion is published in words.
 	}
 	return l

@@ -152,7 +152,7 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	}
 	out.Applied, out.Rejected, out.Places = t.Accepted && (t.Resolved || t.Spent), t.Resolved && t.Rejected, placesJSON(w, v, t)
 	if p := t.Page; p != nil {
-		seen := w.Captures.Sighting(new(t.Thread))
+		seen := w.Captures.Sighting(t.Thread)
 		out.Page = &PageJSON{
 			Target: p.Target, Route: p.Route, Selector: p.Selector, Element: p.Element, Text: p.Text, Context: p.Context,
 			Address: p.Address, AddressKind: p.AddressKind, Components: p.Components, Viewport: p.Viewport,

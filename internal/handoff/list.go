@@ -80,7 +80,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		before := len(listing.Threads)
 		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))
 		for _, t := range v.Threads {
-			if f.passes(&t.Thread) {
+			if f.passes(t.Thread) {
 				listing.Threads = append(listing.Threads, Public(w, v, t))
 			}
 		}

@@ -128,7 +128,7 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 				public.ConsumedAt = cmp.Or(public.ConsumedAt, new(Timestamp(t.Stamp(at).Time)))
 				b.Marks = append(b.Marks, markOf(v, t, public, ref))
 				grouped.add(v, t, public, ref)
-				b.attachPasted(w, &t.Thread, ref)
+				b.attachPasted(w, t.Thread, ref)
 			case t.For == queue.Human:
 				b.Summary.FYICount++
 				grouped.add(v, t, Public(w, v, t), "")

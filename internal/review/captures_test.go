@@ -121,12 +121,12 @@ func TestOrphansGoWithTheirThreads(t *testing.T) {
 	var keys []store.Key
 	for range 2 {
 		key := f.add("plan.md", view.Where{Line: new(3)}, review.Draft{Comment: "here", Page: &queue.Page{Target: "http://localhost:1"}})
-		f.OK(f.Captures.SetSighting(f.ctx, new(f.thread(key).Thread), capture.Gone))
+		f.OK(f.Captures.SetSighting(f.ctx, f.thread(key).Thread, capture.Gone))
 		keys = append(keys, key)
 	}
 	f.OK(f.Threads.Delete(f.ctx, ada, keys[0]))
 	f.clock.Set(15 * 24 * time.Hour)
-	if f.Collect(); f.Has(".sidenote/orphans/"+keys[0].ID) || f.Captures.Sighting(new(f.thread(keys[1]).Thread)) != capture.Gone {
+	if f.Collect(); f.Has(".sidenote/orphans/"+keys[0].ID) || f.Captures.Sighting(f.thread(keys[1]).Thread) != capture.Gone {
 		t.Error("only the open thread's file should stay")
 	}
 }

@@ -86,7 +86,7 @@ func TestAHeadingAndALinkToItChangeTogetherAndComeBackApart(t *testing.T) {
 
 func TestAQueueCannotSendAnEditOutsideTheDocuments(t *testing.T) {
 	f := newProcess(t)
-	thread := f.thread(everywhere(f)).Thread
+	thread := *f.thread(everywhere(f)).Thread
 	for _, file := range []string{"build.sh", "../out.md", ".git/notes.md"} {
 		thread.Places = []queue.Place{{File: file, Anchor: thread.RawAnchor}}
 		if trial := must(f.Edits.TryUnstored("a.md", &thread)); !strings.Contains(trial.Refusal, "not a document") {

@@ -99,9 +99,12 @@ func (e *Edits) Pending(by queue.Author) (keys []store.Key, err error) {
 	all, err := e.deps.Store.All()
 	files := e.moment(e.deps.Editor())
 	for _, stored := range all {
-		t := view.Thread{Thread: *stored.Thread}
-		if t.Accepted && !t.Resolved {
-			_, t, _ = files.thread(stored.Key()) // Only its text tells whether the edit has been taken back.
+		t := view.Thread{Thread: stored.Thread}
+		if t.Accepted && !t.Resolved { // Only its text tells whether the edit has been taken back.
+			var unplaced error
+			if _, t, unplaced = files.thread(stored.Key()); unplaced != nil {
+				continue
+			}
 		}
 		if !t.Resolved && t.HasEdit() && !errors.Is(may(stored.Key(), stored.Thread), threads.ErrNotSent) {
 			keys = append(keys, stored.Key())
@@ -154,16 +157,19 @@ func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Ch
 	seen := map[store.Key]Shown{}
 	for _, s := range shown {
 		v, t, err := files.thread(s.Key)
-		if _, again := seen[t.Key()]; errors.Is(err, store.ErrUnknown) {
+		if errors.Is(err, store.ErrUnknown) {
 			return nil, err
-		} else if again && err == nil {
-			continue
-		}
-		if seen[t.Key()] = s; err == nil && (t.File == "" || t.Resolved || !t.HasEdit() && !t.Spent) {
-			err = v.Hindrance(t)
 		}
 		if err == nil {
-			err = cmp.Or(files.checkShown(v, t, s), mayApply(t.Key(), &t.Thread))
+			if _, again := seen[t.Key()]; again {
+				continue
+			}
+			if seen[t.Key()] = s; t.File == "" || t.Resolved || !t.HasEdit() && !t.Spent {
+				err = v.Hindrance(t)
+			}
+		}
+		if err == nil {
+			err = cmp.Or(files.checkShown(v, t, s), mayApply(t.Key(), t.Thread))
 		}
 		if err != nil {
 			refused = append(refused, view.Refusal{ID: s.ID, Reason: err.Error()})

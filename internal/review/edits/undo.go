@@ -31,7 +31,7 @@ func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key)
 			for i, key := range keys {
 				_, t, err := files.thread(key)
 				if err == nil {
-					err = mayUndo(key, &t.Thread)
+					err = mayUndo(key, t.Thread)
 				}
 				if err != nil {
 					return nil, err

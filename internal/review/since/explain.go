@@ -66,7 +66,7 @@ func (r *Round) marks() (all []Request) {
 func (r *Round) requestsOf(t view.Thread, ref string, isDone bool) (all []Request) {
 	others, _ := view.Elsewhere(r.deps.View, t) // A place that cannot be found explains nothing.
 	for _, at := range append([]view.Thread{t}, others...) {
-		all = append(all, Request{t.Key(), ref, queue.PlainMentions(cmp.Or(t.Comment, t.After, t.Before)), at.File, at.Anchor, t.IsWhole(), t.IsOld(), isDone})
+		all = append(all, Request{t.Key(), ref, queue.PlainMentions(cmp.Or(t.Comment, t.After, t.Before)), at.File, *at.Anchor, t.IsWhole(), t.IsOld(), isDone})
 	}
 	return all
 }

@@ -54,7 +54,7 @@ func (v *View) stands(t Thread) bool {
 	case v.Problem != nil || t.File == "" || !t.asksForEdit():
 		return false
 	case t.Proposal != nil:
-		return v.Resolver.Applied(v.Doc, t.Anchor, t.Proposal.Source, true)
+		return v.Resolver.Applied(v.Doc, *t.Anchor, t.Proposal.Source, true)
 	case t.Markup != nil: // It is for more than the anchor's range, so the resolver cannot tell.
 		return t.Placed() && v.Doc.Excerpt(v.rangeOf(t)) == t.Markup.Source
 	}
@@ -62,7 +62,7 @@ func (v *View) stands(t Thread) bool {
 	if t.Type == queue.Text && t.Place.State == anchor.Exact && t.Before != t.After && sameWords(t.Before, t.After) && t.Anchor.Revision == v.Doc.Revision() {
 		return false
 	}
-	return v.Resolver.Applied(v.Doc, t.Anchor, v.textAt(t), false)
+	return v.Resolver.Applied(v.Doc, *t.Anchor, v.textAt(t), false)
 }
 
 // sameWords leaves out wrapping. A no-break space counts.
@@ -86,12 +86,12 @@ func (v *View) checkPlace(t Thread) error {
 	}
 	suggestions := func(yield func(anchor.Anchor, string) bool) {
 		for _, other := range v.Threads {
-			if other.asksForEdit() && !yield(other.Anchor, v.textAt(other)) {
+			if other.asksForEdit() && !yield(*other.Anchor, v.textAt(other)) {
 				return
 			}
 		}
 	}
-	if !v.Resolver.CanEdit(v.Doc, t.Anchor, v.textAt(t), t.Proposal != nil, suggestions) {
+	if !v.Resolver.CanEdit(v.Doc, *t.Anchor, v.textAt(t), t.Proposal != nil, suggestions) {
 		return errLookAlike
 	}
 	return nil
@@ -206,7 +206,8 @@ func slice(doc *document.Document, r document.Range) string { return doc.Source(
 
 func editsIn(doc *document.Document, t Thread, r document.Range) (edits []document.Edit, err error) {
 	if t.isOnSite() {
-		_, t.After = t.asWritten()
+		_, after := t.asWritten()
+		t = t.With(func(t *queue.Thread) { t.After = after })
 	}
 	switch {
 	case t.Proposal != nil:

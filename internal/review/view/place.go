@@ -17,12 +17,12 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A slot is a thread on its way into a view. Threads are large, so they are sorted as slots and copied once.
+// A slot is a thread on its way into a view.
 type slot struct {
 	stored *queue.Thread
-	index  int            // among the stored threads
-	old    *Thread        // the same thread in the last view, if its anchor has not changed
-	anchor *anchor.Anchor // else its decoded anchor
+	index  int     // among the stored threads
+	old    *Thread // the same thread in the last view, if its anchor has not changed
+	anchor *anchor.Anchor
 	isPast bool
 	scope  string
 	offset int
@@ -44,12 +44,10 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 		s.track, s.isPast = i, isPast(s.stored)
 		switch {
 		case v.Problem != nil || s.scope == queue.ScopeFile:
-		case s.old == nil:
-			v.tracks[i].Anchor = sought(s.anchor, s.isPast, v.Doc)
-		case last.tracks[s.old.track].Anchor != nil && s.old.isPast == s.isPast && (!s.isPast || last.Doc == v.Doc):
+		case s.old != nil && last.tracks[s.old.track].Anchor != nil && s.old.isPast == s.isPast && (!s.isPast || last.Doc == v.Doc):
 			v.tracks[i] = last.tracks[s.old.track]
 		default:
-			v.tracks[i].Anchor = sought(new(s.old.Anchor), s.isPast, v.Doc)
+			v.tracks[i].Anchor = sought(s.anchor, s.isPast, v.Doc)
 		}
 	}
 	if v.Problem == nil {
@@ -75,11 +73,13 @@ func (v *View) place(stored []*queue.Thread, earlier []*View) {
 	}
 }
 
-// decodeAnchors gives an anchor to each slot that has no earlier thread to take one from.
+// decodeAnchors gives each slot its anchor: that of its earlier thread, if it has one.
 func decodeAnchors(slots []slot) {
 	var fresh []*slot
 	for i := range slots {
-		if slots[i].old == nil {
+		if old := slots[i].old; old != nil {
+			slots[i].anchor = old.Anchor
+		} else {
 			fresh = append(fresh, &slots[i])
 		}
 	}
@@ -93,7 +93,7 @@ func (v *View) slotsFor(stored []*queue.Thread) []slot {
 	changed := map[string]*Thread{}
 	for i := range v.Threads {
 		old := &v.Threads[i]
-		index, same := old.index, old.index < len(stored) && stored[old.index] == old.stored
+		index, same := old.index, old.index < len(stored) && stored[old.index] == old.Thread
 		if !same {
 			if indexes == nil {
 				indexes = make(map[*queue.Thread]int, len(stored))
@@ -101,10 +101,10 @@ func (v *View) slotsFor(stored []*queue.Thread) []slot {
 					indexes[t] = index
 				}
 			}
-			index, same = indexes[old.stored]
+			index, same = indexes[old.Thread]
 		}
 		if same {
-			slots, taken[index] = append(slots, slot{stored: old.stored, index: index, old: old, scope: old.Scope}), true
+			slots, taken[index] = append(slots, slot{stored: old.Thread, index: index, old: old, scope: old.Scope}), true
 		} else {
 			changed[old.ID] = old
 		}
@@ -123,21 +123,13 @@ func (v *View) slotsFor(stored []*queue.Thread) []slot {
 }
 
 func (v *View) fill(t *Thread, s *slot) {
-	switch {
-	case s.old == nil:
-		t.Thread, t.Anchor = *s.stored, *s.anchor
-	case s.old.stored == s.stored:
-		*t = *s.old
-	default:
-		t.Thread, t.Anchor = *s.stored, s.old.Anchor
-	}
-	t.File, t.Place, t.Applied, t.Spent = v.File, v.tracks[s.track].Result, false, false
-	t.stored, t.index, t.track, t.isPast = s.stored, s.index, s.track, s.isPast
+	t.Thread, t.Anchor, t.File, t.Place = s.stored, s.anchor, v.File, v.tracks[s.track].Result
+	t.index, t.track, t.isPast = s.index, s.track, s.isPast
 	switch {
 	case v.Problem != nil && (s.scope != queue.ScopeFile || errors.Is(v.Problem, fs.ErrNotExist)): // A picture takes a comment as a whole.
 		t.Place.State = anchor.Detached
 	case s.scope == queue.ScopeFile:
-		t.Anchor, t.Place = anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
+		t.Anchor, t.Place = &anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
 	case t.IsOld(): // No edit may reach what stands there now.
 		t.Place = anchor.Result{State: anchor.Detached, Near: s.offset}
 	}

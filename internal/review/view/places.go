@@ -42,10 +42,10 @@ func Elsewhere(viewOf func(file string) (*View, error), t Thread) ([]Thread, err
 		if err != nil {
 			return nil, err
 		}
-		at := Thread{Thread: t.Thread, File: file, Anchor: AnchorOf(&queue.Thread{RawAnchor: place.Anchor}), Place: anchor.Result{State: anchor.Detached}}
-		// It may have curly quotes where the thread's own place has straight ones.
-		if at.Before = at.Anchor.Quote; at.Before != t.Before {
-			at.After = document.Typeset(at.Before, t.After)
+		there := AnchorOf(&queue.Thread{RawAnchor: place.Anchor})
+		at := Thread{Thread: t.Thread, File: file, Anchor: &there, Place: anchor.Result{State: anchor.Detached}}
+		if there.Quote != t.Before { // It may have curly quotes where the thread's own place has straight ones.
+			at = at.With(func(t *queue.Thread) { t.Before, t.After = there.Quote, document.Typeset(there.Quote, t.After) })
 		}
 		placed[i], byFile[file] = at, append(byFile[file], i)
 	}
@@ -56,7 +56,7 @@ func Elsewhere(viewOf func(file string) (*View, error), t Thread) ([]Thread, err
 		}
 		var anchors []anchor.Anchor
 		for _, i := range indexes {
-			anchors = append(anchors, placed[i].Anchor)
+			anchors = append(anchors, *placed[i].Anchor)
 		}
 		if v.Problem == nil {
 			for n, result := range v.Resolver.Resolve(v.Doc, anchors) {

@@ -8,13 +8,15 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A Thread is a stored thread, placed in one text of its file.
+// A Thread is a stored thread, placed in one text of its file. Its two pointers are shared with the store and with other
+// views, so nothing is assigned through them: see [Thread.With].
 type Thread struct {
-	queue.Thread
+	// Thread is the same pointer only while the thread is the same.
+	*queue.Thread
 	// File is empty for a comment on a running app that has no source address.
 	File string
 	// Anchor is the place as it was described, with the old quote. Place is where that is now.
-	Anchor anchor.Anchor
+	Anchor *anchor.Anchor
 	Place  anchor.Result
 	// Applied is true while its suggestion stands in an editor's buffer but is not saved.
 	Applied bool
@@ -22,12 +24,15 @@ type Thread struct {
 	Spent bool
 
 	isPast       bool
-	stored       *queue.Thread
 	index, track int // among the stored threads, and in the view's tracks
 }
 
-// Stored returns the thread as the store has it. That is the same pointer only while the thread is the same.
-func (t *Thread) Stored() *queue.Thread { return t.stored }
+// With returns the thread as it would be after a change to its stored part.
+func (t Thread) With(change func(*queue.Thread)) Thread {
+	t.Thread = new(*t.Thread)
+	change(t.Thread)
+	return t
+}
 
 // Placed reports whether the thread's text was found, so that Place.Range holds.
 func (t Thread) Placed() bool {
@@ -99,7 +104,7 @@ func (v *View) Place(t *queue.Thread) Thread {
 // Alone returns a view of no file, for a comment on a running app that has no source address.
 func Alone(t *queue.Thread) *View {
 	doc, _ := document.Parse(document.Plain, "") // Nothing always parses.
-	return &View{Doc: doc, Threads: []Thread{{Thread: *t, Place: anchor.Result{State: anchor.Detached}}}}
+	return &View{Doc: doc, Threads: []Thread{{Thread: t, Anchor: &anchor.Anchor{}, Place: anchor.Result{State: anchor.Detached}}}}
 }
 
 // Placed finds a thread in a store, and places it in the view of its file.
