@@ -23,7 +23,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 		}
 	}
 	move := queue.Record{Kind: queue.KindMove}
-	evidence, doc, err := w.locate(&move, to, page, w.Store.On)
+	evidence, doc, err := w.locate(&move, to, page, w.Store.Look())
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 			move.Before = new(quoteOf(doc, to.Range, page))
 		}
 		if doc != nil {
-			if _, err := tx.Keep(doc.Source()); err != nil {
+			if err := tx.KeepDocument(doc); err != nil {
 				return err
 			}
 		}
@@ -53,7 +53,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 // Carry puts threads on a renamed file, for a rename that could not be followed. They keep their anchors, so each is found there as after
 // any edit, or is detached.
 func (w *Workspace) Carry(ctx context.Context, by queue.Author, file string, keys ...store.Key) error {
-	if _, err := w.commentable(file, false, w.Store.On); err != nil {
+	if _, err := w.commentable(file, false, w.Store.Look()); err != nil {
 		return err
 	}
 	for _, key := range keys {

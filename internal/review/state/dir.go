@@ -29,6 +29,7 @@ type Dir struct {
 	root    *os.Root
 	writers chan struct{} // holds a value while this process has the lock, which does not queue goroutines fairly
 	backlog backlog
+	chained chainsCache
 }
 
 // New returns the state of the workspace at root, and creates nothing.
@@ -82,6 +83,21 @@ func (d *Dir) write(name, data string) error {
 		return err
 	}
 	return disk.Replace(d.root, path.Join(Name, name), data, 0o600, nil)
+}
+
+// appendLine adds a line to a file at the top of the folder, and syncs it. The line starts with its line end, so a torn one
+// spoils no other.
+func (d *Dir) appendLine(name, line string) error {
+	file := path.Join(Name, name)
+	if _, err := disk.Regular(d.root, file); err != nil {
+		return d.write(name, "\n"+line)
+	}
+	out, err := d.root.OpenFile(file, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return disk.Named(file, err)
+	}
+	_, err = out.WriteString("\n" + line)
+	return disk.Named(file, errors.Join(err, out.Sync(), out.Close()))
 }
 
 func (d *Dir) remove(name string) {

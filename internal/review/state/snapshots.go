@@ -4,75 +4,97 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
 
-// A snapshot is a file named by its revision. That of a long text is mostly a delta instead: see deltas.go.
+// A snapshot is a file named by its revision. That of a long text is mostly a delta instead: see chains.go.
 const snapshots = "snapshots"
 
-// Snapshot returns the text of a revision. A file whose content is not that revision, because it
-// is damaged or forged, does not count.
+// Snapshot returns the text of a revision. One whose content is not that revision, because it is damaged or forged, does
+// not count.
 func (d *Dir) Snapshot(revision string) (string, bool) {
-	for _, read := range []func(string) (string, bool){d.whole, d.patched} {
-		if text, ok := read(revision); ok && document.Revision(text) == revision {
-			return text, true
-		}
+	if text, ok := d.whole(revision); isRevision(revision, text, ok) {
+		return text, true
+	}
+	if text, ok := d.textOf(d.chains().byRevision[revision]); isRevision(revision, text, ok) {
+		return text, true
 	}
 	return "", false
 }
 
-func (d *Dir) whole(name string) (string, bool) {
-	if !fs.ValidPath(name) || path.Base(name) != name {
+func isRevision(revision, text string, wasRead bool) bool {
+	return wasRead && document.Revision(text) == revision
+}
+
+func (d *Dir) whole(revision string) (string, bool) {
+	if !fs.ValidPath(revision) || path.Base(revision) != revision {
 		return "", false
 	}
-	data, err := d.Read(path.Join(snapshots, name))
+	data, err := d.Read(path.Join(snapshots, revision))
 	return string(data), err == nil
 }
 
 // Keep syncs a text as a snapshot and returns its revision.
 func (tx *Tx) Keep(text string) (string, error) {
-	d, revision := tx.dir, document.Revision(text)
-	for name, read := range map[string]func(string) (string, bool){revision: d.whole, revision + deltaSuffix: d.patched} {
-		if kept, ok := read(revision); ok && kept == text {
-			now := time.Now()
-			_ = d.root.Chtimes(path.Join(Name, snapshots, name), now, now) // Only delays its collection.
-			return revision, nil
-		}
-	}
-	name, content := revision, text
-	delta, isDelta := d.deltaOf(text)
-	if isDelta {
-		name, content = revision+deltaSuffix, delta
-	}
-	if err := d.write(path.Join(snapshots, name), content); err != nil {
-		return "", fmt.Errorf("cannot save: %w", err)
-	}
-	if !isDelta {
-		d.offerBase(revision, len(text))
+	revision := document.Revision(text)
+	if err := tx.dir.keep(revision, text); err != nil {
+		return "", err
 	}
 	return revision, nil
 }
 
-// CollectSnapshots deletes the snapshots that are not needed and were last kept before a time, unless a delta that stays
-// is made from them.
+// KeepDocument is [Tx.Keep] for a document, which knows its revision already.
+func (tx *Tx) KeepDocument(doc *document.Document) error {
+	return tx.dir.keep(doc.Revision(), doc.Source())
+}
+
+func (d *Dir) keep(revision, text string) (err error) {
+	root := d.rootOfKept(revision, text)
+	if root == "" && len(text) >= minChained {
+		root, err = d.extendChain(revision, text)
+	}
+	if root != "" {
+		now := time.Now()
+		_ = d.root.Chtimes(path.Join(Name, snapshots, root), now, now) // Only delays its collection.
+	} else if err = d.write(path.Join(snapshots, revision), text); err == nil && len(text) >= minChained {
+		d.startChain(revision, len(text))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save: %w", err)
+	}
+	return nil
+}
+
+// rootOfKept returns the whole snapshot that a text is read from, or "" if it is not kept undamaged.
+func (d *Dir) rootOfKept(revision, text string) string {
+	if d.Has(snapshots) {
+		if _, same := disk.ReadPast(d.root, path.Join(Name, snapshots, revision), int64(len(text)), text); same {
+			return revision
+		}
+	}
+	l := d.chains().byRevision[revision]
+	if kept, ok := d.textOf(l); ok && kept == text {
+		return l.root
+	}
+	return ""
+}
+
+// CollectSnapshots deletes the snapshots that are not needed and were last kept before a time. A chain goes when that is
+// so of all its links.
 func (tx *Tx) CollectSnapshots(needed map[string]bool, before time.Time) {
-	var unused []string
-	bases := map[string]bool{}
+	inUse, stays := map[string]bool{}, map[string]bool{}
+	for _, l := range tx.dir.chains().links {
+		inUse[l.root] = inUse[l.root] || needed[l.revision]
+	}
 	for _, entry := range tx.dir.List(snapshots) {
-		revision, isDelta := strings.CutSuffix(entry.Name(), deltaSuffix)
-		if info, err := entry.Info(); err == nil && !needed[revision] && info.ModTime().Before(before) {
-			unused = append(unused, entry.Name())
-		} else if isDelta {
-			base, _, _ := tx.dir.delta(revision)
-			bases[base] = true
+		revision := entry.Name()
+		info, err := entry.Info()
+		if stays[revision] = err != nil || needed[revision] || inUse[revision] || !info.ModTime().Before(before); !stays[revision] {
+			tx.Remove(path.Join(snapshots, revision))
 		}
 	}
-	for _, name := range unused {
-		if !bases[name] {
-			tx.Remove(path.Join(snapshots, name))
-		}
-	}
+	tx.dir.dropChains(stays)
 }
