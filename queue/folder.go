@@ -1,10 +1,9 @@
 package queue
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"hash/maphash"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -47,12 +46,8 @@ type Contents struct {
 type cachedLog struct {
 	log
 	stamp disk.Stamp
-	size  int
-	sum   uint64
-	whole bool // it ended with a line end
+	parts [][]byte // its bytes, as they were read; the lines point into them
 }
-
-var seed = maphash.MakeSeed()
 
 // NewFolder returns the logs in dir, a slash-separated path inside root. It reads nothing yet.
 func NewFolder(root *os.Root, dir string) *Folder {
@@ -190,54 +185,36 @@ func (f *Folder) load(name string) bool {
 	next := &cachedLog{log: log{name: file}}
 	f.logs[name] = next
 	var data []byte
-	var isSame bool // the log starts as it did
 	if err == nil {
-		next.stamp = disk.StampOf(info)
-		if data, isSame = f.readOn(file, old, next); !isSame {
+		stamp := disk.StampOf(info)
+		if added, ok := old.readOn(f.root); ok {
+			if *next, data = *old, added; len(added) == 0 {
+				next.stamp = stamp
+				return false
+			}
+		} else {
 			data, err = disk.Read(f.root, file, maxLog)
-			next.size, next.sum = len(data), maphash.Bytes(seed, data)
 		}
+		next.stamp = stamp
 	}
 	if err != nil {
-		next.stamp, next.size, next.sum = disk.Stamp{}, 0, 0
-		if !errors.Is(err, fs.ErrNotExist) {
+		if next.stamp = (disk.Stamp{}); !errors.Is(err, fs.ErrNotExist) {
 			next.problems = []string{err.Error()}
 		}
-		return old == nil || old.size > 0 || !slices.Equal(old.problems, next.problems)
+		return old == nil || len(old.parts) > 0 || !slices.Equal(old.problems, next.problems)
 	}
-	if isSame {
-		if next.log, next.whole = old.log, old.whole; len(data) == 0 {
-			return false
-		}
-	}
-	next.whole = len(data) > 0 && data[len(data)-1] == '\n'
+	next.parts = append(next.parts, data)
 	next.parse(data)
 	return true
 }
 
-// readOn returns what has been added to a log, and gives next the size and the hash of the whole. It reports false if the
-// log must be read afresh. The old part is only hashed, which takes no memory.
-func (f *Folder) readOn(name string, old, next *cachedLog) (added []byte, ok bool) {
-	if old == nil || old.sum == 0 { // never read
+// readOn returns what has been added to a log, which may be nil. It reports false if the log must be read afresh.
+func (l *cachedLog) readOn(root *os.Root) (added []byte, ok bool) {
+	if l == nil || len(l.parts) == 0 {
 		return nil, false
 	}
-	file, err := f.root.Open(name)
-	if err != nil {
-		return nil, false
-	}
-	defer file.Close()
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	if _, err := io.CopyN(&hash, file, int64(old.size)); err != nil || hash.Sum64() != old.sum {
-		return nil, false
-	}
-	added, err = io.ReadAll(io.LimitReader(file, int64(maxLog-old.size+1)))
-	if err != nil || old.size+len(added) > maxLog || len(added) > 0 && !old.whole {
-		return nil, false
-	}
-	_, _ = hash.Write(added) // It never fails.
-	next.size, next.sum = old.size+len(added), hash.Sum64()
-	return added, true
+	added, ok = disk.ReadPast(root, l.name, maxLog, l.parts...)
+	return added, ok && (len(added) == 0 || bytes.HasSuffix(l.parts[len(l.parts)-1], []byte("\n")))
 }
 
 // spelling returns a document's name as this folder spells it: systems compose accents differently.

@@ -124,9 +124,10 @@ func (f Filter) setAside(w *review.Workspace, files []string, everything bool, e
 		}
 		return aside, err
 	}
-	lookup := w.Store.OnMany(files...)
+	look := w.Store.Look()
+	look.Prepare(files...)
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		on, _ := lookup(file) // Its view says what is wrong.
+		on, _ := look.On(file) // Its view says what is wrong.
 		on.Each(add)
 	}
 	return aside, nil

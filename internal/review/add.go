@@ -46,7 +46,7 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 	files := map[string]bool{}
 	look := w.Store.Look()
 	for i, draft := range drafts {
-		record, doc, err := w.compose(draft, look.On)
+		record, doc, err := w.compose(draft, look)
 		if err != nil {
 			return nil, &DraftError{i, err}
 		}

@@ -16,9 +16,9 @@ import (
 )
 
 // compose checks a draft and turns it into its record. It also returns the text it describes.
-func (w *Workspace) compose(d Draft, on store.Lookup) (queue.Record, *document.Document, error) {
+func (w *Workspace) compose(d Draft, look store.Look) (queue.Record, *document.Document, error) {
 	record := queue.Record{Kind: queue.KindComment, For: cmp.Or(d.For, queue.Agent), Visual: d.Visual, Type: d.Type}
-	entry, doc, err := w.locate(&record, d.Target, d.Page, on)
+	entry, doc, err := w.locate(&record, d.Target, d.Page, look)
 	if err != nil {
 		return record, nil, err
 	}
@@ -45,7 +45,7 @@ func (w *Workspace) compose(d Draft, on store.Lookup) (queue.Record, *document.D
 		if isEmpty && *record.After == "" {
 			return record, nil, errors.New("the range is empty, so there is nothing to remove")
 		}
-		if err := w.suggest(&record, doc, d, on); err != nil {
+		if err := w.suggest(&record, doc, d, look); err != nil {
 			return record, nil, err
 		}
 	default:
@@ -66,14 +66,14 @@ func quoteOf(doc *document.Document, r document.Range, page *queue.Page) string 
 
 // locate sets the fields of a record that say where a comment is, and returns comment-review's
 // evidence for that place and the text that it is in.
-func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue.Page, on store.Lookup) (queue.Entry, *document.Document, error) {
+func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue.Page, look store.Look) (queue.Entry, *document.Document, error) {
 	record.Page = page
 	if page != nil && page.Target != "" {
 		if record.Source = target.File; target.File == "" {
 			return queue.Entry{Selector: page.Selector}, nil, nil
 		}
 	}
-	v, err := w.commentable(target.File, target.Doc != nil, on)
+	v, err := w.commentable(target.File, target.Doc != nil, look)
 	if err != nil {
 		return queue.Entry{}, nil, err
 	}
@@ -97,9 +97,9 @@ func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue
 }
 
 // commentable returns a view of a file that can take comments, without its threads. It must be readable now, unless its text was seen.
-func (w *Workspace) commentable(file string, seen bool, on store.Lookup) (*view.View, error) {
+func (w *Workspace) commentable(file string, seen bool, look store.Look) (*view.View, error) {
 	w.aboutToRead(file)
-	v, err := w.views.bare(file, on)
+	v, err := w.views.bare(file, look)
 	switch {
 	case err != nil:
 		return nil, err

@@ -33,7 +33,7 @@ func (w *Workspace) Import(ctx context.Context, imports []Import) error {
 		if in.Target.Doc == nil {
 			continue
 		}
-		entry, _, err := w.locate(&places[i], in.Target, nil, before.On)
+		entry, _, err := w.locate(&places[i], in.Target, nil, before)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
@@ -16,46 +17,38 @@ import (
 // A Reader reads a workspace as one party. For the agent, a hidden or ignored file that no person has opened for review
 // has no text: its view has a Problem that says so. Nor does the agent see an imported thread until it is handed over.
 type Reader struct {
-	w        *Workspace
-	party    queue.Party
-	onlyOpen bool
-	on       store.Lookup
+	w     *Workspace
+	party queue.Party
+	look  func() store.Look
 }
+
+// As returns a party's way to read the workspace. All that is printed for the agent goes through it.
+func (w *Workspace) As(party queue.Party) Reader { return Reader{w, party, w.Store.Look} }
 
 // AtOnce returns a reader that looks at the queues only once, for a job that asks about many files in turn.
 func (r Reader) AtOnce() Reader {
-	r.on = r.w.Store.Look().On
+	r.look = sync.OnceValue(r.look)
 	return r
-}
-
-// Stored is [store.Store.On].
-func (r Reader) Stored(file string) (store.Snapshot, error) { return r.on(file) }
-
-// BufferView is [Workspace.BufferView], for a person.
-func (r Reader) BufferView(file string) (*view.View, error) {
-	return r.w.viewWith(file, text.InBuffer, r.on)
 }
 
 // OnlyOpen returns a reader whose views lack the resolved threads, so that a file's past costs nothing.
 func (r Reader) OnlyOpen() Reader {
-	r.onlyOpen = true
+	look := r.look
+	r.look = func() store.Look { return look().OnlyOpen() }
 	return r
 }
 
-// As returns a party's way to read the workspace. All that is printed for the agent goes through it.
-func (w *Workspace) As(party queue.Party) Reader { return Reader{w: w, party: party, on: w.Store.On} }
+// Stored is [store.Store.On].
+func (r Reader) Stored(file string) (store.Snapshot, error) { return r.look().On(file) }
+
+// BufferView is [Workspace.BufferView], for a person.
+func (r Reader) BufferView(file string) (*view.View, error) {
+	return r.w.viewWith(file, text.InBuffer, r.look())
+}
 
 // View is [Workspace.View].
-func (r Reader) View(file string) (*view.View, error) { return r.view(file, r.on) }
-
-func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
-	v, err := r.withEveryThread(file, func(file string) (store.Snapshot, error) {
-		stored, err := on(file)
-		if r.onlyOpen {
-			stored = stored.OnlyOpen()
-		}
-		return stored, err
-	})
+func (r Reader) View(file string) (*view.View, error) {
+	v, err := r.withEveryThread(file)
 	isWithheld := func(t view.Thread) bool { return t.IsWithheld() }
 	if v != nil && r.party == queue.Agent && slices.ContainsFunc(v.Threads, isWithheld) {
 		v = new(*v)
@@ -64,12 +57,12 @@ func (r Reader) view(file string, on store.Lookup) (*view.View, error) {
 	return v, err
 }
 
-func (r Reader) withEveryThread(file string, on store.Lookup) (*view.View, error) {
+func (r Reader) withEveryThread(file string) (*view.View, error) {
 	refusal := r.w.Reach.Check(r.party, file)
 	if refusal == nil {
-		return r.w.viewWith(file, text.UnlessUnsaved, on)
+		return r.w.viewWith(file, text.UnlessUnsaved, r.look())
 	}
-	stored, err := on(file)
+	stored, err := r.Stored(file)
 	empty, _ := document.Parse(document.FormatOf(file), "") // Nothing always parses.
 	return view.New(view.View{File: file, Doc: empty, Problem: refusal, Resolver: anchor.NewResolver(nil)}, stored.Threads()), err
 }
@@ -80,8 +73,9 @@ func (r Reader) Views(files []string) ([]*view.View, error) {
 		r.w.Git.Now().Ignored(files...) // One call, whose answers git's checkout remembers.
 	}
 	views, errs := make([]*view.View, len(files)), make([]error, len(files))
-	on := r.w.Store.OnMany(files...)
-	parallel.Each(len(files), func(i int) { views[i], errs[i] = r.view(files[i], on) })
+	r = r.AtOnce()
+	r.look().Prepare(files...)
+	parallel.Each(len(files), func(i int) { views[i], errs[i] = r.View(files[i]) })
 	return views, cmp.Or(errs...)
 }
 

@@ -24,7 +24,7 @@ import (
 const MaxPlaces = 1000
 
 // suggest completes the record of a draft's suggestion, which is on doc, with its source and its other places.
-func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draft, on store.Lookup) (err error) {
+func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draft, look store.Look) (err error) {
 	if (d.Source || len(d.Places) > 0) && (doc == nil || d.Page != nil) {
 		return errors.New("the text is not written in the file, so only a wording can be suggested for it")
 	}
@@ -43,7 +43,7 @@ func (w *Workspace) suggest(record *queue.Record, doc *document.Document, d Draf
 	}
 	places := make([]queue.Place, len(d.Places))
 	for i, place := range d.Places {
-		v, err := w.commentable(place.File, true, on)
+		v, err := w.commentable(place.File, true, look)
 		if err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func (w *Workspace) having(file, words string) *document.Document {
 
 // TryDraft is Try for a suggestion that is still being written.
 func (w *Workspace) TryDraft(d Draft) (view.Trial, error) {
-	record, _, err := w.compose(d, w.Store.On)
+	record, _, err := w.compose(d, w.Store.Look())
 	if err != nil {
 		return view.Trial{}, err
 	}
@@ -146,7 +146,7 @@ func (w *Workspace) Revise(ctx context.Context, by queue.Author, key store.Key, 
 	if source {
 		d.Places = []view.Target{}
 	}
-	record, _, err := w.compose(d, w.Store.On)
+	record, _, err := w.compose(d, w.Store.Look())
 	if err != nil {
 		return err
 	}
@@ -166,7 +166,7 @@ func keep(tx *state.Tx, targets []view.Target) error {
 	kept := map[*document.Document]bool{nil: true}
 	for _, target := range targets {
 		if !kept[target.Doc] {
-			if _, err := tx.Keep(target.Doc.Source()); err != nil {
+			if err := tx.KeepDocument(target.Doc); err != nil {
 				return err
 			}
 		}

@@ -18,12 +18,12 @@ func (w *Workspace) View(file string) (*view.View, error) { return w.view(file, 
 func (w *Workspace) BufferView(file string) (*view.View, error) { return w.view(file, text.InBuffer) }
 
 func (w *Workspace) view(file string, which text.Choice) (*view.View, error) {
-	return w.viewWith(file, which, w.Store.On)
+	return w.viewWith(file, which, w.Store.Look())
 }
 
-func (w *Workspace) viewWith(file string, which text.Choice, on store.Lookup) (*view.View, error) {
+func (w *Workspace) viewWith(file string, which text.Choice, look store.Look) (*view.View, error) {
 	w.aboutToRead(file)
-	return w.views.get(file, which, on)
+	return w.views.get(file, which, look)
 }
 
 func (w *Workspace) aboutToRead(file string) {

@@ -14,9 +14,8 @@ import (
 
 // views keeps each file's last view, so that asking again costs nothing, and a keystroke reuses the decoded anchors.
 type views struct {
-	text  *text.Files
-	store *store.Store
-	git   *git.Tracker
+	text *text.Files
+	git  *git.Tracker
 	// kept reports whether a revision has a snapshot.
 	kept func(revision string) bool
 
@@ -67,7 +66,7 @@ func (vs *views) forget(files ...string) {
 	}
 }
 
-func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.View, error) {
+func (vs *views) get(file string, which text.Choice, look store.Look) (*view.View, error) {
 	f := vs.of(file)
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -76,7 +75,7 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 		vs.forget(file)
 		return nil, err
 	}
-	stored, err := on(file)
+	stored, err := look.On(file)
 	if err != nil {
 		return nil, err
 	}
@@ -106,12 +105,12 @@ func (vs *views) get(file string, which text.Choice, on store.Lookup) (*view.Vie
 }
 
 // bare returns a file's text with no threads placed, which is all that a new comment needs. Its queues must be readable.
-func (vs *views) bare(file string, on store.Lookup) (*view.View, error) {
+func (vs *views) bare(file string, look store.Look) (*view.View, error) {
 	reading, err := vs.text.Read(file, text.UnlessUnsaved)
 	if err != nil {
 		return nil, err
 	}
-	_, err = on(file)
+	_, err = look.On(file)
 	return &view.View{File: file, Doc: reading.Doc, Problem: reading.Problem, Resolver: vs.of(file).resolver}, err
 }
 
@@ -134,8 +133,8 @@ func (vs *views) applied(file string) view.Applications {
 }
 
 // order returns the ids of a file's threads, from the top of its text on disk.
-func (vs *views) order(file string, on store.Lookup) (ids []string) {
-	if v, err := vs.get(file, text.OnDisk, on); err == nil {
+func (vs *views) order(file string, look store.Look) (ids []string) {
+	if v, err := vs.get(file, text.OnDisk, look); err == nil {
 		for i := range v.Threads {
 			ids = append(ids, v.Threads[i].ID)
 		}

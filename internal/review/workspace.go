@@ -141,7 +141,7 @@ func (w *Workspace) openParts(lifetime context.Context) {
 		FS: w.fs, Git: w.Git, Documents: func() ([]string, error) { return w.Tree.Documents(".") },
 		Parse: func(file, source string) (*document.Document, error) { return w.Text.Syntax(file).Parse(source) },
 	})
-	w.views = &views{text: w.Text, store: w.Store, git: w.Git, files: map[string]*fileViews{}, kept: func(revision string) bool {
+	w.views = &views{text: w.Text, git: w.Git, files: map[string]*fileViews{}, kept: func(revision string) bool {
 		_, kept := w.state.Snapshot(revision)
 		return kept
 	}}

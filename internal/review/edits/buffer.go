@@ -33,7 +33,7 @@ func (e *Edits) editBuffer(ctx context.Context, editor Editor, p *view.Plan, mar
 
 // restoreBuffer takes a plan out of a buffer again, unless the person has typed since. Then they can undo it.
 func (e *Edits) restoreBuffer(ctx context.Context, editor Editor, p *view.Plan) {
-	if v, err := e.deps.Read(p.View.File, text.InBuffer, e.deps.Store.On); err == nil && len(p.Edits) > 0 && v.Doc.Revision() == p.Result.Revision() {
+	if v, err := e.deps.Read(p.View.File, text.InBuffer, e.deps.Store.Look()); err == nil && len(p.Edits) > 0 && v.Doc.Revision() == p.Result.Revision() {
 		_ = editor.ApplyEdits(ctx, v, p.Inverse()) // The first fault is the one to report.
 	}
 }
@@ -58,7 +58,7 @@ func (e *Edits) ResolveSaved(file string) {
 	if len(applied) == 0 {
 		return
 	}
-	v, err := e.deps.Read(file, text.OnDisk, e.deps.Store.On)
+	v, err := e.deps.Read(file, text.OnDisk, e.deps.Store.Look())
 	if err != nil {
 		return
 	}

@@ -32,7 +32,7 @@ type Deps struct {
 	Now    func() time.Time
 	// Editor returns the editor that this process serves, or nil.
 	Editor    func() Editor
-	Read      func(file string, which text.Choice, on store.Lookup) (*view.View, error)
+	Read      func(file string, which text.Choice, look store.Look) (*view.View, error)
 	Documents func(folder string) ([]string, error)
 	// Marked returns the suggestions that stand unsaved in a file's buffer, and Mark changes them.
 	Marked     func(file string) view.Applications

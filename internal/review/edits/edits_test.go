@@ -41,7 +41,7 @@ func newDesk(t *testing.T) *desk {
 	d.Edits = edits.New(edits.Deps{
 		FS: d.FS(), State: d.State, Store: d.Store.Store, Text: files, Events: &event.Hub{}, Now: d.Clock.Now,
 		Editor: func() edits.Editor { return nil },
-		Read: func(file string, which text.Choice, _ store.Lookup) (*view.View, error) {
+		Read: func(file string, which text.Choice, _ store.Look) (*view.View, error) {
 			v := view.View{File: file, Doc: fixture.Must(files.Read(file, which)).Doc, Resolver: anchor.NewResolver(nil)}
 			return view.New(v, fixture.Must(d.On(file)).Threads()), nil
 		},

@@ -45,7 +45,7 @@ func (m *moment) View(file string) (*view.View, error) {
 	if m.editor && m.Text.IsOpen(file) {
 		m.from[file] = text.InBuffer
 	}
-	v, err := m.Read(file, m.from[file], m.look.On)
+	v, err := m.Read(file, m.from[file], m.look)
 	if err == nil {
 		m.views[file] = v
 	}
@@ -82,7 +82,7 @@ func (m *moment) Linking(fragments []string) []string {
 func (m *moment) outdated() bool {
 	look := m.Store.Look()
 	for file, v := range m.views {
-		if now, err := m.Read(file, m.from[file], look.On); err != nil || now != v {
+		if now, err := m.Read(file, m.from[file], look); err != nil || now != v {
 			return true
 		}
 	}
@@ -99,7 +99,7 @@ func (m *moment) checkShown(v *view.View, t view.Thread, shown Shown) error {
 		return errors.New("the suggestion has changed since it was shown; look at it again")
 	}
 	// The page shows the disk while the buffer has no edits of its own, and the two may differ in their line ends.
-	page, err := m.Read(t.File, text.UnlessUnsaved, m.look.On)
+	page, err := m.Read(t.File, text.UnlessUnsaved, m.look)
 	if err == nil && shown.Revision != "" && (shown.Revision != page.Doc.Revision() || !text.Same(page.Doc.Source(), v.Doc.Source())) {
 		if page.Unsaved && !m.inBuffer(t.File) {
 			return m.Writable(t.File)

@@ -1,14 +1,9 @@
 package journal
 
 import (
-	"bufio"
-	"bytes"
 	"crypto/rand"
-	"fmt"
 	"io/fs"
-	"math"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,18 +22,6 @@ const (
 	// new worktree with the name of a removed one starts afresh.
 	main     = "main"
 	nameFile = "sidenote-journal"
-	// tokenFile gets a new content with every write, so that a reader need look at nothing else.
-	tokenFile = "token"
-	suffix    = ".jsonl"
-)
-
-// A Shelf names one of a workspace's two stores.
-type Shelf string
-
-// The stores.
-const (
-	Private Shelf = "private"
-	Shared  Shelf = "shared"
 )
 
 // A Journal is one worktree's. The zero Journal is empty, and takes nothing.
@@ -100,12 +83,6 @@ func Removed(c *git.Checkout) (removed []Journal) {
 // Exists reports whether there is a repository to keep the journal in.
 func (j Journal) Exists() bool { return j.dir != "" }
 
-// Token returns a text that changes with every write to the journal's queues.
-func (j Journal) Token() string {
-	token, _ := j.Read(tokenFile)
-	return string(token)
-}
-
 // Read returns a file of the journal, such as runs.json.
 func (j Journal) Read(name string) ([]byte, error) {
 	if !j.Exists() {
@@ -155,89 +132,6 @@ func (j Journal) prepare(sub string) error {
 		}
 	}
 	return os.MkdirAll(filepath.Join(j.dir, sub), 0o700)
-}
-
-func fileOf(shelf Shelf, document string) string {
-	return filepath.Join(string(shelf), filepath.FromSlash(document)+suffix)
-}
-
-// Append adds lines to the copy of a document's queue.
-func (j Journal) Append(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
-	name := fileOf(shelf, document)
-	if len(lines) == 0 || j.prepare(filepath.Dir(name)) != nil {
-		return
-	}
-	out, err := os.OpenFile(filepath.Join(j.dir, name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return
-	}
-	// Each line starts with its line end, so a torn one spoils no other.
-	_, _ = out.Write(bytes.Join(append([][]byte{nil}, lines...), []byte{'\n'}))
-	_ = out.Close()
-	j.Write(tx, tokenFile, []byte(rand.Text()))
-}
-
-// Replace leaves only some lines in the copy of a document's queue.
-func (j Journal) Replace(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
-	if len(lines) > 0 {
-		j.Write(tx, fileOf(shelf, document), bytes.Join(lines, []byte{'\n'}))
-	} else if j.Exists() {
-		_ = os.Remove(filepath.Join(j.dir, fileOf(shelf, document)))
-	}
-	j.Write(tx, tokenFile, []byte(rand.Text()))
-}
-
-// Documents returns the base names of a folder's documents that have lines, each with a text that changes when they do.
-func (j Journal) Documents(shelf Shelf, dir string) map[string]string {
-	if !j.Exists() {
-		return nil
-	}
-	versions := map[string]string{}
-	entries, _ := os.ReadDir(filepath.Join(j.dir, string(shelf), filepath.FromSlash(dir)))
-	for _, entry := range entries {
-		name, isCopy := strings.CutSuffix(entry.Name(), suffix)
-		if info, err := entry.Info(); isCopy && err == nil && !entry.IsDir() {
-			versions[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return versions
-}
-
-// Lines returns a document's lines. One may be torn.
-func (j Journal) Lines(shelf Shelf, document string) [][]byte {
-	data, _ := j.Read(fileOf(shelf, document))
-	return slices.DeleteFunc(bytes.Split(data, []byte{'\n'}), func(line []byte) bool { return len(line) == 0 })
-}
-
-// EachLine calls f for each of a document's lines, which f must not keep. It holds little in memory.
-func (j Journal) EachLine(shelf Shelf, document string, f func(line []byte)) {
-	in, err := os.Open(filepath.Join(j.dir, fileOf(shelf, document)))
-	if err != nil {
-		return
-	}
-	defer in.Close()
-	lines := bufio.NewScanner(in)
-	for lines.Buffer(make([]byte, 16<<10), math.MaxInt32); lines.Scan(); {
-		if len(lines.Bytes()) > 0 {
-			f(lines.Bytes())
-		}
-	}
-}
-
-// Folders returns the workspace's folders that have lines.
-func (j Journal) Folders() (dirs []string) {
-	for _, shelf := range []Shelf{Private, Shared} {
-		if !j.Exists() {
-			break
-		}
-		_ = fs.WalkDir(os.DirFS(filepath.Join(j.dir, string(shelf))), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				dirs = append(dirs, path.Dir(name))
-			}
-			return nil
-		})
-	}
-	return slices.Compact(slices.Sorted(slices.Values(dirs)))
 }
 
 // Expire deletes the journal if it was last written before a time.

@@ -46,7 +46,7 @@ func TestLinesOutlastACleanAndEveryWriteChangesTheToken(t *testing.T) {
 	j.Replace(nil, journal.Private, "my docs/a.md", lines("two"))
 	holds(t, j, journal.Private, "my docs/a.md", "two")
 	j.Replace(nil, journal.Private, "my docs/a.md", nil)
-	if left := j.Documents(journal.Private, "my docs"); len(left) != 0 {
+	if left := j.In(journal.Private, "my docs").Versions(); len(left) != 0 {
 		t.Errorf("%v is left", left)
 	}
 }

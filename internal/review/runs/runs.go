@@ -47,7 +47,7 @@ type Deps struct {
 	// Disk returns a file's text on disk.
 	Disk func(file string) (string, error)
 	// Order returns the ids of a file's threads, from its top to its bottom.
-	Order func(file string, on store.Lookup) []string
+	Order func(file string, look store.Look) []string
 	// CheckSaved refuses a file that has unsaved edits in an editor.
 	CheckSaved func(files ...string) error
 	// Neighbours returns the servers of the workspaces nearby.

@@ -39,7 +39,7 @@ func newReview(t *testing.T) reviewing {
 			data, err := os.ReadFile(f.Path(file))
 			return string(data), err
 		},
-		Order: func(string, store.Lookup) []string { return nil }, CheckSaved: func(...string) error { return nil },
+		Order: func(string, store.Look) []string { return nil }, CheckSaved: func(...string) error { return nil },
 		Git: git.At(f.Dir), Journal: func() runs.Journal { return journal.Journal{} }, Neighbours: func() []runs.Neighbour { return nil },
 		Modified: func(string) time.Time { return f.Clock.Now() }, Announce: state.NewPresence(f.State, nil).Ask,
 		Closed: func(*state.Tx) {},

@@ -148,7 +148,7 @@ func (m *Mark) awaitsAnswer(t store.Thread) bool {
 func (r *Runs) inReadingOrder(threads []store.Thread) []store.Thread {
 	position, look := map[store.Key]int{}, r.deps.Threads.Look()
 	for _, file := range store.FilesOf(threads) {
-		for i, id := range r.deps.Order(file, look.On) {
+		for i, id := range r.deps.Order(file, look) {
 			position[store.Key{File: file, ID: id}] = i
 		}
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"fmt"
-	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -52,15 +51,9 @@ type folder struct {
 	dir             string
 	shared, private *queue.Folder
 
-	mu     sync.Mutex
-	shelf  atomic.Pointer[shelf] // nil until it is first read
-	copies map[string]journalCopy
-}
-
-// A journalCopy is the hashes of the lines in one of the journal's files, which are mostly in their queue too.
-type journalCopy struct {
-	version string
-	sums    []uint64
+	mu                        sync.Mutex
+	shelf                     atomic.Pointer[shelf] // nil until it is first read
+	sharedTally, privateTally tally
 }
 
 // A shelf is a folder's lines at one moment. It never changes.
@@ -129,20 +122,15 @@ func (p *pass) shelf(dir string) *shelf {
 	return sh
 }
 
-var seed = maphash.MakeSeed()
-
 func (p *pass) fill(f *folder, from shelfSource) *shelf {
 	sh := &shelf{shelfSource: from, lines: map[string][]line{}, problems: slices.Concat(from.shared.Problems, from.private.Problems)}
-	copies := map[string]journalCopy{}
-	for shared, logs := range [...]*queue.Logs{from.private, from.shared} {
-		p.fillFrom(f, sh, logs, shared == 1, copies)
-	}
-	f.copies = copies
+	p.fillFrom(sh, f.dir, from.private, false, &f.privateTally)
+	p.fillFrom(sh, f.dir, from.shared, true, &f.sharedTally)
 	for _, gone := range p.removed {
 		for _, shared := range [...]bool{false, true} {
-			for name := range gone.Documents(shelfOf(shared), f.dir) {
-				home := path.Join(f.dir, name)
-				sh.add(gone.Lines(shelfOf(shared), home), line{home: home, shared: shared, in: inRemovedWorktree})
+			copies := gone.In(shelfOf(shared), f.dir)
+			for name := range copies.Versions() {
+				sh.add(copies.Lines(name), line{home: path.Join(f.dir, name), shared: shared, in: inRemovedWorktree})
 			}
 		}
 	}
@@ -152,47 +140,26 @@ func (p *pass) fill(f *folder, from shelfSource) *shelf {
 	return sh
 }
 
-// fillFrom adds the lines of one store, and those that only its journal has. Lines are compared by hash, so that the
-// journal is hardly ever parsed.
-func (p *pass) fillFrom(f *folder, sh *shelf, logs *queue.Logs, shared bool, copies map[string]journalCopy) {
-	journaled := map[uint64]bool{} // true once it is seen in a queue
-	documents := p.journal.Documents(shelfOf(shared), f.dir)
-	for name, version := range documents {
-		key := fmt.Sprint(shared, name)
-		if copies[key] = f.copies[key]; copies[key].version != version {
-			next := journalCopy{version: version}
-			p.journal.EachLine(shelfOf(shared), path.Join(f.dir, name), func(raw []byte) {
-				next.sums = append(next.sums, maphash.Bytes(seed, raw))
-			})
-			copies[key] = next
-		}
-		for _, sum := range copies[key].sums {
-			journaled[sum] = false
-		}
-	}
+// fillFrom adds the lines of one store, and those that only its journal has.
+func (p *pass) fillFrom(sh *shelf, dir string, logs *queue.Logs, shared bool, t *tally) {
 	for name, queued := range logs.Lines {
-		home := path.Join(f.dir, name)
+		home := path.Join(dir, name)
 		lines := slices.Grow(sh.lines[home], len(queued))
 		for _, l := range queued {
-			if lines = append(lines, line{l, home, shared, inQueue}); !p.journal.Exists() {
-				continue
-			}
-			sum := maphash.Bytes(seed, l.Raw)
-			if _, saved := journaled[sum]; saved {
-				journaled[sum] = true
-			} else {
-				sh.unsaved = append(sh.unsaved, lines[len(lines)-1])
-			}
+			lines = append(lines, line{l, home, shared, inQueue})
 		}
 		sh.lines[home] = lines
 	}
-	for name := range documents {
-		if slices.ContainsFunc(copies[fmt.Sprint(shared, name)].sums, func(sum uint64) bool { return !journaled[sum] }) {
-			home := path.Join(f.dir, name)
-			sh.add(slices.DeleteFunc(p.journal.Lines(shelfOf(shared), home), func(raw []byte) bool {
-				return journaled[maphash.Bytes(seed, raw)]
-			}), line{home: home, shared: shared, in: inJournal})
-		}
+	if !p.journal.Exists() {
+		return
+	}
+	copies := p.journal.In(shelfOf(shared), dir)
+	t.update(logs, copies)
+	for _, l := range t.unsaved {
+		sh.unsaved = append(sh.unsaved, line{l.line, path.Join(dir, l.document), shared, inQueue})
+	}
+	for name, raws := range t.onlyJournaled(copies) {
+		sh.add(raws, line{home: path.Join(dir, name), shared: shared, in: inJournal})
 	}
 }
 

@@ -5,9 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -18,67 +16,6 @@ type Snapshot struct {
 	problems string // with a NUL between two
 	shared   bool
 	onlyOpen bool
-}
-
-// OnlyOpen returns the snapshot without its resolved threads.
-func (s Snapshot) OnlyOpen() Snapshot {
-	s.onlyOpen = true
-	return s
-}
-
-// On reads the queues of one file.
-func (s *Store) On(file string) (Snapshot, error) { return s.Look().On(file) }
-
-// A Lookup returns the snapshot of a file.
-type Lookup func(file string) (Snapshot, error)
-
-// OnMany is [Store.On] for some files together. It looks at git and at each folder once.
-func (s *Store) OnMany(files ...string) Lookup {
-	p := s.pass()
-	parallel.Each(len(files), func(i int) { p.shelf(path.Dir(files[i])) })
-	if slices.ContainsFunc(files, func(file string) bool { return len(p.linesOf(file)) == 0 }) {
-		p.searchOnce() // It may have been renamed, away from a queue that nobody has seen yet.
-	}
-	return p.snapshot
-}
-
-// A Look is the queues at one moment, for a job that asks about many files or threads in turn. It looks at git and at each
-// folder once.
-type Look struct {
-	pass *pass
-	byID func() map[string][]Thread // all of the workspace
-}
-
-// Look returns one. It reads nothing yet.
-func (s *Store) Look() Look {
-	return Look{s.pass(), sync.OnceValue(func() map[string][]Thread {
-		all, _ := s.Ever() // What cannot be read is not found.
-		byID := map[string][]Thread{}
-		for _, t := range all {
-			byID[t.ID] = append(byID[t.ID], t)
-		}
-		return byID
-	})}
-}
-
-// On is [Store.On].
-func (l Look) On(file string) (Snapshot, error) {
-	if len(l.pass.linesOf(file)) == 0 {
-		l.pass.searchOnce()
-	}
-	return l.pass.snapshot(file)
-}
-
-// Get is [Store.Get].
-func (l Look) Get(key Key) (Thread, bool) { return l.pass.get(key) }
-
-// Live is [Store.Live].
-func (l Look) Live(key Key) (Thread, error) {
-	t, ok := l.Get(key)
-	if !ok {
-		return t, Unknown(key.ID)
-	}
-	return t, t.CheckListed()
 }
 
 func (p *pass) snapshot(file string) (Snapshot, error) {

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
+)
+
+// A Look is the queues at one moment, for a job that asks about many files or threads in turn. It looks at git and at each
+// folder once.
+type Look struct {
+	pass     *pass
+	byID     func() map[string][]Thread // all of the workspace
+	onlyOpen bool
+}
+
+// Look returns one. It reads nothing yet.
+func (s *Store) Look() Look {
+	return Look{pass: s.pass(), byID: sync.OnceValue(func() map[string][]Thread {
+		all, _ := s.Ever() // What cannot be read is not found.
+		byID := map[string][]Thread{}
+		for _, t := range all {
+			byID[t.ID] = append(byID[t.ID], t)
+		}
+		return byID
+	})}
+}
+
+// OnlyOpen returns a look whose snapshots lack the resolved threads.
+func (l Look) OnlyOpen() Look {
+	l.onlyOpen = true
+	return l
+}
+
+// Prepare reads the queues of some files side by side, before they are asked about.
+func (l Look) Prepare(files ...string) {
+	parallel.Each(len(files), func(i int) { l.pass.shelf(path.Dir(files[i])) })
+	if slices.ContainsFunc(files, func(file string) bool { return len(l.pass.linesOf(file)) == 0 }) {
+		l.pass.searchOnce() // It may have been renamed, away from a queue that nobody has seen yet.
+	}
+}
+
+// On reads the queues of one file.
+func (s *Store) On(file string) (Snapshot, error) { return s.Look().On(file) }
+
+// On is [Store.On].
+func (l Look) On(file string) (Snapshot, error) {
+	l.Prepare(file)
+	on, err := l.pass.snapshot(file)
+	on.onlyOpen = l.onlyOpen
+	return on, err
+}
+
+// Get is [Store.Get].
+func (l Look) Get(key Key) (Thread, bool) { return l.pass.get(key) }
+
+// Live is [Store.Live].
+func (l Look) Live(key Key) (Thread, error) {
+	t, ok := l.Get(key)
+	if !ok {
+		return t, Unknown(key.ID)
+	}
+	return t, t.CheckListed()
+}
