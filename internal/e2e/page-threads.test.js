@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, USER } from './support/index.js';
-import { onScreen, PLAN, press, shareBrowser, sourceOf } from './support/review-page.js';
+import { inView, onScreen, PLAN, press, shareBrowser, sourceOf } from './support/review-page.js';
 
 const review = shareBrowser();
 
@@ -233,4 +233,17 @@ test('in a crowded margin each card is there when its text is', async (t) => {
   await onScreen(r.card('Remark 200.'));
   await r.page.goto(`${r.server.url}&thread=${r.ids[40]}`);
   await onScreen(r.card('Remark 40.'));
+
+  // A card that is being edited outlasts a look at the far end. One that is added there is shown, among the others.
+  await press(r.card('Remark 40.'), 'Edit');
+  const editor = r.page.getByRole('textbox', { name: 'Edit the text' });
+  await editor.fill('Half a thought');
+  await r.pickPhrase(r.main.getByText('Paragraph 250.'), 'Paragraph');
+  await r.save('One more.');
+  await eventually(async () => assert.ok(await inView(r.card('One more.'))));
+  await r.card('Remark 251.').waitFor();
+  assert.equal(await r.card('Remark 41.').count(), 0);
+  assert.equal(await editor.inputValue(), 'Half a thought');
+  await r.page.setViewportSize({ width: 800, height: 800 });
+  await r.counts(261);
 });

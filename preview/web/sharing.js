@@ -1,6 +1,6 @@
 // Says whether the document's comments are private or shared through git, and shares them.
 
-import { element, find } from './dom.js';
+import { element, find, say } from './dom.js';
 import { sentence, toast } from './notices.js';
 import { attempt, pushes } from './server.js';
 
@@ -17,7 +17,7 @@ export function startSharing() {
   pushes.on('sharing', (sharing) => {
     now = sharing;
     const partly = now.private > 0 ? 'Partly shared' : 'Shared';
-    Object.assign(badge, { hidden: false, textContent: now.shared ? partly : 'Private' });
+    say(badge, now.shared ? partly : 'Private');
     badge.title = now.shared ? 'Git carries these comments' : 'These comments are only in this clone';
     badge.classList.toggle('shared', now.shared);
   });

@@ -63,9 +63,10 @@ const KEYS = {
 };
 
 export function startShortcuts() {
+  const dialogs = [...document.querySelectorAll('dialog')];
   addEventListener('keydown', (event) => {
     const { key, ctrlKey, metaKey, shiftKey } = event;
-    if (event.defaultPrevented || isComposing(event) || document.querySelector('dialog[open]')) return;
+    if (event.defaultPrevented || isComposing(event) || dialogs.some(({ open }) => open)) return;
     if (key === 'Enter' && shiftKey && (ctrlKey || metaKey)) send();
     else if (key === 'Escape') return void back();
     // AltGr, with which some keyboards type brackets, counts as Ctrl and Alt together.

@@ -51,6 +51,8 @@ export const state = {
   attaching: /** @type {{ id: string, from: string, type: Thread['type'] } | null} */ (null),
   /** Whether threads sit in the margin; else they are in the drawer. */
   margin: false,
+  /** In a crowded margin, the threads that are near enough to the screen to have a card. */
+  inReach: /** @type {Set<string>} */ (new Set()),
   drawerOpen: false,
   /** The stretch of the margin that the composer takes, in the document's coordinates. */
   composerSpan: /** @type {{ top: number, height: number } | null} */ (null),
@@ -98,6 +100,11 @@ export function shownThreads() {
   }
   return shown;
 }
+
+// Every card costs the browser something in each frame. Up to this many all are there, and find-in-page sees them.
+const CROWD = 200;
+
+export const isCrowded = () => state.margin && shownThreads().length > CROWD;
 
 /** @type {{ keys: Key[], listener: () => void }[]} */
 const watchers = [];

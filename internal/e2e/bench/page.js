@@ -5,7 +5,8 @@
 //
 // First paint is from the start of navigation, with an empty cache, until the document's text is on screen. Its floor
 // is the same document and styles as one static page. Save to page is from the write of the file until the frame that
-// shows it has been drawn. Its floor is a change to one text node of that static page.
+// shows it has been drawn. Its floor is a change to one text node of that static page. Adding a comment is from the key that
+// saves it until the frame with its card has been drawn. Its floor is the same among a few comments.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,7 +14,8 @@ import { launchBrowser, Workspace } from '../support/index.js';
 import { generate, REST_MS, repeat, row, sizeName } from './measure.js';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [40, 400, 4000];
-const COMMENTS = 1000;
+// Of 60 samples, the 95th percentile is the fourth slowest.
+const COMMENTS = { many: 1000, few: 10, added: 60 };
 
 const now = () => performance.timeOrigin + performance.now();
 
@@ -27,6 +29,7 @@ function instrument() {
         port2.postMessage(0);
       });
     });
+  addEventListener('keydown', ({ timeStamp }) => (window.pressed = performance.timeOrigin + timeStamp), true);
   window.painted = new Promise((resolve) => {
     new PerformanceObserver((list) => {
       const entry = list.getEntries().find(({ element }) => element?.closest('main'));
@@ -47,17 +50,23 @@ function instrument() {
 
 const browser = await launchBrowser();
 
-async function visit(url, use) {
+/** A page with an empty cache. Closing its context ends it. */
+async function newPage() {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
   await context.addInitScript(instrument);
   const page = await context.newPage();
   page.setDefaultTimeout(120_000);
+  return page;
+}
+
+async function visit(url, use) {
+  const page = await newPage();
   await sleep(REST_MS);
   await page.goto(url, { waitUntil: 'commit' });
   try {
     return await use(page);
   } finally {
-    await context.close();
+    await page.context().close();
   }
 }
 
@@ -76,9 +85,7 @@ async function measureItem(ws, name, head, line) {
   const source = head + lines.join('');
   ws.write('a.md', source);
   const server = await ws.open('a.md');
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
-  await context.addInitScript(instrument);
-  const page = await context.newPage();
+  const page = await newPage();
   let received = 0;
   page.on('websocket', (socket) => socket.on('framereceived', ({ payload }) => (received += payload.length)));
   await page.goto(server.url);
@@ -101,7 +108,7 @@ async function measureItem(ws, name, head, line) {
     return end - start;
   });
   row(`Save to page, one item of a ${name} (${sent} bytes sent)`, '400 KB', saves, changes, 'DOM text change');
-  await context.close();
+  await page.context().close();
   await server.stop();
 }
 
@@ -162,35 +169,48 @@ async function measureDocument(ws, kb) {
   await server.stop();
 }
 
-async function measureCrowd(ws, kb) {
-  const source = generate(kb);
-  ws.write('b.md', source);
+/** Opens a document with comments spread over it. Gives a function that adds one more, and tells how long that took. */
+async function openWithComments(ws, source, count) {
+  ws.write('a.md', source);
   const lines = source
     .split('\n')
     .flatMap((text, index) => (/^[a-z-]/.test(text) && text.length > 40 ? index + 1 : []));
   const comment = (_, n) =>
-    JSON.stringify({ file: 'b.md', line: lines[Math.floor((n * lines.length) / COMMENTS)], comment: `Remark ${n}` });
-  const added = await ws.run(['add', '--stdin'], { input: Array.from({ length: COMMENTS }, comment).join('\n') });
+    JSON.stringify({ file: 'a.md', line: lines[Math.floor((n * lines.length) / count)], comment: `Remark ${n}` });
+  const added = await ws.run(['add', '--stdin'], { input: Array.from({ length: count }, comment).join('\n') });
   if (added.code !== 0) throw new Error(added.stderr);
-  const times = await visit((await ws.open('b.md')).url, async (page) => {
-    await complete(page);
-    await page.evaluate(() => {
-      addEventListener(
-        'keydown',
-        (event) => Object.assign(window, { pressed: performance.timeOrigin + event.timeStamp }),
-        true,
-      );
-    });
-    return repeat(9, async (n) => {
-      await page.locator('main p').first().click({ button: 'right' });
-      await page.keyboard.insertText(`Added ${n}`);
-      await page.evaluate((text) => window.expect('#threads', text), `Added ${n}`);
+  const page = await newPage();
+  ws.onClose(() => page.context().close());
+  await page.goto((await ws.open('a.md')).url);
+  await complete(page);
+  return async (text) => {
+    await page.locator('main p').first().click({ button: 'right' });
+    await page.keyboard.insertText(text);
+    await page.evaluate((wanted) => window.expect('#threads', wanted), text);
+    // Asked for before the key is pressed, so that the asking is not part of what is timed.
+    const time = page.evaluate(async () => (await window.shown) - window.pressed);
+    await sleep(REST_MS);
+    await page.keyboard.press('Control+Enter');
+    return time;
+  };
+}
+
+/** Adds comments by turns to a document with many and to one with few, each in a workspace of its own. */
+async function measureCrowd(kb) {
+  const workspaces = [new Workspace(), new Workspace()];
+  try {
+    const amongMany = await openWithComments(workspaces[0], generate(kb), COMMENTS.many);
+    const amongFew = await openWithComments(workspaces[1], generate(kb), COMMENTS.few);
+    const times = await repeat(COMMENTS.added, async (n) => {
+      const many = await amongMany(`Added ${n}.`);
       await sleep(REST_MS);
-      await page.keyboard.press('Control+Enter');
-      return page.evaluate(async () => (await window.shown) - window.pressed);
+      return [many, await amongFew(`Added ${n}.`)];
     });
-  });
-  row(`Add a comment among ${COMMENTS.toLocaleString('en')}`, sizeName(kb), times);
+    const [many, few] = [0, 1].map((side) => times.map((pair) => pair[side]));
+    row(`Add a comment among ${COMMENTS.many.toLocaleString('en')}`, sizeName(kb), many, few, `among ${COMMENTS.few}`);
+  } finally {
+    for (const ws of workspaces) await ws.close();
+  }
 }
 
 /** A long code file beside a short one, and a minified one. */
@@ -221,7 +241,7 @@ try {
   if (SIZES.includes(400)) {
     await measureItem(ws, 'list', '', (text) => `- ${text}\n`);
     await measureItem(ws, 'table', '| What | Done |\n|---|---|\n', (text) => `| ${text} | no |\n`);
-    await measureCrowd(ws, 400);
+    await measureCrowd(400);
   }
   await measureCode(ws);
 } finally {

@@ -5,7 +5,7 @@
 
 import { find, oncePerFrame, onScrollEnd, say } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
-import { SHOWN, shownThreads, state, update, watch } from '../store.js';
+import { isCrowded, SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
 import { showThread } from '../threads/marking.js';
 import { slotAt, stack } from './stack.js';
@@ -16,9 +16,8 @@ import { slotAt, stack } from './stack.js';
 // Must agree with the media query in styles/threads.css.
 const WIDE = '(min-width: 980px)';
 
-// Every frame costs the browser something for each card that is laid out. So with more than CROWD cards, only those
-// within REACH windows of the screen are. The others come as the page scrolls, or when they are taken in hand.
-const CROWD = 200;
+// In a crowded margin, only the threads within this many windows of the screen have cards. More would cost every frame;
+// fewer would show gaps in a fast scroll.
 const REACH = 2;
 // That of a short card, until it has been laid out.
 const USUAL_HEIGHT = 72;
@@ -44,6 +43,12 @@ function measurer(chunks) {
   };
 }
 
+/** @param {Slot[]} slots */
+function showCardsOf(slots) {
+  const ids = slots.flatMap(({ id }) => id ?? []);
+  if (ids.length !== state.inReach.size || ids.some((id) => !state.inReach.has(id))) update({ inReach: new Set(ids) });
+}
+
 /**
  * Returns a function to call when the document's layout has changed.
  * @param {Chunks} chunks
@@ -57,21 +62,19 @@ export function startMargin(chunks) {
   const heights = new Map();
   /** @type {{ slots: Slot[], tops: number[] }} */
   let arranged = { slots: [], tops: [] };
-  /** @type {Map<HTMLElement, number>} The cards that are laid out, and their tops. */
+  /** @type {Map<HTMLElement, number>} Each card's top. */
   let placed = new Map();
 
   /** @param {boolean} [scrolled] The reader has moved on, so the pivot may too. */
   function arrangeNow(scrolled) {
     if (!state.margin || state.revision !== chunks.revision()) return;
-    const shown = shownThreads();
-    const isCrowded = list.classList.toggle('crowded', shown.length > CROWD);
     const origin = list.getBoundingClientRect().top;
     const [topOf, viewport] = [measurer(chunks), innerHeight];
     const inView = (/** @type {number} */ top) => top + origin >= 0 && top + origin < viewport;
     /** @type {Slot[]} */
-    const slots = shown.map(({ place }) => {
+    const slots = shownThreads().map(({ place }) => {
       const [want, known] = [Math.max(0, topOf(place) - origin - RISE), heights.get(place.id)];
-      const measured = inView(want) || (!known && !isCrowded) ? cardOf(place.id)?.node.offsetHeight : 0;
+      const measured = inView(want) || !known ? cardOf(place.id)?.node.offsetHeight : 0;
       return { id: place.id, want, height: measured || known || USUAL_HEIGHT };
     });
     const indexOf = (/** @type {string | null | undefined} */ id) =>
@@ -105,29 +108,22 @@ export function startMargin(chunks) {
   function moveCards(origin, viewport) {
     const inReach = (/** @type {number} */ top, windows = 0) =>
       top + origin >= -windows * viewport && top + origin < (1 + windows) * viewport;
-    const [before, isCrowded, focused] = [placed, list.matches('.crowded'), document.activeElement?.closest('.card')];
-    const focusedId = focused?.getAttribute('data-id');
+    const { slots, tops } = arranged;
+    if (isCrowded()) showCardsOf(slots.filter((_, index) => inReach(tops[index], REACH)));
+    const before = placed;
     placed = new Map();
-    arranged.slots.forEach(({ id }, index) => {
-      const top = arranged.tops[index];
-      if (isCrowded && !inReach(top, REACH) && id !== state.active && id !== focusedId) return;
-      const node = cardOf(id ?? null)?.node;
+    slots.forEach(({ id }, index) => {
+      const node = cardOf(id)?.node;
       if (!node) return;
-      const from = before.get(node);
+      const [from, top] = [before.get(node), tops[index]];
       placed.set(node, top);
       if (from === top) return;
       // Only moves that can be seen are animated: each costs the browser a layer.
       node.classList.toggle('gliding', from !== undefined && inReach(from) && inReach(top));
       node.style.translate = `0 ${top}px`;
-      if (from !== undefined) return;
-      node.classList.add('placed');
-      sizes.observe(node);
+      if (from === undefined) sizes.observe(node);
     });
-    for (const node of before.keys()) {
-      if (placed.has(node)) continue;
-      node.classList.remove('placed');
-      sizes.unobserve(node);
-    }
+    for (const node of before.keys()) if (!placed.has(node)) sizes.unobserve(node);
   }
 
   const arrange = oncePerFrame(arrangeNow);
@@ -143,7 +139,7 @@ export function startMargin(chunks) {
   onScrollEnd(() => arrangeNow(!list.matches(':hover') || scrollY === 0));
   addEventListener(
     'scroll',
-    oncePerFrame(() => list.matches('.crowded') && moveCards(list.getBoundingClientRect().top, innerHeight)),
+    oncePerFrame(() => isCrowded() && moveCards(list.getBoundingClientRect().top, innerHeight)),
   );
   earlier.addEventListener('click', () => showThread(shownThreads()[0].thread.id));
 

@@ -183,10 +183,10 @@ function show(next) {
 function finish(finished) {
   unsaved.keep('comment', finished.id, null);
   if (draft !== finished) return;
+  show(unsaved.comment());
   // A hidden field can keep the focus, and would swallow the page's keys.
   const focused = document.activeElement;
   if (focused instanceof HTMLElement && focused.closest('#composer, #wording')) focused.blur();
-  show(unsaved.comment());
 }
 
 /** @param {Draft} discarded */
@@ -239,8 +239,9 @@ async function submit() {
   try {
     const id = await save(saved);
     await arrival(id);
+    const filter = state.filter === 'agent' && saved.for === 'agent' ? 'agent' : 'all';
+    update({ filter, active: draft && draft !== saved ? null : id });
     finish(saved);
-    update({ filter: state.filter === 'agent' && saved.for === 'agent' ? 'agent' : 'all', active: draft ? null : id });
   } catch (error) {
     say(problem, `Not saved: ${messageOf(error)}`);
   } finally {

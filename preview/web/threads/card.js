@@ -107,6 +107,11 @@ export class ThreadCard {
     this.show(this.#thread, this.#place);
   }
 
+  /** Whether removing the card would take the focus, or an open editor, with it. */
+  get isInUse() {
+    return this.node.contains(document.activeElement) || Boolean(this.node.querySelector('.editing'));
+  }
+
   remove() {
     this.#dropAcceptance();
     this.node.remove();

@@ -3,7 +3,7 @@
 import { counted, find, say } from '../dom.js';
 import { device, visit } from '../memory.js';
 import { notice, toast } from '../notices.js';
-import { FILTERS, SHOWN, shownThreads, state, update, watch } from '../store.js';
+import { FILTERS, isCrowded, SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { HOW_TO_PICK } from '../surface.js';
 import { ThreadCard } from './card.js';
 import { light, showThread } from './marking.js';
@@ -24,7 +24,7 @@ const list = find('#threads');
 /** @type {Map<string, ThreadCard>} */
 const cards = new Map();
 
-/** @param {string | null} id */
+/** @param {string | null | undefined} id */
 export const cardOf = (id) => cards.get(id ?? '');
 
 /** @type {readonly Shown[]} What the list has cards for. */
@@ -33,9 +33,12 @@ let listed = [];
 /** @type {(a: Shown, b: Shown) => boolean} */
 const isSame = (a, b) => a.thread === b.thread && a.place === b.place;
 
+/** @param {Shown} shown */
+const needsCard = ({ thread: { id } }) => state.inReach.has(id) || id === state.active || cards.get(id)?.isInUse;
+
 /** Brings the list up to date. The cards before the first difference and after the last are not touched. */
 function renderList() {
-  const shown = shownThreads();
+  const shown = isCrowded() ? shownThreads().filter(needsCard) : shownThreads();
   const most = Math.min(shown.length, listed.length);
   let [head, tail] = [0, 0];
   while (head < most && isSame(shown[head], listed[head])) head++;
@@ -89,7 +92,7 @@ function renderCounts() {
   find('.filters', region).classList.toggle('unused', !threads.length);
   find('.filters', region).classList.toggle('unread', state.unread.size > 0);
   const open = threads.filter((thread) => !thread.resolved).length;
-  find('#count span').textContent = String(open);
+  say(find('#count span'), String(open));
   find('#handle').dataset.count = String(open);
   find('#count').ariaLabel = counted(open, 'open thread');
 }
@@ -112,7 +115,7 @@ export function startThreadList() {
   region.hidden = false;
   trackReading();
   watch(['revision'], hintOnce);
-  watch(SHOWN, renderList);
+  watch([...SHOWN, 'margin', 'inReach', 'active'], renderList);
   keepCardsFresh();
   watch([...SHOWN, 'composerSpan'], renderEmpty);
   watch(['places', 'filter', 'welcome', 'unread'], renderCounts);
