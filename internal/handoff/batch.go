@@ -1,5 +1,3 @@
-// Package handoff is a review as an agent reads it: a batch that holds all that is needed to make
-// the right edits, and no more, since an agent pays for every byte.
 package handoff
 
 import (

@@ -120,22 +120,5 @@ func excerpts(before, after string) HumanEdit {
 		same++
 	}
 	from := max(0, same-maxExcerpt/4)
-	return HumanEdit{BeforeExcerpt: cut(before, from), AfterExcerpt: cut(after, from)}
-}
-
-// cut returns at most maxExcerpt characters of a text, from a character on if not all of it fits.
-func cut(text string, from int) string {
-	runes := []rune(text)
-	if len(runes) <= maxExcerpt {
-		return text
-	}
-	from = min(from, len(runes)-maxExcerpt)
-	shown := runes[from : from+maxExcerpt]
-	if from > 0 {
-		shown[0] = '…'
-	}
-	if from+maxExcerpt < len(runes) {
-		shown[maxExcerpt-1] = '…'
-	}
-	return string(shown)
+	return HumanEdit{BeforeExcerpt: excerptFrom(before, from), AfterExcerpt: excerptFrom(after, from)}
 }

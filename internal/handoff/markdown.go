@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -86,8 +85,6 @@ func (p *prose) message(text string) {
 		p.quote(text)
 	}
 }
-
-func quoted(text string) string { return strconv.QuoteToGraphic(text) }
 
 func (p *prose) quote(text string) {
 	for line := range strings.Lines(plaintext.WithLF(text)) {

@@ -177,7 +177,7 @@ func rejected(w *review.Workspace, run runs.Run) (all []Rejected) {
 	}
 	for _, t := range threads {
 		if t.Resolved && t.Rejected && t.Author.Kind == queue.Agent && t.ResolvedAt.After(since) {
-			all = append(all, Rejected{t.ID, t.File(), cut(t.Before, 0), cut(t.After, 0)})
+			all = append(all, Rejected{t.ID, t.File(), excerpt(t.Before), excerpt(t.After)})
 		}
 	}
 	return all

@@ -59,14 +59,6 @@ func StatusOf(s runs.Status) Status {
 	return out
 }
 
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // A Report is a run's state after the agent reported on it.
 type Report struct {
 	Batch   string   `json:"batch"`

@@ -13,7 +13,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
-	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 const (
@@ -34,6 +33,7 @@ type targets struct {
 	index map[string]*Target
 }
 
+// at returns the target with a key, which is the one given if there is none yet.
 func (ts *targets) at(key string, target Target) *Target {
 	if ts.index[key] == nil {
 		if ts.index == nil {
@@ -77,9 +77,9 @@ func (ts *targets) block(v *view.View, r document.Range) *Target {
 
 func section(headings []string) string { return strings.Join(headings, " > ") }
 
-func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref string) {
+// targetOf returns the target that a thread goes in: its block, or else one with a note on why it has none.
+func (ts *targets) targetOf(v *view.View, t view.Thread, public ThreadJSON) *Target {
 	lost := Target{Path: t.File, NearLine: public.Anchor.NearLine, Section: section(t.Anchor.Headings), offset: t.Offset()}
-	var target *Target
 	switch {
 	case public.isOrphaned() && (t.File == "" || t.Placed()):
 		lost.Route, lost.Orphaned = routeOf(t), true
@@ -87,32 +87,36 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 		if t.Placed() {
 			lost.NearLine = public.Anchor.Line
 		}
-		target = ts.at(t.ID, lost)
+		return ts.at(t.ID, lost)
 	case t.File == "":
-		target = ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
+		return ts.at(t.Entry.Selector+"\x00"+routeOf(t), Target{
 			Route: routeOf(t), Note: "No source address is known. Search the source for the quote.",
 		})
 	case t.IsOld():
 		lost.Note, lost.OldSource = oldNote(v, t), oldSource(v, t)
-		target = ts.at(t.ID, lost)
+		return ts.at(t.ID, lost)
 	case t.Placed() && t.IsWhole():
-		target = ts.at(t.File+"\x00whole", Target{Path: t.File, Line: 1, Column: 1, Note: "About the file as a whole.", offset: -1})
+		return ts.at(t.File+"\x00whole", Target{Path: t.File, Line: 1, Column: 1, Note: "About the file as a whole.", offset: -1})
 	case t.Placed():
-		target = ts.block(v, t.Place.Range)
+		return ts.block(v, t.Place.Range)
 	case t.Place.State == anchor.Ambiguous:
 		lost.Note = "The text is in several places. Do not guess: defer, and ask which candidate is meant."
-		target = ts.at(t.ID, lost)
+		return ts.at(t.ID, lost)
 	case public.isRewritten():
 		lost.Route, lost.Note = routeOf(t), "Its source has been rewritten, and the app still shows the element. Look near this line."
-		target = ts.at(t.ID, lost)
+		return ts.at(t.ID, lost)
 	default:
 		lost.Orphaned, lost.Note = true, "The quoted text is gone. Unless the request is clear without it, defer and ask."
 		if v.Problem != nil {
 			lost.Note = "The file cannot be read: " + explain(v.Problem)
 		}
-		target = ts.at(t.ID, lost)
+		return ts.at(t.ID, lost)
 	}
+}
 
+// add puts a thread in its target. ref is empty for one that is only context.
+func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref string) {
+	target := ts.targetOf(v, t, public)
 	thread := Thread{
 		Ref: ref, ID: t.ID, Anchor: anchorOf(public.Anchor), Author: nameOf(t.Author), Origin: public.Origin, Comment: t.Comment,
 		Proposal: public.Proposal, Mentions: t.Mentions(), ResolutionTarget: t.For, Visual: public.Visual,
@@ -123,7 +127,7 @@ func (ts *targets) add(v *view.View, t view.Thread, public ThreadJSON, ref strin
 		thread.After = public.After // A mark has its own.
 	}
 	if p := t.Page; p != nil {
-		thread.AddressKind, thread.page = p.AddressKind, &Page{p.Route, p.Selector, p.Element, cut(p.Text, 0), p.Context}
+		thread.AddressKind, thread.page = p.AddressKind, &Page{p.Route, p.Selector, p.Element, excerpt(p.Text), p.Context}
 		if ref == "" {
 			thread.Page = thread.page
 		}
@@ -171,54 +175,15 @@ func oldSource(v *view.View, t view.Thread) string {
 	return strings.ToValidUTF8(doc.Source()[r.Start:min(r.End, r.Start+maxSource)], "")
 }
 
-func nameOf(author queue.Author) string { return cmp.Or(author.Name, string(author.Kind)) }
-
 func anchorOf(a AnchorJSON) *Anchor {
 	out := &Anchor{
-		State: a.State, Quote: cut(a.Quote, 0), CurrentQuote: cut(a.CurrentQuote, 0),
+		State: a.State, Quote: excerpt(a.Quote), CurrentQuote: excerpt(a.CurrentQuote),
 		ContextBefore: a.ContextBefore, ContextAfter: a.ContextAfter, Candidates: a.Candidates,
 	}
 	if a.SpanJSON != nil {
 		out.Line, out.Column, out.CellJSON = a.Line, a.Column, a.CellJSON
 	}
 	return out
-}
-
-func routeOf(t view.Thread) string {
-	if t.Page != nil && t.Page.Route != "" {
-		return t.Page.Route
-	}
-	return t.File
-}
-
-func markOf(v *view.View, t view.Thread, public ThreadJSON, ref string) Mark {
-	mark := Mark{
-		Ref: ref, ID: t.ID, Type: t.Type, Scope: t.Scope, Old: t.Old, Route: routeOf(t), Selector: t.Entry.Selector, Comment: t.Comment,
-		Before: public.Before, After: public.After,
-		Orphaned:  t.File != "" && t.IsAdrift() && t.Place.State == anchor.Detached && !public.isRewritten() || public.isOrphaned(),
-		Ambiguous: t.Place.State == anchor.Ambiguous,
-	}
-	if t.Placed() {
-		mark.Address = new(fmt.Sprintf("%s:%d:%d", t.File, public.Anchor.Line, public.Anchor.Column))
-	}
-	if t.IsOld() && v.Problem == nil {
-		mark.Address = new(fmt.Sprintf("%s:%d:1", t.File, max(public.Anchor.NearLine, 1)))
-	}
-	if t.IsWhole() || t.IsOld() {
-		mark.Selector = ""
-	} else if t.Placed() {
-		mark.Element = view.ExtentOf(v.Doc, t.Place.Range).Tag
-	}
-	if t.Page != nil {
-		mark.Selector, mark.Element, mark.Text = t.Page.Selector, t.Page.Element, cut(t.Page.Text, 0)
-		mark.Context, mark.Components, mark.Closed = t.Page.Context, t.Page.Components, public.Page.Closed
-		mark.Viewport = t.Page.Viewport
-	}
-	if t.Visual != nil {
-		mark.X, mark.Y = &t.Visual.X, &t.Visual.Y
-		mark.Viewport = cmp.Or(mark.Viewport, t.Visual.Viewport)
-	}
-	return mark
 }
 
 // ordered puts first the targets with work for the agent, and among them those with human edits.

@@ -77,37 +77,3 @@ func (t Totals) String() string {
 	}
 	return out.String()
 }
-
-// ShortID returns enough of an id to tell it from a hundred thousand others, most of the time.
-func ShortID(id string) string {
-	if short, _, cut := strings.Cut(id, "-"); cut && len(short) == 8 {
-		return short
-	}
-	return id
-}
-
-// Location writes where a thread is as path:line:column, which editors and terminals can follow.
-func Location(path string, t ThreadJSON) string {
-	switch {
-	case t.File == "" && t.Page != nil:
-		return "app " + t.Page.Route
-	case t.Anchor.SpanJSON == nil:
-		return fmt.Sprintf("%s:%d:1", path, t.Anchor.NearLine)
-	}
-	return fmt.Sprintf("%s:%d:%d", path, t.Anchor.Line, t.Anchor.Column)
-}
-
-// Gist returns a thread's comment, or what it suggests when it has none.
-func Gist(t ThreadJSON) string {
-	switch {
-	case t.Comment != "" || t.After == nil:
-		return t.Comment
-	case t.AfterSource != nil:
-		return "Change the source to " + quoted(*t.AfterSource)
-	case *t.Before == "" && t.Anchor.Quote == "" && t.Page == nil:
-		return "Insert " + quoted(*t.After)
-	case *t.After == "":
-		return "Remove " + quoted(cut(*t.Before, 0))
-	}
-	return "Change to " + quoted(*t.After)
-}
