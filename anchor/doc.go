@@ -12,7 +12,7 @@
 //
 // An edit needs more certainty than a mark. [Resolver.CanEdit] and
 // [Resolver.Applied] say no wherever a look-alike could explain what they see.
-// docs/anchoring.md gives the whole method.
+// docs/anchoring-method.md gives the whole method.
 //
 // To read it, start at resolve.go. layout.go cuts the units. With a snapshot, align.go and pairing.go match them and
 // follow.go takes the range along; without one, search.go scores them against evidence.go's record. trace.go follows the

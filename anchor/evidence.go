@@ -13,7 +13,7 @@ import (
 
 // Evidence describes a range, or one end of it, for a search without a
 // snapshot. It is about the unit that holds it: a block of prose, a table row or
-// a line. docs/anchoring.md defines each field.
+// a line. docs/anchoring-method.md defines each field.
 type Evidence struct {
 	// Source is the range's own source, and Before and After some more of the unit's.
 	Before string `json:"before,omitempty"`
