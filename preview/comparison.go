@@ -109,7 +109,7 @@ func (s *Server) fill(next *comparison, c *change.Change, v *view.View, how mann
 	switch {
 	case file != nil && !how.unfolded:
 		next.page = redline.Lines(nothing, nothing, how.LineOptions)
-	case isRendered(v.File, how) && before.Syntax() == after.Syntax() && after.Format() != document.Plain:
+	case isRendered(v.File, how) && before.Syntax() == after.Syntax() && after.Format() != document.Plain && !change.IsCrowded(after):
 		next.page = redline.Rendered(before, after, s.sideRenderer(next, c))
 	default:
 		next.page = redline.Lines(asLines(before), asLines(after), how.LineOptions)

@@ -111,14 +111,23 @@ func (c *Change) Empty() error {
 }
 
 // Documents parses both sides of a file that is not opaque. The side that an added or a deleted file lacks is empty. Both
-// are read as the name that it has now says, or as lines if either cannot be.
+// are read as the name that it has now says, or as lines if either cannot be, or has too many elements.
 func (c Changes) Documents(f *File) (before, after *document.Document) {
 	before, badBefore := c.deps.Parse(f.Name, f.Before)
 	after, badAfter := c.deps.Parse(f.Name, f.After)
-	if badBefore != nil || badAfter != nil {
+	if badBefore != nil || badAfter != nil || IsCrowded(before) || IsCrowded(after) {
 		return AsLines(f.Before), AsLines(f.After)
 	}
 	return before, after
+}
+
+// maxCompared is how many elements of a document are compared as they render. Each takes about 1.5 KB meanwhile.
+const maxCompared = 200_000
+
+// IsCrowded reports whether a document has too many elements to be compared as it renders.
+func IsCrowded(doc *document.Document) bool {
+	_, has := doc.Element(maxCompared)
+	return has && doc.Format() != document.Plain
 }
 
 // AsLines reads a text as code. One that is too large for that, as after decoding, is empty.

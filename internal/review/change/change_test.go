@@ -246,3 +246,13 @@ func TestTooManyFilesAreRefusedUnread(t *testing.T) {
 	_, err := Changes{}.compare(nil, git.Base{}, entries, nil, nil)
 	fixture.Folder{T: t}.Fails(err, "10001 files, and the limit is 10000")
 }
+
+func TestADocumentWithTooManyElementsIsComparedAsLines(t *testing.T) {
+	c := newRepo(t, "main").changes()
+	for rows, want := range map[int]document.Format{10: document.Markdown, 70_000: document.Plain} {
+		before, after := c.Documents(&File{Name: "a.md", Before: "Short.\n", After: "a|b\n-|-\n" + strings.Repeat("1|2\n", rows)})
+		if before.Format() != want || after.Format() != want {
+			t.Errorf("%d rows are compared as %v and %v", rows, before.Format(), after.Format())
+		}
+	}
+}

@@ -63,9 +63,12 @@ func (c Changes) Checkpoint(also ...string) (string, error) {
 		delete(sides, "")
 		also = checkout.Ignored(also...)
 	}
-	var b budget
-	for _, file := range also {
-		sides[file] = c.readDisk(git.Entry{File: file, Untracked: true}, stamped{}, &b).side
+	entries := make([]git.Entry, len(also))
+	for i, file := range also {
+		entries[i] = git.Entry{File: file, Untracked: true}
+	}
+	for file, read := range c.readDisk(entries, nil) {
+		sides[file] = read.side
 	}
 	kept, size := checkpoint{checkout.Commit, checkout.Dir != "", map[string]keptSide{}}, 0
 	for _, file := range slices.SortedFunc(maps.Keys(sides), func(a, b string) int { return len(sides[a].text) - len(sides[b].text) }) {

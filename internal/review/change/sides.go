@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"sync/atomic"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/disk"
@@ -67,21 +67,26 @@ func (r *reading) committed(e git.Entry) side {
 	return s
 }
 
-// A budget is the bytes that may still be read.
-type budget struct{ spent atomic.Int64 }
+// A budget is the bytes that have been read of one side.
+type budget int64
 
-func (b *budget) allows(size int64) bool {
-	return size <= document.MaxSize && b.spent.Add(size) <= MaxBytes/2
+// spend reports whether a file still fits, and counts it if so.
+func (b *budget) spend(size int64) bool {
+	fits := size <= document.MaxSize && int64(*b)+size <= MaxBytes/2
+	if fits {
+		*b += budget(size)
+	}
+	return fits
 }
 
 func (c Changes) readSides(checkout *git.Checkout, entries []git.Entry, last *reading) (*reading, error) {
-	r := &reading{blobs: map[string]side{}, disk: make(map[string]stamped, len(entries))}
-	var olds, news budget
+	r := &reading{blobs: map[string]side{}}
+	var olds budget
 	var wanted []string
 	for _, e := range entries {
 		if s, known := last.blobs[e.OldObject]; known {
 			r.blobs[e.OldObject] = s
-			olds.allows(int64(len(s.text)))
+			olds.spend(int64(len(s.text)))
 		} else if e.OldMode != git.ModeSubmodule {
 			wanted = append(wanted, e.OldObject)
 		}
@@ -90,59 +95,80 @@ func (c Changes) readSides(checkout *git.Checkout, entries []git.Entry, last *re
 	go func() {
 		done <- checkout.Blobs(wanted, func(object string, size int) bool {
 			r.blobs[object] = side{opaque: Large}
-			return olds.allows(int64(size))
+			return olds.spend(int64(size))
 		}, func(object, text string) { r.blobs[object] = sideOf(git.ModeFile, text) })
 	}()
-	onDisk := make([]stamped, len(entries))
-	parallel.Each(len(entries), func(i int) { onDisk[i] = c.readDisk(entries[i], last.disk[entries[i].File], &news) })
-	for i, e := range entries {
-		r.disk[e.File] = onDisk[i]
-	}
+	r.disk = c.readDisk(entries, last.disk)
 	if err := <-done; err != nil {
 		return nil, fmt.Errorf("git cannot read the base's files: %w", err)
 	}
 	return r, nil
 }
 
-// readDisk reads a file of the working tree. It follows no link.
-func (c Changes) readDisk(e git.Entry, last stamped, b *budget) stamped {
-	if e.Mode == "" && !e.Untracked {
-		return stamped{}
+// A found is what the working tree has at an entry's name.
+type found struct {
+	entry git.Entry
+	now   stamped
+	info  fs.FileInfo // nil unless it is a file with a text
+}
+
+// readDisk reads files of the working tree, unless they are still as in last. The smallest come first in the budget.
+func (c Changes) readDisk(entries []git.Entry, last map[string]stamped) map[string]stamped {
+	all := make([]found, len(entries))
+	parallel.Each(len(all), func(i int) { all[i] = c.find(entries[i]) })
+	var texts []*found
+	for i := range all {
+		if all[i].info != nil {
+			texts = append(texts, &all[i])
+		}
 	}
-	info, err := c.deps.FS.Lstat(e.File)
-	switch {
+	slices.SortStableFunc(texts, func(a, b *found) int { return cmp.Compare(a.info.Size(), b.info.Size()) })
+	var spent budget
+	texts = slices.DeleteFunc(texts, func(f *found) bool { return !spent.spend(f.info.Size()) })
+	parallel.Each(len(texts), func(i int) { c.readText(texts[i], last[texts[i].entry.File]) })
+	read := make(map[string]stamped, len(all))
+	for _, f := range all {
+		read[f.entry.File] = f.now
+	}
+	return read
+}
+
+// find looks at a file of the working tree, and follows no link. One with a text is [Large] until that is read.
+func (c Changes) find(e git.Entry) found {
+	f := found{entry: e}
+	if e.Mode == "" && !e.Untracked {
+		return f
+	}
+	switch info, err := c.deps.FS.Lstat(e.File); {
 	case err != nil && e.Object != "": // A sparse checkout leaves it out.
-		return stamped{side: side{mode: e.Mode, opaque: Unreadable, object: e.Object}}
+		f.now.side = side{mode: e.Mode, opaque: Unreadable, object: e.Object}
 	case err != nil:
-		return stamped{}
 	case info.IsDir():
 		dir := filepath.Join(c.deps.FS.Name(), e.File)
 		if commit := cmp.Or(e.Object, git.Track(dir).Now().Commit); commit != "" {
-			return stamped{side: sideOf(git.ModeSubmodule, commit)}
+			f.now.side = sideOf(git.ModeSubmodule, commit)
 		}
-		return stamped{}
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := c.deps.FS.Readlink(e.File) // One that has just gone has no target.
-		return stamped{side: sideOf(git.ModeLink, filepath.ToSlash(target))}
-	}
-	mode := e.Mode // Git knows whether the file system's modes count.
-	if mode == "" {
-		if mode = git.ModeFile; info.Mode()&0o100 != 0 {
+		f.now.side = sideOf(git.ModeLink, filepath.ToSlash(target))
+	default:
+		mode := git.ModeFile
+		if info.Mode()&0o100 != 0 {
 			mode = git.ModeExecutable
 		}
+		// Git knows whether the file system's modes count.
+		f.now.side = side{mode: cmp.Or(e.Mode, mode), opaque: Large, object: e.Object, stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano())}
+		f.now.Stamp, f.info = disk.StampOf(info), info
 	}
-	now := stamped{side{mode: mode, opaque: Large, stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano())}, disk.StampOf(info)}
-	if !b.allows(info.Size()) {
-		now.object = e.Object
-		return now
-	}
-	if last.mode == mode && last.stamp == "" && last.Matches(info) {
-		return last
-	}
-	if data, err := disk.Read(c.deps.FS, e.File, document.MaxSize); err != nil {
-		now.opaque = Unreadable
+	return f
+}
+
+func (c Changes) readText(f *found, last stamped) {
+	if last.mode == f.now.mode && last.stamp == "" && last.Matches(f.info) {
+		f.now = last
+	} else if data, err := disk.Read(c.deps.FS, f.entry.File, document.MaxSize); err != nil {
+		f.now.opaque, f.now.object = Unreadable, ""
 	} else {
-		now.side = sideOf(mode, string(data))
+		f.now.side = sideOf(f.now.mode, string(data))
 	}
-	return now
 }
