@@ -94,7 +94,7 @@ func newLayout(d *document.Document, earlier *layout) *layout {
 		if at < container.End {
 			u.element, u.code = int32(container.element), container.code
 		}
-		u.end = int32(at + len(strings.TrimRight(l.source[at:end], blanks)))
+		u.end = int32(at + lengthWithoutBlanks(l.source[at:end]))
 		text := l.source[content.Start:content.End]
 		u.content = extent{int32(content.Start), int32(content.End)}
 		if u.kind == row {
@@ -243,11 +243,23 @@ func leafBlocks(d *document.Document) []leaf {
 const blanks = " \t\r\n\f"
 
 func skipBlanks(text string, at int) int {
-	for at < len(text) && text[at] <= ' ' && strings.IndexByte(blanks, text[at]) >= 0 {
+	for at < len(text) && isBlankByte(text[at]) {
 		at++
 	}
 	return at
 }
+
+// lengthWithoutBlanks leaves out those at the end. It runs for every unit at every keystroke, and [strings.TrimRight] is
+// several times as slow.
+func lengthWithoutBlanks(text string) int {
+	end := len(text)
+	for end > 0 && isBlankByte(text[end-1]) {
+		end--
+	}
+	return end
+}
+
+func isBlankByte(c byte) bool { return c <= ' ' && strings.IndexByte(blanks, c) >= 0 }
 
 func lineLength(text string) int {
 	if i := strings.IndexByte(text, '\n'); i >= 0 {

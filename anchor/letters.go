@@ -55,7 +55,12 @@ func folded(c byte) byte {
 
 // sameLetters reports whether two sources differ only in white space, punctuation and case.
 func sameLetters(a, b string) bool {
-	start := runeStart(a, commonPrefix(a, b))
+	head, tail := diff.Ends(a, b)
+	for tail > 0 && !utf8.RuneStart(a[len(a)-tail]) {
+		tail--
+	}
+	start := runeStart(a, head)
+	a, b = a[:len(a)-tail], b[:len(b)-tail]
 	for i, j := start, start; ; {
 		x, n := nextLetter(a, i)
 		y, m := nextLetter(b, j)

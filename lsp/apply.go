@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review/edits"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
@@ -122,7 +123,7 @@ func (e editor) Reveal(ctx context.Context, v *view.View, r document.Range) erro
 	// An editor that is behind the disk will reload, so the view's own positions are the right ones.
 	snap, err := e.snapshotOf(v)
 	if err != nil {
-		snap = &snapshot{View: v, mapper: s.mapperFor(v.Doc.Source(), bomLength(v.Doc.Source()))}
+		snap = &snapshot{View: v, mapper: s.mapperFor(v.Doc.Source(), plaintext.BOMLength(v.Doc.Source()))}
 	}
 	s.mu.Lock()
 	u := s.uriOf(e.Abs(v.File))

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -113,7 +114,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const text = "😀日本 first words\n\nSome *é* second words\n"
 	for name, saved := range map[string]string{
 		"plain.md":            text,
-		"windows.MD":          bom + strings.ReplaceAll(text, "\n", "\r\n"),
+		"windows.MD":          plaintext.BOM + strings.ReplaceAll(text, "\n", "\r\n"),
 		"a b/ü #1 (100%)?.md": text,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,7 +126,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			e.shows(u, "1 [first] Ada suggests “1st”", "3 [second] Ada: Hm")
 			e.open(u)
 			check(t, e.choose(u, "first", "Apply suggestion: “1st”"))
-			equal(t, e.text(u), strings.Replace(strings.TrimPrefix(saved, bom), "first", "1st", 1))
+			equal(t, e.text(u), strings.Replace(plaintext.TrimBOM(saved), "first", "1st", 1))
 			e.shows(u, "3 [second] Ada: Hm")
 		})
 	}

@@ -8,24 +8,27 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // An encoder writes one file's diagnostics as JSON. A keystroke moves most of them and changes few, so all of a diagnostic
-// but its range is copied from the last time. The zero value is ready.
+// but its range is copied from the last time. A new comment moves none, so then the ranges are copied too. The zero value is ready.
 type encoder struct{ last, spare encoding }
 
 // An encoding is the params of a notification, and where each diagnostic is in them.
 type encoding struct {
 	params  []byte
 	entries []entry
+	mapper  *mapper
 }
 
 type entry struct {
 	wording
-	start, end int    // from the comma after its range to its closing brace
-	message    uint64 // a hash
+	at               document.Range
+	start, rest, end int    // in params: its opening brace, the comma after its range, and just past its closing brace
+	message          uint64 // a hash
 }
 
 // A wording is all that a diagnostic depends on, its range aside. It is zero for one that has to be written afresh.
@@ -57,11 +60,15 @@ func (e *encoder) encode(s *snapshot, to recipient, threads []*view.Thread) (par
 		if i > 0 {
 			out = append(out, ',')
 		}
-		r := s.toProtocol(place(t))
-		out = append(appendPosition(append(appendPosition(append(out, `{"range":{"start":`...), r.Start), `,"end":`...), r.End), '}')
-		now := entry{wording: wordingOf(s, t), start: len(out)}
-		if old := earlier(now.wording); old != nil {
-			out, now.message = append(out, e.last.params[old.start:old.end]...), old.message
+		now := entry{wording: wordingOf(s, t), at: place(t), start: len(out)}
+		old := earlier(now.wording)
+		if old != nil && old.at == now.at && e.last.mapper == s.mapper {
+			out = append(out, e.last.params[old.start:old.rest]...)
+		} else {
+			out = appendRange(out, s.toProtocol(now.at))
+		}
+		if now.rest = len(out); old != nil {
+			out, now.message = append(out, e.last.params[old.rest:old.end]...), old.message
 		} else {
 			d := s.diagnostic(to.uri, t)
 			d.Range = protocol.Range{}
@@ -74,7 +81,8 @@ func (e *encoder) encode(s *snapshot, to recipient, threads []*view.Thread) (par
 		now.end = len(out)
 		entries, messages = append(entries, now), messages+now.message
 	}
-	e.last, e.spare = encoding{append(out, tail...), entries}, e.last
+	e.last, e.spare = encoding{append(out, tail...), entries, s.mapper}, e.last
+	e.spare.mapper = nil // It holds a whole text.
 	return e.last.params, messages, nil
 }
 
@@ -101,6 +109,12 @@ func (e encoding) finder() func(wording) *entry {
 		}
 		return &e.entries[next-1]
 	}
+}
+
+// appendRange starts a diagnostic.
+func appendRange(out []byte, r protocol.Range) []byte {
+	out = appendPosition(append(out, `{"range":{"start":`...), r.Start)
+	return append(appendPosition(append(out, `,"end":`...), r.End), '}')
 }
 
 func appendPosition(out []byte, p protocol.Position) []byte {

@@ -13,8 +13,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
 )
 
-const bom = "\ufeff"
-
 // A mapper converts between byte offsets in one text and the protocol's positions: lines from 0, columns in UTF-16
 // code units. It is immutable. What lies outside the text is moved to the nearest place inside it.
 //
@@ -135,6 +133,3 @@ func (m *mapper) fromProtocol(r protocol.Range) document.Range {
 	start, end := m.positionOffset(r.Start), m.positionOffset(r.End)
 	return document.Range{Start: min(start, end), End: max(start, end)}
 }
-
-// bomLength is the size of the byte order mark that text starts with, if any.
-func bomLength(text string) int { return len(text) - len(strings.TrimPrefix(text, bom)) }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
 func TestMapperPositions(t *testing.T) {
@@ -24,20 +26,20 @@ func TestMapperPositions(t *testing.T) {
 		{"past the last line", "a\nb", 7, 0, 3},
 		{"the largest position", "a\nb", 1, 1<<32 - 1, 3},
 		{"empty", "", 0, 3, 0},
-		{"after a byte order mark", bom + "# a", 0, 2, 5},
+		{"after a byte order mark", plaintext.BOM + "# a", 0, 2, 5},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			equal(t, newMapper(c.text, bomLength(c.text), "\n").positionOffset(protocol.Position{Line: c.line, Character: c.character}), c.offset)
+			equal(t, newMapper(c.text, plaintext.BOMLength(c.text), "\n").positionOffset(protocol.Position{Line: c.line, Character: c.character}), c.offset)
 		})
 	}
 }
 
 func FuzzMapper(f *testing.F) {
-	for _, text := range []string{"", "\n", "😀日本 x\r\ny", bom + "é\r\r\n\n𝒳", "a\u2028b\n", "\xff\xf0\x9f\n"} {
+	for _, text := range []string{"", "\n", "😀日本 x\r\ny", plaintext.BOM + "é\r\r\n\n𝒳", "a\u2028b\n", "\xff\xf0\x9f\n"} {
 		f.Add(text, uint32(1), uint32(1))
 	}
 	f.Fuzz(func(t *testing.T, text string, line, character uint32) {
-		hidden := bomLength(text)
+		hidden := plaintext.BOMLength(text)
 		m := newMapper(text, hidden, "\n")
 		offset := m.positionOffset(protocol.Position{Line: line, Character: character})
 		if offset < hidden || offset > len(text) {
@@ -88,7 +90,7 @@ func TestOneRangeIsFoundAsAMapperFindsIt(t *testing.T) {
 
 func TestTheNextMapperEqualsANewOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, mark := range []string{"", bom} {
+	for _, mark := range []string{"", plaintext.BOM} {
 		m := newMapper(mark, len(mark), "\n")
 		for range 2000 {
 			text := m.text[len(mark):]

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -48,12 +49,12 @@ func (w *workspace) isUncommentedCode(reader review.Reader, file string) bool {
 
 func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 	source := v.Doc.Source()
-	visible := strings.TrimPrefix(source, bom)
+	visible := plaintext.TrimBOM(source)
 	var buffers []buffer
 	w.server.mu.Lock()
 	open := w.buffers[v.File]
 	for _, b := range open {
-		if v.Problem != nil || strings.TrimPrefix(b.text, bom) == visible {
+		if v.Problem != nil || plaintext.TrimBOM(b.text) == visible {
 			buffers = append(buffers, *b)
 		}
 	}
@@ -62,7 +63,7 @@ func (w *workspace) snapshotOf(v *view.View) (*snapshot, error) {
 		return nil, protocol.ErrContentModified
 	}
 	hidden := len(source) - len(visible)
-	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, bom) {
+	if len(buffers) > 0 && strings.HasPrefix(buffers[0].text, plaintext.BOM) {
 		hidden = 0
 	}
 	if len(buffers) == 0 {

@@ -2,14 +2,14 @@
 package jstext
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // Length counts the units of text.
 func Length(text string) (units int) {
 	// Most text is ASCII, which is counted eight bytes at a time.
-	for len(text) >= 8 && (text[0]|text[1]|text[2]|text[3]|text[4]|text[5]|text[6]|text[7]) < utf8.RuneSelf {
+	for len(text) >= 8 && binary.LittleEndian.Uint64([]byte(text[:8]))&0x8080808080808080 == 0 {
 		text, units = text[8:], units+8
 	}
 	for _, r := range text {

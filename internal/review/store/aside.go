@@ -35,6 +35,39 @@ func eachLine(texts []string, f func(raw []byte)) {
 	}
 }
 
+// A standing says where a thread's first record is to be found.
+type standing struct {
+	shared bool
+	in     whereabouts // the best of its copies
+}
+
+// judgeStrays deals with a file that has lines outside its queues, and returns the threads that are set aside for that.
+func (p *pass) judgeStrays(file string, f *filed) (aside map[string]bool) {
+	standings := make(map[string]standing, len(f.lines))
+	for _, l := range f.lines {
+		if !l.startsThread() {
+			continue
+		}
+		s, seen := standings[l.ID]
+		if !seen || l.in < s.in {
+			s.in = l.in
+		}
+		s.shared = s.shared || l.shared
+		standings[l.ID] = s
+	}
+	// Of a thread that is here too, a removed worktree has nothing to add that was not meant to go with it.
+	f.lines = slices.DeleteFunc(slices.Clone(f.lines), func(l line) bool {
+		return l.in == inRemovedWorktree && standings[l.ThreadID()].in != inRemovedWorktree
+	})
+	aside = p.discarded(file, f, standings)
+	for id, s := range standings {
+		if s.in == inRemovedWorktree {
+			aside[id] = true
+		}
+	}
+	return aside
+}
+
 // discarded returns the shared threads that are gone from their queue, and that a commit has held. Git cannot tell a
 // queue that was removed on purpose from `git reset --hard HEAD~`, so they are set aside and not brought back. What
 // those commits say of them, such as a colleague's resolve, is added to the file's lines.
@@ -48,15 +81,15 @@ func (p *pass) discarded(file string, f *filed, standings map[string]standing) m
 			}
 		}
 	}
+	held := map[string]bool{}
 	if len(homes) == 0 {
-		return nil
+		return held
 	}
 	var logs []string
 	for _, home := range slices.Sorted(maps.Keys(homes)) {
 		logs = append(logs, sharedLogs(home)...)
 	}
-	held := map[string]bool{}
-	f.git, f.lines = p.git, slices.Clone(f.lines)
+	f.git = p.git
 	eachLine(p.git.Once(since.Add(-24*time.Hour), logs...), func(raw []byte) { // A day allows for a clock that is wrong.
 		if l, err := queue.ParseLine(raw); err == nil && isMissing(l.ThreadID()) && l.Kind != queue.KindRename {
 			held[l.ThreadID()], f.lines = true, append(f.lines, line{&l, file, true, inJournal})

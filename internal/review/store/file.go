@@ -94,45 +94,21 @@ func (p *pass) gather(file string) (lines []line) {
 	return lines
 }
 
-// A standing says where a thread's first record is to be found.
-type standing struct {
-	shared bool
-	in     whereabouts // the best of its copies
-}
-
 func (p *pass) fold(file string, f, last *filed) {
 	f.lines = p.withoutSharedOut(f.gathered)
-	standings := make(map[string]standing, len(f.lines))
-	for _, l := range f.lines {
-		if l.Entry == nil || l.Kind != queue.KindComment {
-			continue
-		}
-		s, seen := standings[l.ID]
-		if !seen || l.in < s.in {
-			s.in = l.in
-		}
-		s.shared = s.shared || l.shared
-		standings[l.ID] = s
+	var aside map[string]bool
+	if slices.ContainsFunc(f.lines, func(l line) bool { return l.in != inQueue }) {
+		aside = p.judgeStrays(file, f)
 	}
-	if slices.ContainsFunc(f.lines, func(l line) bool { return l.in == inRemovedWorktree }) {
-		// Of a thread that is here too, a removed worktree has nothing to add that was not meant to go with it.
-		f.lines = slices.DeleteFunc(slices.Clone(f.lines), func(l line) bool {
-			return l.in == inRemovedWorktree && standings[l.ThreadID()].in != inRemovedWorktree
-		})
-	}
-	discarded := p.discarded(file, f, standings)
 	threads := refold(last, f.lines)
 	f.threads = make([]Thread, len(threads))
 	j := joiner{pass: p, filed: f}
 	for i, t := range threads {
-		if t.HasMoved {
+		if shared := t.Shared; t.HasMoved { // It was folded just now, so nobody else has it yet.
 			*t = j.whole(file, *t)
+			t.Shared = shared
 		}
-		s := standings[t.ID]
-		if t.Shared != s.shared { // Then its lines have changed, and nobody else has it yet.
-			t.Shared = s.shared
-		}
-		f.threads[i] = Thread{Thread: t, Aside: discarded[t.ID] || s.in == inRemovedWorktree, home: file}
+		f.threads[i] = Thread{Thread: t, Aside: aside[t.ID], home: file}
 		if file == appHome {
 			f.threads[i].source = cmp.Or(f.sources[t.ID], t.Source)
 		}

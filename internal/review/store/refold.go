@@ -12,6 +12,7 @@ import (
 func refold(last *filed, lines []line) []*queue.Thread {
 	var kept []*queue.Thread
 	if touched, ok := last.touchedBy(lines); ok {
+		kept = make([]*queue.Thread, 0, len(last.threads))
 		for _, t := range last.threads {
 			if t.HasMoved { // It also depends on the lines of other files.
 				touched[t.ID] = true
@@ -27,9 +28,15 @@ func refold(last *filed, lines []line) []*queue.Thread {
 			}
 		}
 	}
-	folded := foldLines(lines)
+	folded, shared := foldLines(lines), map[string]bool{}
+	for _, l := range lines {
+		if l.shared && l.startsThread() {
+			shared[l.ID] = true
+		}
+	}
 	threads := make([]*queue.Thread, 0, len(kept)+len(folded))
 	for i := range folded {
+		folded[i].Shared = shared[folded[i].ID]
 		before, _ := slices.BinarySearchFunc(kept, folded[i].ID, func(t *queue.Thread, id string) int { return cmp.Compare(t.ID, id) })
 		threads, kept = append(append(threads, kept[:before]...), &folded[i]), kept[before:]
 	}

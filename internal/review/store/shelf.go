@@ -39,6 +39,8 @@ func (l line) identity() string {
 	return fmt.Sprint(l.ThreadID(), l.Kind, l.Timestamp.UnixNano())
 }
 
+func (l line) startsThread() bool { return l.Kind == queue.KindComment && l.Entry != nil }
+
 func shelfOf(shared bool) journal.Shelf {
 	if shared {
 		return journal.Shared

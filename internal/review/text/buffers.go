@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/diff"
 	"github.com/sidenote-lsp/sidenote/internal/plaintext"
 )
 
@@ -20,7 +21,10 @@ func Same(a, b string) bool {
 	trim := func(s string) string {
 		return strings.TrimSuffix(strings.TrimSuffix(plaintext.TrimBOM(s), "\n"), "\r")
 	}
-	for a, b = trim(a), trim(b); ; {
+	a, b = trim(a), trim(b)
+	head, _ := diff.Ends(a, b)
+	line := strings.LastIndexByte(a[:head], '\n') + 1
+	for a, b = a[line:], b[line:]; ; {
 		lineA, restA, moreA := strings.Cut(a, "\n")
 		lineB, restB, moreB := strings.Cut(b, "\n")
 		if moreA != moreB || strings.TrimRight(lineA, "\r") != strings.TrimRight(lineB, "\r") {

@@ -24,7 +24,7 @@ type size struct {
 var sizes = []size{
 	{"40 KB, 100 comments", 40_000, 100, 200},
 	{"400 KB, 1,000 comments", 400_000, 1_000, 100},
-	{"4 MB, 10,000 comments", 4_000_000, 10_000, 20},
+	{"4 MB, 10,000 comments", 4_000_000, 10_000, 100},
 }
 
 var binary string
