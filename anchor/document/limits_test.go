@@ -48,6 +48,8 @@ var hostile = map[string]func(n int) string{
 	"long table":       func(n int) string { return "a|b\n-|-\n" + strings.Repeat("[c]|`d\\|`\n", n) },
 	"long list":        func(n int) string { return strings.Repeat("1. a\n", n) },
 	"comments on top":  func(n int) string { return "---\n" + strings.Repeat("#\n", n) + "---\n" },
+	"components":       func(n int) string { return strings.Repeat("<A>b</A>", n) },
+	"attribute lists":  func(n int) string { return strings.Repeat("{: ", n) },
 	"carriage returns": func(n int) string { return strings.Repeat("a\r\n", n) },
 }
 
@@ -59,8 +61,8 @@ func BenchmarkHostile(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {
 				b.SetBytes(int64(len(source)))
 				for b.Loop() {
-					for _, format := range []Format{Markdown, HTML} {
-						if d, err := Parse(format, source); err == nil {
+					for _, syntax := range []Syntax{{Format: Markdown}, {Markdown, MDX}, {Markdown, MkDocs}, {Format: HTML}} {
+						if d, err := syntax.Parse(source); err == nil {
 							page(d)
 						} else {
 							b.ReportMetric(1, "refused")
@@ -135,6 +137,17 @@ func TestLongFrontMatterIsEditedUpToItsLimit(t *testing.T) {
 		edits, err := d.Reword(d.Find("Plan")[0], "Issue #12")
 		if got := fmt.Sprint(Apply(d.source, edits), err); !strings.Contains(got, want) {
 			t.Errorf("%d items: it ends with %s", items, got[len(got)-100:])
+		}
+	}
+}
+
+func TestADialectsSyntaxCountsTowardsTheLimits(t *testing.T) {
+	for source, says := range map[string]string{
+		strings.Repeat(strings.Repeat("{: ", 300)+"}", 120):                     "braces",
+		strings.Repeat("\n", 990_000) + strings.Repeat(":material-a: ", 20_000): "million",
+	} {
+		if _, err := (Syntax{Markdown, MkDocs}).Parse(source); !errors.Is(err, ErrTooComplex) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want a refusal with %q", err, says)
 		}
 	}
 }

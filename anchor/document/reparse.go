@@ -39,8 +39,14 @@ type excerpt struct {
 // topBlocks adds the top-level blocks, and notes the seams between them.
 func (m *markdownReader) topBlocks(first ast.Node) {
 	seams, looks := []seam{{}}, m.budget.looks
+	at, searched := 0, 0 // where the block's line starts, and how far that has been looked for
 	for n := first; n != nil; n = m.block(n).NextSibling() {
-		at := strings.LastIndexByte(m.source[:startOf(n)], '\n') + 1
+		// Only what follows the last block's start is searched, since one line of MDX can hold any number of blocks.
+		start := max(startOf(n), searched)
+		if i := strings.LastIndexByte(m.source[searched:start], '\n'); i >= 0 {
+			at = searched + i + 1
+		}
+		searched = start
 		for len(looks) > 0 && looks[0].End < at {
 			looks = looks[1:]
 		}

@@ -67,7 +67,7 @@ func MDX(math parser.BlockParser, isBlock func(name string) bool) Grammar {
 type Meter interface {
 	// Looked is called each time that a parser looks ahead, from one offset to another.
 	Looked(from, to int)
-	// Made is called for tags, their properties and expressions, of which one line may hold any number.
+	// Made is called for tags, their properties, expressions and icons, of which one line may hold any number.
 	Made(count, at int)
 	// Unpaired is called for a tag at the top level that has no partner, which an edit anywhere could give it.
 	Unpaired()

@@ -61,10 +61,11 @@ var icon = ruleOf(`^:(?:material|octicons|fontawesome|simple)-[\w-]+:(?:\{[ :.#]
 
 func (icons) Trigger() []byte { return []byte{':'} }
 
-func (icons) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+func (icons) Parse(_ ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	const maxName = 200
 	line, at := reader.PeekLine()
 	if name := icon().Find(line[:min(len(line), maxName)]); name != nil {
+		meterOf(pc).Made(1, at.Start)
 		return inLine(reader, Icon, at.Start, at.Start+len(name))
 	}
 	return nil
@@ -82,10 +83,12 @@ var (
 
 func (attributeLists) Trigger() []byte { return []byte{'{'} }
 
-func (p attributeLists) Parse(parent ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+func (p attributeLists) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
 	const maxList = 1000
 	at, source := restOfBlock(parent, reader)
-	match := attributeList.find(source, Span{Start: at, End: min(at+maxList, len(source))})
+	end := at + bytes.IndexAny(source[at:min(at+maxList, len(source))], "}\n") + 1
+	meterOf(pc).Looked(at, max(end-1, at))
+	match := attributeList.find(source, Span{Start: at, End: end})
 	if match == nil || !parent.HasChildren() {
 		return nil
 	}
