@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/github/api"
 )
@@ -107,26 +106,4 @@ func (p *PullRequest) confirm(ctx context.Context, d *Draft) error {
 		}
 	}
 	return err
-}
-
-func (d *Draft) summary() string {
-	if d.IsEmpty() {
-		return fmt.Sprintf("Nothing to publish on pull request %d.", d.Number)
-	}
-	counts := map[string]int{}
-	for _, item := range d.Items {
-		counts[item.Kind]++
-	}
-	var parts []string
-	if what := map[string]string{"comment": "a review", "approve": "an approval", "request-changes": "a request for changes"}[d.Verdict]; what != "" {
-		parts = append(parts, what)
-	}
-	for _, noun := range [][3]string{
-		{kindComment, "comment", "comments"}, {kindReply, "reply", "replies"}, {kindResolve, "resolve", "resolves"}, {kindReopen, "reopening", "reopenings"},
-	} {
-		if n := counts[noun[0]]; n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", noun[min(n, 2)]))
-		}
-	}
-	return fmt.Sprintf("Published on pull request %d: %s.", d.Number, strings.Join(parts, ", "))
 }

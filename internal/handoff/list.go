@@ -1,15 +1,12 @@
 package handoff
 
 import (
-	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/sidenote-lsp/sidenote/internal/disk"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -101,14 +98,6 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 	return listing, err
 }
 
-// explain says why a file cannot be read and, if it is gone, what to do.
-func explain(problem error) string {
-	if errors.Is(problem, fs.ErrNotExist) {
-		return problem.Error() + ". " + review.RenameHint
-	}
-	return problem.Error() + "."
-}
-
 // setAside returns, by file, the threads that pass the filter but are set aside. files are those that it has named.
 func (f Filter) setAside(w *review.Workspace, files []string, everything bool, ever allThreads) (map[string][]*queue.Thread, error) {
 	aside, scope := map[string][]*queue.Thread{}, runs.Scope{Files: f.Paths}
@@ -176,15 +165,22 @@ func filesIn(w *review.Workspace, paths []string, ever allThreads) ([]string, er
 	return append(files, slices.DeleteFunc(store.FilesOf(all), func(file string) bool { return !scope.HasFile(file) })...), err
 }
 
-// Send closes the round of some paths, or of all. A path that is neither there nor has threads is
-// an error, rather than nothing to send.
-func Send(ctx context.Context, w *review.Workspace, paths []string, d runs.Decision) (runs.Sent, error) {
-	for _, path := range paths {
-		if _, missing := os.Stat(w.Abs(path)); missing != nil {
-			if v, err := w.View(path); err != nil || len(v.Threads) == 0 {
-				return runs.Sent{}, disk.Named(path, missing)
-			}
+// Views returns a view of each file, in order. With app, it adds one for each comment on a running
+// app that has no source address.
+func Views(w *review.Workspace, reader review.Reader, files []string, app bool) ([]*view.View, error) {
+	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
+	views, err := reader.Views(files)
+	if err != nil || !app {
+		return views, err
+	}
+	threads, err := w.AppThreads()
+	for _, t := range threads {
+		if t.File != "" {
+			continue
+		}
+		if v, _, err := w.Thread(t.Key()); err == nil {
+			views = append(views, v)
 		}
 	}
-	return w.Runs.Decide(ctx, runs.Scope{Files: paths}, d)
+	return views, err
 }

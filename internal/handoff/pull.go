@@ -41,59 +41,6 @@ func steps(ctx context.Context, w *review.Workspace, deliver func(*Batch) error)
 	}
 }
 
-// noteUnsaved flags the targets whose file has unsaved edits in an editor, and returns a warning for each such file.
-func noteUnsaved(w *review.Workspace, list []*Target) (warnings []string) {
-	for _, file := range w.Runs.Unsaved() {
-		for _, target := range list {
-			if target.Path == file {
-				target.Unsaved = true
-				warnings = append(warnings, file+" has unsaved edits in an editor, and saving them will erase yours: ask the reviewer to save it first.")
-			}
-		}
-	}
-	return slices.Compact(warnings)
-}
-
-// Shown is one mark as it is now.
-type Shown struct {
-	Mark
-	Target   Target   `json:"target"`
-	Warnings []string `json:"warnings,omitempty"`
-}
-
-// Show returns a mark of the run in progress, or with no lease any thread by its id. in, if given, is the thread's file.
-func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (*Shown, error) {
-	named, err := w.Runs.MarkNamed(refOrID)
-	if err != nil {
-		return nil, err
-	}
-	if _, isNumber := runs.AsRef(refOrID); isNumber && named == nil { // Digits that are no ref can start an id.
-		if key, err := w.Lookup(refOrID, in); err == nil {
-			refOrID = key.ID
-		}
-	}
-	var key store.Key
-	ref := ""
-	mark, err := w.Runs.Show(ctx, lease, refOrID, in)
-	if mark != nil {
-		key, ref = mark.Key(), mark.Ref
-	} else if lease == "" && named == nil {
-		key, err = w.Lookup(refOrID, in)
-	}
-	if err != nil {
-		return nil, err
-	}
-	v, t, err := w.As(queue.Agent).Thread(key)
-	if err != nil {
-		return nil, err
-	}
-	var one targets
-	public := Public(w, v, t)
-	one.add(v, t, public, ref)
-	warnings := noteUnsaved(w, one.list)
-	return &Shown{markOf(v, t, public, ref), *one.list[0], warnings}, nil
-}
-
 // build returns a run's batch, as it is pulled at a time.
 func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 	b := &Batch{
@@ -117,25 +64,7 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 	for _, v := range views {
 		b.Warnings = append(b.Warnings, v.Warnings...)
 		for _, t := range v.Threads {
-			ref, actionable := refs[t.Key()]
-			if t.Resolved {
-				b.Summary.ResolvedCount++
-				continue
-			}
-			switch b.Summary.OpenCount++; {
-			case actionable:
-				public := Public(w, v, t)
-				public.ConsumedAt = cmp.Or(public.ConsumedAt, new(Timestamp(t.Stamp(at).Time)))
-				b.Marks = append(b.Marks, markOf(v, t, public, ref))
-				grouped.add(v, t, public, ref)
-				b.attachPasted(w, t.Thread, ref)
-			case t.For == queue.Human:
-				b.Summary.FYICount++
-				grouped.add(v, t, Public(w, v, t), "")
-			}
-			if t.Visual != nil && (actionable || t.For == queue.Human) {
-				b.visuals = append(b.visuals, visualOf(v, t, ref))
-			}
+			b.addThread(w, &grouped, v, t, refs[t.Key()], at)
 		}
 		for _, round := range run.Rounds {
 			if round.File == v.File && !errors.Is(v.Problem, consent.ErrPrivate) {
@@ -163,6 +92,31 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		}
 	}
 	return b, nil
+}
+
+// addThread counts a thread, and adds it if it is a mark or is for a human. ref is empty unless it is a mark.
+func (b *Batch) addThread(w *review.Workspace, grouped *targets, v *view.View, t view.Thread, ref string, pulledAt time.Time) {
+	if t.Resolved {
+		b.Summary.ResolvedCount++
+		return
+	}
+	b.Summary.OpenCount++
+	switch {
+	case ref != "":
+		public := Public(w, v, t)
+		public.ConsumedAt = cmp.Or(public.ConsumedAt, new(Timestamp(t.Stamp(pulledAt).Time)))
+		b.Marks = append(b.Marks, markOf(v, t, public, ref))
+		grouped.add(v, t, public, ref)
+		b.attachPasted(w, t.Thread, ref)
+	case t.For == queue.Human:
+		b.Summary.FYICount++
+		grouped.add(v, t, Public(w, v, t), "")
+	default:
+		return
+	}
+	if t.Visual != nil {
+		b.visuals = append(b.visuals, visualOf(v, t, ref))
+	}
 }
 
 // rejected returns the agent's suggestions that were turned down since the last batch that it took was sent.
@@ -195,24 +149,4 @@ func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 		}
 	}
 	return Views(w, w.As(queue.Agent), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
-}
-
-// Views returns a view of each file, in order. With app, it adds one for each comment on a running
-// app that has no source address.
-func Views(w *review.Workspace, reader review.Reader, files []string, app bool) ([]*view.View, error) {
-	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
-	views, err := reader.Views(files)
-	if err != nil || !app {
-		return views, err
-	}
-	threads, err := w.AppThreads()
-	for _, t := range threads {
-		if t.File != "" {
-			continue
-		}
-		if v, _, err := w.Thread(t.Key()); err == nil {
-			views = append(views, v)
-		}
-	}
-	return views, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
+	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
@@ -223,4 +224,17 @@ const importedRule = "A thread with an `origin` was written on GitHub by the acc
 
 func (t *Target) hasImported() bool {
 	return slices.ContainsFunc(t.Threads, func(thread Thread) bool { return thread.Origin != nil })
+}
+
+// noteUnsaved flags the targets whose file has unsaved edits in an editor, and returns a warning for each such file.
+func noteUnsaved(w *review.Workspace, list []*Target) (warnings []string) {
+	for _, file := range w.Runs.Unsaved() {
+		for _, target := range list {
+			if target.Path == file {
+				target.Unsaved = true
+				warnings = append(warnings, file+" has unsaved edits in an editor, and saving them will erase yours: ask the reviewer to save it first.")
+			}
+		}
+	}
+	return slices.Compact(warnings)
 }

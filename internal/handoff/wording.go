@@ -2,9 +2,12 @@ package handoff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -72,4 +75,12 @@ func excerptFrom(text string, from int) string {
 		shown[maxExcerpt-1] = '…'
 	}
 	return string(shown)
+}
+
+// explain says why a file cannot be read and, if it is gone, what to do.
+func explain(problem error) string {
+	if errors.Is(problem, fs.ErrNotExist) {
+		return problem.Error() + ". " + review.RenameHint
+	}
+	return problem.Error() + "."
 }
