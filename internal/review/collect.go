@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"runtime/debug"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/capture"
@@ -12,20 +11,10 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-const (
-	// retention is how long a snapshot, or a closed run, outlives its last use. It covers a thread that is reopened, a
-	// draft left open, and comments on a git branch that is not checked out. Without its snapshot a comment is still
-	// found, by its quote.
-	retention = 14 * 24 * time.Hour
-	// idle is how long a parsed file is kept after it was last asked for. Shorter, going back to it costs a parse.
-	idle = 2 * time.Minute
-	// After a rest with no question, only the keptAtRest latest files stay parsed, and the system gets its memory back.
-	rest       = 5 * time.Second
-	keptAtRest = 4
-	// Meanwhile all but keptAtWork are let go every so often, since the room that a peak took never all comes back.
-	trimEvery  = 200 * time.Millisecond
-	keptAtWork = 64
-)
+// retention is how long a snapshot, or a closed run, outlives its last use. It covers a thread that is reopened, a
+// draft left open, and comments on a git branch that is not checked out. Without its snapshot a comment is still
+// found, by its quote.
+const retention = 14 * 24 * time.Hour
 
 // Finish closes the run in progress, as [runs.Runs.Finish] does, and then tidies up.
 func (w *Workspace) Finish(ctx context.Context, lease, outcome, message string) (runs.Run, error) {
@@ -33,9 +22,8 @@ func (w *Workspace) Finish(ctx context.Context, lease, outcome, message string) 
 	return w.Runs.Finish(ctx, lease, outcome, message)
 }
 
-// Collect lets go of what nothing needs any more, in memory and in .sidenote. What it misses waits for next time.
+// Collect deletes from .sidenote what nothing needs any more. What it misses waits for next time.
 func (w *Workspace) Collect() {
-	w.evict()
 	if !w.state.Exists() {
 		return
 	}
@@ -73,24 +61,4 @@ func (w *Workspace) Collect() {
 func (w *Workspace) collectDaily() {
 	w.Collect()
 	w.timers.After("collect", 24*time.Hour, w.collectDaily)
-}
-
-// evict forgets the files that nobody has asked for lately.
-func (w *Workspace) evict() {
-	evicted, kept := w.Text.Evict(w.now().Add(-idle), keptAtRest)
-	if w.views.forget(evicted...); len(evicted) > 0 {
-		w.timers.Within("rest", rest, w.rest)
-	} else if kept > 0 {
-		w.timers.Within("evict", idle, w.evict)
-	}
-}
-
-func (w *Workspace) trim() {
-	evicted, _ := w.Text.Evict(time.Time{}, keptAtWork)
-	w.views.forget(evicted...)
-}
-
-func (w *Workspace) rest() {
-	w.evict()
-	debug.FreeOSMemory()
 }

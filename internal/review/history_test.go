@@ -103,8 +103,7 @@ func TestAnIdleFileIsParsedAgain(t *testing.T) {
 	}
 	defer f.Text.Hold("shown.md")()
 	f.Text.Open("open.md", sample)
-	f.clock.Set(time.Hour)
-	f.Collect()
+	f.Rest()
 	for file, doc := range docs {
 		if kept := must(f.View(file)).Doc == doc; kept == (file == "idle.md") {
 			t.Errorf("%s was kept: %v", file, kept)

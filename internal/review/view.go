@@ -27,8 +27,7 @@ func (w *Workspace) viewWith(file string, which text.Choice, look store.Look) (*
 }
 
 func (w *Workspace) aboutToRead(file string) {
-	w.timers.After("rest", rest, w.rest)
-	w.timers.Within("trim", trimEvery, w.trim)
+	w.noteRead()
 	if tree.IsPlan(file) {
 		w.Plans.Restore()
 	}

@@ -93,21 +93,21 @@ func (f *Files) Hold(file string) (release func()) {
 	return func() { s.holds.Add(-1) }
 }
 
-// Evict forgets the files that are not held or open in the editor, but for the latest few that were asked for since a time.
-// It returns their names, and how many files are still kept.
-func (f *Files) Evict(since time.Time, few int) (evicted []string, kept int) {
+// Evict forgets the files that are not held or open in the editor, but for the few that were asked for last. It returns
+// their names.
+func (f *Files) Evict(few int) (evicted []string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, s := range slices.SortedFunc(maps.Values(f.sources), func(a, b *source) int { return b.used.Compare(a.used) }) {
 		if s.holds.Load() > 0 {
 			continue
 		}
-		if few--; few < 0 || s.used.Before(since) {
+		if few--; few < 0 {
 			delete(f.sources, s.file)
 			evicted = append(evicted, s.file)
 		}
 	}
-	return evicted, len(f.sources)
+	return evicted
 }
 
 // A Choice says which of a file's texts to read.

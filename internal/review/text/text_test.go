@@ -61,15 +61,15 @@ func TestNoWayOfSavingFlickers(t *testing.T) {
 }
 
 func TestAnEvictedFileLosesItsHistoryButNotItsWatch(t *testing.T) {
-	f, files, now := open(t)
+	f, files, _ := open(t)
 	old := fixture.Must(files.Read("plan.md", text.OnDisk)).Doc.Revision()
 	f.Put("plan.md", "New")
 	fixture.Must(files.Read("plan.md", text.OnDisk))
 	_, before := files.Revision("plan.md", old)
-	evicted, kept := files.Evict(now.Add(time.Second), 1)
+	evicted := files.Evict(0)
 	followed := slices.Contains(files.Followed(), "plan.md")
-	if _, after := files.Revision("plan.md", old); !before || after || len(evicted) != 1 || kept != 0 || !followed {
-		t.Errorf("the old revision: %v, then %v; evicted %q, kept %d, followed %v", before, after, evicted, kept, followed)
+	if _, after := files.Revision("plan.md", old); !before || after || len(evicted) != 1 || !followed {
+		t.Errorf("the old revision: %v, then %v; evicted %q, followed %v", before, after, evicted, followed)
 	}
 }
 
@@ -90,7 +90,7 @@ func TestOnlyTheLatestFewFilesAreKept(t *testing.T) {
 		fixture.Must(files.Read(file, text.OnDisk))
 	}
 	defer files.Hold("held.md")()
-	if evicted, kept := files.Evict(time.Time{}, 1); len(evicted) != 1 || evicted[0] == "held.md" || kept != 2 {
-		t.Errorf("evicted %q, kept %d", evicted, kept)
+	if evicted := files.Evict(1); len(evicted) != 1 || evicted[0] == "held.md" {
+		t.Errorf("evicted %q", evicted)
 	}
 }
