@@ -16,7 +16,7 @@ const pickerEntry = "picker/frame.js"
 // framePrefix holds the picker's files on the frame's origin. No workspace file is served under a name with a dot first.
 const framePrefix = ".sidenote"
 
-// sandboxPolicy takes a page's origin away, wherever it is opened. web/frame-host.js sets the same on the frame.
+// sandboxPolicy takes a page's origin away, wherever it is opened. web/frame/hosting.js sets the same on the frame.
 const sandboxPolicy = "sandbox allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock"
 
 // frameHandler serves the second origin: /KEY/path is a file of the workspace.

@@ -14,7 +14,7 @@ type articleSurface struct{ shownFile }
 // openingSize is how much source is sent for the first paint: enough to fill a tall screen.
 const openingSize = 6 << 10
 
-func (*articleSurface) kind() string { return "markdown" }
+func (*articleSurface) kind() string { return "article" }
 
 func (*articleSurface) greet(*welcomePush) {}
 

@@ -52,7 +52,7 @@ type changedFile struct {
 	Generated bool          `json:"generated,omitempty"`
 }
 
-func (*changeSurface) kind() string { return "markdown" }
+func (*changeSurface) kind() string { return "article" }
 
 func (*changeSurface) greet(*welcomePush) {}
 

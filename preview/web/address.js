@@ -2,9 +2,21 @@
 
 export const file = new URLSearchParams(location.search).get('file') ?? '';
 
-export const kind = /** @type {'index' | 'markdown' | 'html' | 'app'} */ (document.documentElement.dataset.kind);
+export const isPlan = (/** @type {string} */ path) => path.startsWith('.sidenote/plans/');
 
-/** The change that the page shows, such as "base:main" or "round:3", or "". See changes.go. */
+/** What the page calls its document. A plan's own name is made up, and means nothing to the reviewer. */
+export const fileName = isPlan(file) ? 'Plan' : (file.split('/').at(-1) ?? '');
+
+export const kind = /** @type {'index' | 'article' | 'html' | 'app'} */ (document.documentElement.dataset.kind);
+
+/** How an article is drawn: "" is a document, and the last two are a change. See shell.go. */
+export const format = /** @type {'' | 'code' | 'redline' | 'diff'} */ (document.documentElement.dataset.format);
+
+/** Whether the reviewer came by a link, a reload or the history. */
+export const cameBy = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0]
+  ?.type;
+
+/** The change that the page shows, such as "base:main" or "round:3", or "". See change_address.go. */
 export const diff = new URLSearchParams(location.search).get('diff') ?? '';
 
 /** The whole query, which also says how a change is shown: `source`, `split`, `nospace` and `unfold`. */
@@ -18,7 +30,7 @@ export const fromFragment = (name) => new URLSearchParams(location.hash.slice(1)
  * @param {string} other
  */
 export function changeFor(other) {
-  const staysHere = diff.startsWith('seen:') || other.startsWith('.sidenote/');
+  const staysHere = diff.startsWith('seen:') || isPlan(other);
   if (!diff || (other !== file && (staysHere || !other))) return '';
   const kept = [...manner].filter(([name]) => name !== 'file' && (name !== 'unfold' || other === file));
   return String(new URLSearchParams(kept)).replaceAll('%3A', ':').replaceAll('%2F', '/');

@@ -4,7 +4,7 @@
   const root = document.documentElement;
   const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
   const opening =
-    root.dataset.kind === 'markdown'
+    root.dataset.kind === 'article'
       ? fetch(`api/opening${location.search}`, { headers: { 'Sidenote-Token': token } }).then((reply) => reply.json())
       : undefined;
   const tree = /redline|diff/.test(root.dataset.format ?? '')

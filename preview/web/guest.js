@@ -2,9 +2,9 @@
 
 import { find, say } from './dom.js';
 import { device } from './memory.js';
-import { messageOf, sentence } from './notices.js';
 import { identity, request } from './server.js';
 import { state, update } from './store.js';
+import { messageOf, sentence } from './words.js';
 
 /** @import { Welcome } from './wire.js' */
 

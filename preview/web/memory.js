@@ -40,13 +40,13 @@ function memory(storage, prefix) {
 /** Lasts through reloads of this document in this tab: its scroll position, or an app's route. */
 export const tab = memory(() => sessionStorage, `sidenote:${location.pathname}:${file}:`);
 
-/** Lasts through reloads of this tab: the drafts on every document. See unsaved.js. */
-export const drafts = memory(() => sessionStorage, `sidenote-drafts:${location.pathname}:`);
+/** Lasts through reloads of this tab: the drafts on every document. See drafts.js. */
+export const draftMemory = memory(() => sessionStorage, `sidenote-drafts:${location.pathname}:`);
 
 /** Lasts as this tab goes from one document to another. */
 export const visit = memory(() => sessionStorage, `sidenote-visit:${location.pathname}:`);
 
-/** Lasts through reloads of this tab: the round's message, and the revisions that were shown. See verdict.js. */
+/** Lasts through reloads of this tab: the round's message, and the revisions that were shown. See toolbar/. */
 export const rounds = memory(() => sessionStorage, `sidenote-round:${location.pathname}:`);
 
 /** Lasts on this device: the reviewer's name and settings. */

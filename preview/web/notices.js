@@ -1,6 +1,7 @@
 // Passing messages at the bottom of the page, and lasting ones under the toolbar.
 
 import { element, find } from './dom.js';
+import { sentence } from './words.js';
 
 /** @typedef {{ label: string, run: () => unknown }} Action */
 
@@ -46,12 +47,3 @@ export function notice(topic, text, ...actions) {
   for (const action of actions) addButton(node, action);
   notices.append(node);
 }
-
-/**
- * The server's messages start in lower case, as Go's do. A file's name is left as it is.
- * @param {string} text
- */
-export const sentence = (text) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

@@ -3,8 +3,9 @@
 import { changeFor, file, fromFragment } from './address.js';
 import { Bus } from './bus.js';
 import { device } from './memory.js';
-import { messageOf, notice, sentence, toast } from './notices.js';
+import { notice, toast } from './notices.js';
 import { state } from './store.js';
+import { messageOf, sentence } from './words.js';
 
 /** @import { Push } from './wire.js' */
 

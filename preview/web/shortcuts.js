@@ -7,11 +7,11 @@ import { openInEditor } from './editor-link.js';
 import { stepFile, stepOpenThread } from './files/file-tree.js';
 import { showSide } from './files/side.js';
 import { isTyping } from './picker/gestures.js';
-import { send } from './run-bar.js';
 import { shownThreads, state, update, watch } from './store.js';
 import { fromPicker, surface } from './surface.js';
 import { cardOf } from './threads/list.js';
 import { showThread } from './threads/marking.js';
+import { send } from './toolbar/send.js';
 import { undo } from './undo.js';
 
 const PICKER_KEYS = /^[jkwWbBcsxi[\]]$/;

@@ -71,14 +71,6 @@ export const FILTERS = {
   resolved: (thread) => thread.resolved,
 };
 
-/**
- * Whether a thread has a place to be drawn at. An element that a script made needs none in the source.
- * @param {Thread} thread
- * @param {Place} place
- */
-export const isPlaced = (thread, place) =>
-  Boolean(place.spot || thread.app || (thread.locator && /exact|changed/.test(place.state)));
-
 /** @typedef {keyof typeof state} Key */
 
 /** @type {Key[]} What `shownThreads` depends on. */

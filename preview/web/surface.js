@@ -7,7 +7,7 @@ import { Bus } from './bus.js';
 /** @type {Bus<FromPicker>} */
 export const fromPicker = new Bus();
 
-/** Set by the module that shows the content: article.js, frame-host.js or app-host.js. */
+/** Set by the module that shows the content: article.js, html-host.js or app-host.js. */
 export const surface = {
   /** @type {(message: ToPicker) => void} */
   tell: () => {},

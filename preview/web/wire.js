@@ -42,7 +42,7 @@
  */
 
 /**
- * app_threads.go: what a thread on a running app has besides.
+ * surface_app.go: what a thread on a running app has besides.
  * @typedef {object} AppThread
  * @property {string} target
  * @property {string} route
@@ -99,7 +99,7 @@
  */
 
 /**
- * suggest.go: another place with the same words.
+ * matches.go: another place with the same words.
  * @typedef {{ file: string, revision: string, start: number, end: number, line: number, before: string, text: string,
  *   after: string, ticked?: boolean }} Match
  */
@@ -118,7 +118,7 @@
  */
 
 /**
- * runs.go
+ * status.go
  * @typedef {object} Status
  * @property {boolean} ended
  * @property {number} unsent
@@ -140,7 +140,7 @@
 /** @typedef {{ file: string, opens: boolean, thread: Thread, place: Place }} Listed surface_index.go: a thread away from its document. */
 
 /**
- * live.go
+ * session.go
  * @typedef {object} Welcome
  * @property {Author} user
  * @property {string} address By which the user is mentioned.
@@ -167,7 +167,7 @@
  *   version: string, opaque?: string, generated?: boolean }} ChangedFile `version` names both of its texts.
  */
 
-/** @typedef {{ file: string, id: string, ref: string, comment: string }} Request change_api.go: a thread behind an edit. */
+/** @typedef {{ file: string, id: string, ref: string, comment: string }} Request reasons.go: a thread behind an edit. */
 /** @typedef {{ element: number, cause: 'asked' | 'accepted' | 'later' | 'unasked', requests: Request[] }} Reason */
 
 /**

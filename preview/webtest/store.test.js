@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { beforeEach, test } from 'node:test';
-import { isPlaced, shownThreads, state, update, updateThreads, watch } from '../web/store.js';
+import { shownThreads, state, update, updateThreads, watch } from '../web/store.js';
+import { isPlaced } from '../web/threads/facts.js';
 
 const initial = { ...state };
 beforeEach(() => update(initial));

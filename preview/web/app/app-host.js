@@ -1,8 +1,7 @@
 // Shows a running app in a frame on the second origin, with an address bar that follows its route.
 
 import { element, find, onAction } from '../dom.js';
-import { frameBase, PERMISSIONS } from '../frame-host.js';
-import { keepWidth, watchPicker } from '../frame-watch.js';
+import { frameBase, keepWidth, PERMISSIONS, watchPicker } from '../frame/hosting.js';
 import { tab } from '../memory.js';
 import { notice } from '../notices.js';
 import { state, update, watch } from '../store.js';

@@ -3,6 +3,7 @@
 import { isSameRoute } from '../picker/app/route.js';
 import { request } from '../server.js';
 import { shownThreads, state, watch } from '../store.js';
+import { afterPause } from '../timing.js';
 import { sightingOf } from './whereabouts.js';
 
 // An element that is only gone for the length of a render or a request is not orphaned.
@@ -11,7 +12,6 @@ const SETTLE_MS = 500;
 export function startSightings() {
   /** @type {Map<string, string>} */
   const told = new Map();
-  let timer = 0;
 
   async function report() {
     const news = shownThreads().flatMap(({ thread, place }) => {
@@ -26,8 +26,5 @@ export function startSightings() {
     for (const [id, sighting] of answer ? news : []) told.set(id, sighting);
   }
 
-  watch(['missing', 'route', 'places', 'welcome'], () => {
-    clearTimeout(timer);
-    timer = setTimeout(report, SETTLE_MS);
-  });
+  watch(['missing', 'route', 'places', 'welcome'], afterPause(SETTLE_MS, report));
 }

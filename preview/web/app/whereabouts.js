@@ -1,10 +1,10 @@
 // Where a thread or a draft on a running app is, in words and for the picker.
 
 import { element } from '../dom.js';
-import { sentence } from '../notices.js';
 import { isSamePage, isSameRoute } from '../picker/app/route.js';
 import { state } from '../store.js';
 import { surface } from '../surface.js';
+import { sentence } from '../words.js';
 
 /** @import { Locator, MarkType } from '../picker/protocol.js' */
 /** @import { AppThread, Place, Thread, Where } from '../wire.js' */

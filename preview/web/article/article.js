@@ -1,9 +1,9 @@
 // Shows a Markdown document, code or a change to one in the page itself, with the picker on it.
 
-import { diff } from '../address.js';
+import { diff, format } from '../address.js';
 import { startChange } from '../change/change.js';
+import { askAboutPictures } from '../consent.js';
 import { element, find } from '../dom.js';
-import { askAboutPictures } from '../held.js';
 import { Picker } from '../picker/picker.js';
 import { pushes } from '../server.js';
 import { fromPicker, surface } from '../surface.js';
@@ -31,7 +31,7 @@ export function startArticle() {
   startTabs(main);
   followAddress(main);
   if (!change) markRevised(main, chunks);
-  const isCode = /code|diff/.test(document.documentElement.dataset.format ?? '');
+  const isCode = format === 'code' || format === 'diff';
   const decorate = isCode ? startLines(chunks, redraw) : () => enrich(main, redraw);
 
   function redraw() {

@@ -30,18 +30,6 @@ function keepDetailsOpen(gone, fresh) {
   }
 }
 
-/**
- * Scrolls an element of the document to the top. Its part and those beside it are laid out first: until then their
- * heights are guesses, and only Chromium makes up for that.
- * @param {Element} target
- */
-export function jumpTo(target) {
-  target.dispatchEvent(new Event('reveal', { bubbles: true })); // It may be folded away.
-  const part = target.closest('.part');
-  for (const near of [part?.previousElementSibling, part, part?.nextElementSibling]) near?.classList.add('near');
-  target.scrollIntoView();
-}
-
 /** @implements {Source} */
 export class Chunks {
   scripted = false;

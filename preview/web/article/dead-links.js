@@ -1,6 +1,7 @@
 // Marks the links that lead nowhere: to a file that is not there, or to a heading that is not in it.
 
 import { request } from '../server.js';
+import { afterPause } from '../timing.js';
 
 /** @import { Chunks } from './chunks.js' */
 
@@ -26,11 +27,7 @@ export function markDeadLinks(main, chunks) {
       for (const name of ['data-dead', 'aria-description']) link?.setAttribute(name, `Dead link: ${reason}`);
     }
   }
-  let timer = 0;
-  const soon = () => {
-    clearTimeout(timer);
-    timer = setTimeout(mark, TYPING_MS);
-  };
+  const soon = afterPause(TYPING_MS, mark);
   // Another file may have changed meanwhile.
   addEventListener('focus', soon);
   return soon;

@@ -6,7 +6,7 @@ import { element } from '../dom.js';
 /** @typedef {{ initialize: (config: object) => void, render: (id: string, text: string) => Promise<{ svg: string }> }} Mermaid */
 
 /** @type {Promise<Mermaid> | undefined} */
-let studio;
+let loading;
 let drawn = 0;
 
 /**
@@ -14,7 +14,7 @@ let drawn = 0;
  * @param {string} src
  * @returns {Promise<Mermaid>}
  */
-function openStudio(src) {
+function openDrawingFrame(src) {
   const frame = Object.assign(element('iframe', ''), { title: 'Diagrams', inert: true, ariaHidden: 'true' });
   frame.srcdoc = `<!doctype html><meta http-equiv="Content-Security-Policy" content="img-src data:"><script src="${src}"></script>`;
   // In a shadow root it is no part of the page, whose own frame shows an HTML file.
@@ -50,8 +50,8 @@ function dropAddresses(drawing) {
  * @param {string} src Mermaid's address.
  */
 export async function diagramOf(text, src) {
-  studio ??= openStudio(src);
-  const mermaid = await studio;
+  loading ??= openDrawingFrame(src);
+  const mermaid = await loading;
   const dark = matchMedia('(prefers-color-scheme: dark)').matches;
   mermaid.initialize({ startOnLoad: false, securityLevel: 'strict', theme: dark ? 'dark' : 'neutral' });
   const { svg } = await mermaid.render(`diagram-${drawn++}`, text);

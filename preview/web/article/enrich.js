@@ -2,10 +2,10 @@
 // textContent, which positions are counted in: pictures go into shadow roots.
 
 import { element } from '../dom.js';
-import { messageOf } from '../notices.js';
 import { contentsOf, piecesOf } from '../picker/text.js';
 import { request } from '../server.js';
 import { state } from '../store.js';
+import { messageOf } from '../words.js';
 import { diagramOf } from './diagram.js';
 
 /** @typedef {{ class: string, length: number }} Token */

@@ -1,9 +1,9 @@
 // Where the reader lands in a document: at the heading that a link names, or where they were before a reload.
 
-import { fromFragment } from '../address.js';
+import { cameBy, fromFragment } from '../address.js';
 import { tab } from '../memory.js';
 import { surface } from '../surface.js';
-import { jumpTo } from './chunks.js';
+import { jumpTo, revealAtTop } from './jump.js';
 
 /** @import { Chunks } from './chunks.js' */
 
@@ -17,8 +17,7 @@ function scrollToName(main, name) {
     CSS.escape(`user-content-${text.replace(/^user-content-/, '')}`),
   );
   const target = main.querySelector(`#${exact}, [name=${exact}]`) ?? main.querySelector(`#${lower}`);
-  for (let at = target?.closest('details'); at; at = at.parentElement?.closest('details')) at.open = true;
-  if (target) jumpTo(target);
+  if (target) revealAtTop(target);
   else if (!name || name === 'top') scrollTo(0, 0);
 }
 
@@ -42,8 +41,7 @@ export function goToStart(main, chunks, isThere) {
   // A change has element numbers of its own.
   const [manner, kept] = [location.search, tab.recall('scroll')];
   const last = !isThere && kept?.manner === manner ? kept : undefined;
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
-  if (fromFragment('at') && (!last || visit?.type === 'navigate')) scrollToName(main, fromFragment('at'));
+  if (fromFragment('at') && (!last || cameBy === 'navigate')) scrollToName(main, fromFragment('at'));
   else if (last && scrollY === 0) {
     const element = chunks.elementOf(last.element);
     if (element) {

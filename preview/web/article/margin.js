@@ -3,11 +3,12 @@
 // One card, the pivot, sits exactly beside its target; the others are pushed up and down from it as far as they must.
 // The pivot is the composer, else the active thread, else the first thread whose text is on screen.
 
-import { find, oncePerFrame, onScrollEnd, say } from '../dom.js';
+import { find, say } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
 import { isCrowded, SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
 import { showThread } from '../threads/marking.js';
+import { afterPause, oncePerFrame } from '../timing.js';
 import { slotAt, stack } from './stack.js';
 
 /** @import { Chunks } from './chunks.js' */
@@ -22,6 +23,8 @@ const REACH = 2;
 // That of a short card, until it has been laid out.
 const USUAL_HEIGHT = 72;
 
+// Longer than the gap between two scroll events of one gesture. Safari before 26.2 has no `scrollend`.
+const SCROLL_PAUSE_MS = 120;
 // How far above its text a card starts, so that their first lines are level.
 const RISE = 10;
 
@@ -136,7 +139,10 @@ export function startMargin(chunks) {
   });
   sizes.observe(chunks.root);
   // Someone scrolling with the pointer on the cards is reading them, and they must hold still.
-  onScrollEnd(() => arrangeNow(!list.matches(':hover') || scrollY === 0));
+  addEventListener(
+    'scroll',
+    afterPause(SCROLL_PAUSE_MS, () => arrangeNow(!list.matches(':hover') || scrollY === 0)),
+  );
   addEventListener(
     'scroll',
     oncePerFrame(() => isCrowded() && moveCards(list.getBoundingClientRect().top, innerHeight)),

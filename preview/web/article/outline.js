@@ -1,10 +1,11 @@
 // The list of headings beside a Markdown document.
 
 import { addressOf, file, fromFragment } from '../address.js';
-import { element, find, oncePerFrame } from '../dom.js';
+import { element, find } from '../dom.js';
 import { keepInSide, showSide } from '../files/side.js';
 import { ceiling } from '../picker/pointer.js';
-import { jumpTo } from './chunks.js';
+import { oncePerFrame } from '../timing.js';
+import { revealAtTop } from './jump.js';
 
 const UNLISTED = '.footnotes, [data-diff=removed], [data-diff=moved-from]';
 // Deeper levels are left out while the outline would be longer than this.
@@ -90,7 +91,7 @@ export function startOutline(main) {
       link.href = `${page}&at=${encodeURIComponent(nameOf(heading))}`;
       link.dir = 'auto';
       link.addEventListener('click', () => {
-        jumpTo(heading);
+        revealAtTop(heading);
         showSide(false);
       });
       entries.append(element('li', heading.localName, link));

@@ -1,12 +1,13 @@
 // The row under the toolbar in a change: what is compared, how it is shown, and the viewed tick.
 
-import { addressOf, diff, file, manner, withManner } from '../address.js';
-import { counted, find, onAction, say } from '../dom.js';
+import { addressOf, diff, file, format, manner, withManner } from '../address.js';
+import { find, onAction, say } from '../dom.js';
 import { filesInOrder } from '../files/file-tree.js';
 import { neighbour } from '../files/order.js';
 import { device } from '../memory.js';
 import { toast } from '../notices.js';
 import { state, update, watch } from '../store.js';
+import { counted } from '../words.js';
 import { setViewed, sizeOf, viewedTest } from './entries.js';
 
 const bar = find('#change');
@@ -68,9 +69,8 @@ export function startBar(lineInView) {
     if (name === 'split') device.keep('split', on);
     location.replace(withManner(name, on, await lineInView()));
   };
-  const isDocument =
-    document.documentElement.dataset.format === 'redline' || /\.(md|mdx|markdown|mdown|mkdn?|ipynb)$/i.test(file);
-  const isLines = document.documentElement.dataset.format === 'diff';
+  const isDocument = format === 'redline' || /\.(md|mdx|markdown|mdown|mkdn?|ipynb)$/i.test(file);
+  const isLines = format === 'diff';
   for (const input of bar.querySelectorAll('input')) {
     const { name, value } = input;
     if (name !== 'source' && name !== 'split' && name !== 'nospace') continue;

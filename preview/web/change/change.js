@@ -1,7 +1,7 @@
 // One file of a change. It is an article whose chunks hold both sides, so picking and marking need nothing more.
 
-import { addressOf, diff, file, fromFragment, manner, withManner } from '../address.js';
-import { jumpTo } from '../article/chunks.js';
+import { addressOf, diff, file, format, fromFragment, manner, withManner } from '../address.js';
+import { jumpTo } from '../article/jump.js';
 import { find, onAction } from '../dom.js';
 import { filesInOrder } from '../files/file-tree.js';
 import { neighbour } from '../files/order.js';
@@ -50,8 +50,7 @@ function selectInOneColumn(/** @type {HTMLElement} */ main) {
  * @param {() => void} changed Called when more has come into view.
  */
 export function startChange(main, chunks, changed) {
-  if (device.recall('split') && !manner.has('split') && document.documentElement.dataset.format === 'diff')
-    location.replace(withManner('split', true));
+  if (device.recall('split') && !manner.has('split') && format === 'diff') location.replace(withManner('split', true));
   const folds = new Folds(main, changed);
   const stops = new Stops(main, chunks);
   const switchView = startBar(() => lineInView(main, chunks));

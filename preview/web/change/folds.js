@@ -1,7 +1,8 @@
 // Folds away what a change left alone. The server says which chunks are quiet; this puts a bar in their place.
 
-import { counted, element } from '../dom.js';
+import { element } from '../dom.js';
 import { nameOf } from '../picker/targets.js';
+import { counted } from '../words.js';
 
 // Enough of a chunk's text to know it again after it has been replaced.
 const KNOWN_BY = 80;

@@ -1,11 +1,12 @@
 // After a round: says above each difference which comment asked for it, and flags what does not add up.
 
 import { addressOf, file } from '../address.js';
-import { element, excerpt, find } from '../dom.js';
+import { element, find } from '../dom.js';
 import { pushes } from '../server.js';
 import { state, watch } from '../store.js';
 import { fromPicker } from '../surface.js';
 import { showThread } from '../threads/marking.js';
+import { excerpt } from '../words.js';
 
 /** @import { Chunks } from '../article/chunks.js' */
 /** @import { Reason, Request } from '../wire.js' */
@@ -56,14 +57,8 @@ export function startReasons(main, chunks, changed) {
     if (last.revision !== chunks.revision()) return;
     for (const strip of main.querySelectorAll('.reasons')) strip.remove();
     for (const node of main.querySelectorAll('[data-cause]')) node.removeAttribute('data-cause');
-    /** @type {Map<Element | null | undefined, Reason[]>} */
-    const byChunk = new Map();
-    for (const reason of last.reasons) {
-      const node = chunks.elementOf(reason.element);
-      const chunk = node?.closest('.chunk');
-      node?.setAttribute('data-cause', reason.cause);
-      byChunk.get(chunk)?.push(reason) ?? byChunk.set(chunk, [reason]);
-    }
+    for (const { element, cause } of last.reasons) chunks.elementOf(element)?.setAttribute('data-cause', cause);
+    const byChunk = Map.groupBy(last.reasons, ({ element }) => chunks.elementOf(element)?.closest('.chunk'));
     /** @type {{ chunk?: Element | null, text?: string }} A run of blocks with one reason has it said once. */
     let before = {};
     for (const [chunk, reasons] of byChunk) {

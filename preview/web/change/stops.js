@@ -1,6 +1,6 @@
 // Going from one difference to the next, and suggesting that one be put back.
 
-import { jumpTo } from '../article/chunks.js';
+import { revealAtTop } from '../article/jump.js';
 import { element } from '../dom.js';
 import { ceiling } from '../picker/pointer.js';
 import { attempt } from '../server.js';
@@ -113,8 +113,7 @@ export class Stops {
   /** @param {Element | undefined} node */
   show(node) {
     if (!node) return false;
-    for (let at = node.closest('details'); at; at = at.parentElement?.closest('details') ?? null) at.open = true;
-    jumpTo(node);
+    revealAtTop(node);
     scrollBy(0, node.getBoundingClientRect().top - ceiling() - LEAD);
     this.#visited = { node, at: scrollY };
     this.#hold(node);

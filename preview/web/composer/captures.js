@@ -1,10 +1,11 @@
 // Holds the picker's captures until their comment is saved, and then hands them to the server. The comment is safe
 // before any of this begins, so a failure here costs only the picture.
 
-import { messageOf, toast } from '../notices.js';
+import { toast } from '../notices.js';
 import { request } from '../server.js';
 import { state } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
+import { messageOf } from '../words.js';
 import { develop } from './develop.js';
 
 /** @import { Capture, Fraction, Pick } from '../picker/protocol.js' */

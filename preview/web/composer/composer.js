@@ -1,51 +1,28 @@
-// The form in which a comment is written.
+// Writing a comment: takes a draft from the pick that begins it until it is saved or discarded.
 
-import { file, kind } from '../address.js';
-import { draftAddress } from '../app/whereabouts.js';
-import { excerpt, find, onAction, oncePerFrame, say } from '../dom.js';
-import { messageOf, toast } from '../notices.js';
+import { kind } from '../address.js';
+import { find, onAction, say } from '../dom.js';
+import { drafts } from '../drafts.js';
+import { toast } from '../notices.js';
 import { state, update } from '../store.js';
 import { Proofing } from '../suggestion/proofing.js';
-import { fromPicker, HOW_TO_PICK, surface } from '../surface.js';
+import { fromPicker, surface } from '../surface.js';
 import { arrival } from '../threads/arrival.js';
-import { tracked } from '../threads/tracked.js';
+import { isAdrift } from '../threads/facts.js';
+import { oncePerFrame } from '../timing.js';
 import { offerUndo } from '../undo.js';
-import { unsaved } from '../unsaved.js';
-import {
-  adoptWording,
-  isInsertion,
-  locatorOf,
-  markOf,
-  newDraft,
-  saysSomething,
-  suggestionOf,
-  whereOf,
-} from './draft.js';
-import { growWithText } from './grow.js';
+import { messageOf } from '../words.js';
+import { adoptWording, canReword, locatorOf, markOf, newDraft, saysSomething, suggestionOf, whereOf } from './draft.js';
+import { drawDraft, field, fitWording, form, wording } from './form.js';
 import { startComposerLayout } from './layout.js';
 import { attach, carryWording, relocate, save } from './saving.js';
-import { isComposing, isSaveKey, TextField } from './text-field.js';
+import { isComposing, isSaveKey } from './text-field.js';
 
 /** @import { Draft } from './draft.js' */
 /** @import { MarkType, Pick } from '../picker/protocol.js' */
 /** @import { Subject } from '../suggestion/proofing.js' */
-/** @import { Where } from '../wire.js' */
 
-// How much of a text that has changed under a draft is quoted.
-const NEW_TEXT = 160;
-
-const PLACEHOLDERS = {
-  comment: 'Comment, or @ to mention',
-  text: 'Why? (optional)',
-  remove: 'Why? (optional)',
-  point: 'What goes here?',
-};
-
-const form = find('#composer', document, HTMLFormElement);
-const wording = find('#wording', document, HTMLTextAreaElement);
-const field = new TextField(find('textarea', form, HTMLTextAreaElement));
 const problem = find('.problem', form);
-const fitWording = growWithText(wording);
 const proofing = new Proofing((places) => {
   if (!draft) return;
   draft.places = places;
@@ -65,30 +42,6 @@ const radios = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(n
 /** Whether there are words that leaving the page would hide. */
 export const isWriting = () => Boolean(draft && saysSomething(draft));
 
-/** @param {Where} where */
-const changedText = ({ wording }) =>
-  `The text has changed since you began${wording ? `, and now reads ${excerpt(wording, NEW_TEXT)}` : ''}.`;
-
-/** @param {Draft} draft */
-const canReword = ({ pick, target }) =>
-  Boolean(pick.text || (target.markup && !pick.made)) && !target.tooLong && !target.old;
-
-/** @param {Draft} draft */
-function renderWording({ type, after, base, source, carried, pick, target }) {
-  if (wording.value !== after) {
-    wording.value = after;
-    fitWording();
-  }
-  // What is typed before the server has said how the text reads would be a change to something else.
-  wording.readOnly = Boolean(carried) || !(pick.plain || target.anchor || target.app);
-  wording.classList.toggle('source', Boolean(source));
-  wording.classList.toggle('verbatim', Boolean(pick.verbatim));
-  wording.spellcheck = !pick.verbatim;
-  const changes = find('.tracked', form);
-  changes.hidden = type !== 'text' || after === base || Boolean(source);
-  if (!changes.hidden) changes.replaceChildren(...tracked(base, after));
-}
-
 /**
  * What the server can try out: a suggestion whose target it has found.
  * @param {Draft} draft
@@ -104,39 +57,16 @@ function subjectOf(draft) {
   return { on: { where, locator }, suggestion, changes, words, written: !locator, revision: where.revision };
 }
 
-const keep = () => draft && unsaved.keep('comment', draft.id, saysSomething(draft) ? draft : null);
+const keep = () => draft && drafts.keep('comment', draft.id, saysSomething(draft) ? draft : null);
 
 // Text that is put in at once can come as an event for each of its lines.
 const renderSoon = oncePerFrame(render);
 
 function render() {
   keep();
-  form.hidden = !draft;
-  wording.hidden = draft?.type !== 'text';
-  if (draft) {
-    const { pick, type } = draft;
-    const where = whereOf(draft);
-    const lost = where.state === 'detached' || where.state === 'ambiguous';
-    find('.name', form).textContent = type === 'point' ? 'Here' : pick.name;
-    say(
-      find('.line', form),
-      where.line && !lost ? `${file.split('/').at(-1)}:${where.line}${where.old ? ' (old)' : ''}` : '',
-    );
-    if (where.app) say(find('.line', form), draftAddress(where.app, type));
-    const overtaken = where.state === 'changed' && Boolean(suggestionOf(draft));
-    const gone = `This text is gone from the document. ${HOW_TO_PICK} another place for your comment.`;
-    say(find('.note', form), lost ? gone : overtaken ? changedText(where) : '');
-    find('[data-action=renew]', form).hidden = !overtaken;
-    find('[data-action=widen]', form, HTMLButtonElement).disabled = !pick.canWiden;
-    find('[data-action=narrow]', form, HTMLButtonElement).disabled = !pick.canNarrow;
-    find('[value=text]', form, HTMLInputElement).disabled = !canReword(draft);
-    for (const type of ['remove', 'point'])
-      find(`[value=${type}]`, form, HTMLInputElement).disabled = Boolean(draft.target.old);
-    field.input.placeholder = isInsertion(draft) ? 'The text to insert' : PLACEHOLDERS[type];
-    renderWording(draft);
-  }
+  drawDraft(draft);
   proofing.show(draft && subjectOf(draft));
-  surface.tell({ type: 'draft', mark: draft ? markOf(draft, surface.revision(), kind !== 'markdown') : null });
+  surface.tell({ type: 'draft', mark: draft ? markOf(draft, surface.revision(), kind !== 'article') : null });
 }
 
 function focus() {
@@ -181,9 +111,9 @@ function show(next) {
  * @param {Draft} finished
  */
 function finish(finished) {
-  unsaved.keep('comment', finished.id, null);
+  drafts.keep('comment', finished.id, null);
   if (draft !== finished) return;
-  show(unsaved.comment());
+  show(drafts.comment());
   // A hidden field can keep the focus, and would swallow the page's keys.
   const focused = document.activeElement;
   if (focused instanceof HTMLElement && focused.closest('#composer, #wording')) focused.blur();
@@ -276,7 +206,7 @@ function read() {
 
 export function startComposer() {
   fromPicker.on('pick', ({ pick, as, how }) => {
-    const lost = draft && /detached|ambiguous/.test(whereOf(draft).state ?? '');
+    const lost = draft && isAdrift(whereOf(draft));
     const { attaching } = state;
     if (attaching) {
       update({ attaching: null, active: attaching.id });
@@ -326,7 +256,7 @@ export function startComposer() {
     widen: () => surface.tell({ type: 'resize', wider: true }),
     narrow: () => surface.tell({ type: 'resize', wider: false }),
   });
-  show(unsaved.comment());
+  show(drafts.comment());
   layOut(false);
 }
 

@@ -136,3 +136,7 @@ export function markOf(draft, revision, framed) {
   const after = draft.type === 'text' && !framed && !draft.source ? draft.after : undefined;
   return { key: DRAFT, type: draft.type, spot: where.spot, locator: locatorOf(draft), at: pinOf(draft), after };
 }
+
+/** @param {Draft} draft */
+export const canReword = ({ pick, target }) =>
+  Boolean(pick.text || (target.markup && !pick.made)) && !target.tooLong && !target.old;

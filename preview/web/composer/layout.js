@@ -37,7 +37,7 @@ export function startComposerLayout(form, wording) {
     const width = Math.min(Math.max(box.width + 2 * INSET.x, 160), room - EDGE);
     const left = clamp(box.left - INSET.x, 0, room - width);
     const top =
-      kind === 'markdown' ? box.top - INSET.y : clamp(box.top - INSET.y, 52, innerHeight - form.offsetHeight - 60);
+      kind === 'article' ? box.top - INSET.y : clamp(box.top - INSET.y, 52, innerHeight - form.offsetHeight - 60);
     Object.assign(wording.style, {
       left: `${left}px`,
       top: `${top}px`,
@@ -69,7 +69,7 @@ export function startComposerLayout(form, wording) {
     if (!state.margin && top - scrollY > floor && box.top - scrollY - height - 10 > ceiling)
       top = box.top - height - 10;
     const fit = clamp(top - scrollY, ceiling, floor) + scrollY - top;
-    if (target && (shift === undefined || kind !== 'markdown')) shift = fit;
+    if (target && (shift === undefined || kind !== 'article')) shift = fit;
     top += shift ?? fit;
     const left = state.margin ? find('#threads').getBoundingClientRect().left : box.left;
     form.style.left = `${clamp(left, EDGE, document.documentElement.clientWidth - width - EDGE)}px`;

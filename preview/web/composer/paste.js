@@ -1,7 +1,8 @@
 // Pasting into a comment: a picture is stored and named, and the address of one of this review's pages becomes a link.
 
-import { messageOf, toast } from '../notices.js';
+import { toast } from '../notices.js';
 import { request } from '../server.js';
+import { messageOf } from '../words.js';
 import { base64Of } from './captures.js';
 import { markdownLink } from './completions.js';
 

@@ -2,11 +2,12 @@
 
 import { addressOf, diff, file, kind } from '../address.js';
 import { describer } from '../change/entries.js';
-import { counted, element, find, onAction } from '../dom.js';
+import { element, find, onAction } from '../dom.js';
 import { toast } from '../notices.js';
 import { request } from '../server.js';
 import { state, watch } from '../store.js';
 import { showThread } from '../threads/marking.js';
+import { counted } from '../words.js';
 import { byName, inOrder, neighbour, treeOf } from './order.js';
 import { ALL_OPEN, fold, rowsOf, scrollToCurrent } from './rows.js';
 import { keepInSide } from './side.js';

@@ -17,12 +17,7 @@ export const byName = (files) => [...files].sort(names.compare);
  * @returns {Folder}
  */
 export function treeOf(files, top = '') {
-  /** @type {Map<string, string[]>} */
-  const groups = new Map();
-  for (const file of files) {
-    const folder = file.slice(0, file.indexOf('/', top.length) + 1);
-    groups.get(folder)?.push(file) ?? groups.set(folder, [file]);
-  }
+  const groups = Map.groupBy(files, (file) => file.slice(0, file.indexOf('/', top.length) + 1));
   const folders = new Map();
   for (const [path, inside] of groups) {
     if (!path) continue;

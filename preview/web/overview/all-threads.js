@@ -1,10 +1,12 @@
 // The index's list of every thread, with its search, its filters, and what can be done to all that it shows.
 
-import { counted, find, onAction, oncePerFrame } from '../dom.js';
+import { find, onAction } from '../dom.js';
 import { byName } from '../files/order.js';
 import { pushes } from '../server.js';
 import { watch } from '../store.js';
 import { isMine } from '../threads/standing.js';
+import { oncePerFrame } from '../timing.js';
+import { counted } from '../words.js';
 import { acceptAll, isAcceptable, resolveAll } from './bulk.js';
 import { listedCard, showListing } from './listing.js';
 import { filtersFor, search } from './search.js';

@@ -1,9 +1,10 @@
 // Shows what the next Send takes, and lets some of it be kept back for the one after.
 
-import { counted, element, excerpt, find } from '../dom.js';
-import { send } from '../run-bar.js';
+import { element, find } from '../dom.js';
 import { attempt } from '../server.js';
 import { state, watch } from '../store.js';
+import { send } from '../toolbar/send.js';
+import { counted, excerpt } from '../words.js';
 import { listedCard, showListing } from './listing.js';
 
 /** @import { Listed } from '../wire.js' */

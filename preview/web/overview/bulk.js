@@ -1,15 +1,15 @@
 // Accept all and Resolve all. Each is one step for Undo.
 
-import { counted } from '../dom.js';
-import { sentence, toast } from '../notices.js';
+import { toast } from '../notices.js';
 import { attempt } from '../server.js';
+import { hasOpenEdit } from '../threads/facts.js';
 import { offerUndo } from '../undo.js';
+import { counted, sentence } from '../words.js';
 
 /** @import { Listed } from '../wire.js' */
 
 /** @param {Listed} listed */
-export const isAcceptable = ({ thread, place }) =>
-  thread.hasEdit && !thread.resolved && !thread.applied && place.state === 'exact' && !place.refusal;
+export const isAcceptable = ({ thread, place }) => hasOpenEdit(thread) && place.state === 'exact' && !place.refusal;
 
 /**
  * bulk.go

@@ -1,9 +1,10 @@
 // The review as a whole: its documents, with how many comments each has, and all their threads.
 
 import { addressOf } from '../address.js';
-import { counted, find, fromTemplate, say } from '../dom.js';
+import { find, fromTemplate, say } from '../dom.js';
 import { byName } from '../files/order.js';
 import { state, watch } from '../store.js';
+import { counted } from '../words.js';
 import { startAllThreads } from './all-threads.js';
 
 /** @param {string} file */

@@ -1,5 +1,7 @@
 // Which of the review's threads the index shows.
 
+import { isAdrift } from '../threads/facts.js';
+
 /** @import { Listed, Thread } from '../wire.js' */
 
 /** @typedef {keyof ReturnType<typeof filtersFor>} Show */
@@ -10,7 +12,7 @@ export const filtersFor = (isMine) =>
     open: ({ thread }) => !thread.resolved,
     mine: ({ thread }) => !thread.resolved && isMine(thread),
     agent: ({ thread }) => !thread.resolved && thread.for === 'agent',
-    detached: ({ thread, place }) => !thread.resolved && /detached|ambiguous/.test(place.state),
+    detached: ({ thread, place }) => !thread.resolved && isAdrift(place),
     resolved: ({ thread }) => thread.resolved,
   });
 

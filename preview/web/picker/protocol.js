@@ -25,7 +25,7 @@
  * @property {string} text
  * @property {string} [context] The text of its row, or the name of the control that it is part of.
  * @property {string} [route] Only in a running app.
- * @property {unknown} [evidence] See app/finder.js.
+ * @property {unknown} [evidence] See app/evidence.js.
  * @property {boolean} [edited] Its source has changed, so its text may have.
  */
 

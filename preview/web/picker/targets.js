@@ -1,6 +1,6 @@
 // What can be picked, what it is called, and how a choice is reported.
 
-import { describeAgain } from './app/finder.js';
+import { describeElement } from './app/evidence.js';
 import {
   caretAt,
   checksum,
@@ -203,7 +203,7 @@ export function describe(source, target, click) {
     plain: flows && text.length < MAX_TEXT && !element.querySelector(STRUCTURE) && !element.closest('[class^=math]'),
     verbatim: !flows,
     spot: spotOf(source, made ? element : target),
-    locator: source.scripted && !source.app ? describeAgain(element) : undefined,
+    locator: source.scripted && !source.app ? describeElement(element) : undefined,
     made,
     viewport: source.scripted ? innerWidth : undefined,
     caret: made ? undefined : caretIn(source, target, click),

@@ -2,11 +2,12 @@
 //
 // Accept names the wording and the revision that the card showed, and the server refuses it if either has moved on.
 
-import { excerpt, find, fromTemplate, say } from '../dom.js';
-import { messageOf, toast } from '../notices.js';
+import { find, fromTemplate, say } from '../dom.js';
+import { toast } from '../notices.js';
 import { attempt, request } from '../server.js';
 import { state, watch } from '../store.js';
 import { offerUndo } from '../undo.js';
+import { excerpt, messageOf } from '../words.js';
 import { consequences, refusalText, sourceEdits } from './trial-view.js';
 
 /** @import { Thread, Trial } from '../wire.js' */

@@ -1,6 +1,7 @@
 // The other places that have a suggestion's words, to tick those that it should change too.
 
-import { counted, element, find } from '../dom.js';
+import { element, find } from '../dom.js';
+import { counted } from '../words.js';
 import { placeLink } from './trial-view.js';
 
 /** @import { Match } from '../wire.js' */

@@ -2,8 +2,8 @@
 // could not, switches between wording and source, and offers the other places that have the same words.
 
 import { find, fromTemplate, say } from '../dom.js';
-import { messageOf } from '../notices.js';
 import { request } from '../server.js';
+import { messageOf } from '../words.js';
 import { PlaceList } from './places.js';
 import { consequences, refusalText, result } from './trial-view.js';
 

@@ -1,9 +1,9 @@
 // What the server says that accepting a suggestion would do, for the composer and the card alike.
 
 import { addressOf } from '../address.js';
-import { counted, element } from '../dom.js';
-import { sentence } from '../notices.js';
+import { element } from '../dom.js';
 import { tracked } from '../threads/tracked.js';
+import { counted, sentence } from '../words.js';
 
 /** @import { Trial } from '../wire.js' */
 

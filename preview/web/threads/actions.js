@@ -1,11 +1,11 @@
 // What can be done to a thread with one press, from its card or from the keyboard.
 
 import { file } from '../address.js';
-import { excerpt } from '../dom.js';
 import { attempt } from '../server.js';
 import { update } from '../store.js';
 import { offerUndo } from '../undo.js';
-import { copyLink } from './link.js';
+import { excerpt } from '../words.js';
+import { copyLink } from './copy.js';
 
 /** @import { Thread } from '../wire.js' */
 

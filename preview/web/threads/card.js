@@ -2,11 +2,13 @@
 
 import { explainInApp, isElsewhere, whereabouts } from '../app/whereabouts.js';
 import { find, fromTemplate, onAction, say } from '../dom.js';
-import { isPlaced, state, update } from '../store.js';
+import { drafts } from '../drafts.js';
+import { state, update } from '../store.js';
 import { Acceptance } from '../suggestion/acceptance.js';
-import { unsaved } from '../unsaved.js';
 import { THREAD_ACTIONS } from './actions.js';
-import { openEditor, wireReply } from './forms.js';
+import { openEditor } from './editor.js';
+import { hasOpenEdit, isAdrift, isPlaced } from './facts.js';
+import { wireReply } from './reply.js';
 import { mayEdit, standing } from './standing.js';
 import { commentView, nameOf, replyViews } from './view.js';
 
@@ -82,8 +84,7 @@ export class ThreadCard {
     }
     const gone = state.missing.has(thread.id) && !state.closed.has(thread.id) && !isElsewhere(thread);
     const lost =
-      !thread.accepted &&
-      (gone || !(thread.whole || thread.old || isPlaced(thread, place)) || /detached|ambiguous/.test(place.state));
+      !thread.accepted && (gone || !(thread.whole || thread.old || isPlaced(thread, place)) || isAdrift(place));
     if (thread.app) find('.whereabouts', node).replaceChildren(...whereabouts(thread, thread.app));
     Object.assign(node.dataset, { type: thread.type, for: thread.for, quoted });
     node.classList.toggle('active', active);
@@ -95,10 +96,10 @@ export class ThreadCard {
       resolve: !thread.resolved,
       reopen: thread.resolved,
       undo: thread.accepted,
-      reject: thread.hasEdit && !thread.resolved && !thread.applied,
+      reject: hasOpenEdit(thread),
       attach: lost && !thread.resolved && !thread.applied,
     });
-    const begun = rewritten && (unsaved.recall('reply', thread.id) || unsaved.recall('edit', thread.id));
+    const begun = rewritten && (drafts.recall('reply', thread.id) || drafts.recall('edit', thread.id));
     if (active || begun || this.#controls) this.#showControls();
   }
 
@@ -124,7 +125,7 @@ export class ThreadCard {
    */
   #showAcceptance(thread, place, why) {
     this.#refused = Boolean(place.refusal);
-    if (thread.hasEdit && !thread.resolved && !thread.applied && !(this.#refused && why)) {
+    if (hasOpenEdit(thread) && !(this.#refused && why)) {
       if (!this.#acceptance) {
         this.#acceptance = new Acceptance(() => this.#offerAccept());
         find('.replies', this.node).before(this.#acceptance.node);
@@ -164,7 +165,7 @@ export class ThreadCard {
     if (!this.#controls) {
       this.#controls = this.node.appendChild(fromTemplate('card-controls'));
       wireReply(this.node, this.#thread.id);
-      if (unsaved.recall('edit', this.#thread.id)) this.edit();
+      if (drafts.recall('edit', this.#thread.id)) this.edit();
     }
     const { resolved, for: party } = this.#thread;
     find('[data-action=hand]', this.node).textContent = party === 'agent' ? 'Hand to a person' : 'Hand to the agent';

@@ -1,10 +1,12 @@
 // Keeps the picker's marks in step with the threads, and acts on what the picker reports about them.
 
-import { file, kind } from '../address.js';
+import { fileName, kind } from '../address.js';
 import { locatorFor } from '../app/whereabouts.js';
 import { request } from '../server.js';
-import { FILTERS, isPlaced, shownThreads, state, update, watch } from '../store.js';
+import { FILTERS, shownThreads, state, update, watch } from '../store.js';
 import { fromPicker, surface } from '../surface.js';
+import { afterPause } from '../timing.js';
+import { hasOpenEdit, isPlaced } from './facts.js';
 
 /** @import { Mark } from '../picker/protocol.js' */
 /** @import { Shown } from '../store.js' */
@@ -36,7 +38,7 @@ export const light = (id) => surface.tell({ type: 'active', key: id ? keyOf(id) 
  */
 function markOf({ thread, place }) {
   // A suggestion whose text has changed no longer says what would be struck out.
-  const stands = place.state === 'exact' && thread.hasEdit && !thread.resolved && !thread.applied;
+  const stands = place.state === 'exact' && hasOpenEdit(thread);
   const type = stands || thread.type === 'point' ? thread.type : 'comment';
   return {
     key: keyOf(thread.id),
@@ -45,7 +47,7 @@ function markOf({ thread, place }) {
     locator: locatorFor(thread, place),
     at: place.redrawn ? undefined : thread.at,
     node: thread.at && place.node,
-    after: type === 'text' && kind === 'markdown' && !thread.markup ? thread.after : undefined,
+    after: type === 'text' && kind === 'article' && !thread.markup ? thread.after : undefined,
   };
 }
 
@@ -79,7 +81,7 @@ export function startMarking() {
   fromPicker.on('activate', ({ key }) => {
     const active = [...keys].find(([, other]) => other === key)?.[0] ?? null;
     if (active && !state.margin) showThread(active);
-    else update({ active, drawerOpen: state.drawerOpen && kind !== 'markdown' });
+    else update({ active, drawerOpen: state.drawerOpen && kind !== 'article' });
   });
   fromPicker.on('missing', (message) => {
     const idsOf = (/** @type {number[]} */ given) => {
@@ -89,13 +91,13 @@ export function startMarking() {
     update({ missing: idsOf(message.keys), closed: idsOf(message.closed) });
   });
 
-  let timer = 0;
+  const labelSoon = afterPause(HOVER_MS, async () => {
+    const element = hovered ?? 0;
+    const answer = await request('line', { revision: surface.revision(), element }).catch(() => undefined);
+    if (answer) surface.tell({ type: 'label', element, text: `${fileName}:${answer.line}` });
+  });
   fromPicker.on('hover', ({ element }) => {
     hovered = element;
-    clearTimeout(timer);
-    timer = setTimeout(async () => {
-      const answer = await request('line', { revision: surface.revision(), element }).catch(() => undefined);
-      if (answer) surface.tell({ type: 'label', element, text: `${file.split('/').at(-1)}:${answer.line}` });
-    }, HOVER_MS);
+    labelSoon();
   });
 }

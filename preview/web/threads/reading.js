@@ -3,6 +3,7 @@
 import { file } from '../address.js';
 import { device } from '../memory.js';
 import { state, update, watch } from '../store.js';
+import { afterPause } from '../timing.js';
 import { findUnread } from './unread.js';
 
 // Storing takes as long as there are threads, so it waits until a change has been drawn.
@@ -12,7 +13,8 @@ const NAME = `read:${file}`;
 export function trackReading() {
   /** @type {Record<string, string[]>} By thread, the times of the replies that have been seen. */
   let read = device.recall(NAME) ?? {};
-  let [inHand, timer] = [state.active, 0];
+  let inHand = state.active;
+  const storeSoon = afterPause(STORE_MS, store);
 
   /** Takes in what other tabs have seen meanwhile, and forgets the threads that are gone. */
   function store() {
@@ -26,8 +28,7 @@ export function trackReading() {
   function refresh() {
     const unread = findUnread(state.threads.values(), read, state.welcome?.user);
     if (String([...unread]) !== String([...state.unread])) update({ unread });
-    clearTimeout(timer);
-    timer = setTimeout(store, STORE_MS);
+    storeSoon();
   }
 
   watch(['threads'], refresh);

@@ -1,11 +1,11 @@
 // How a thread reads: who said what, and what they suggest.
 
-import { counted, element, find, fromTemplate } from '../dom.js';
+import { element, find, fromTemplate } from '../dom.js';
+import { counted } from '../words.js';
 import { tracked } from './tracked.js';
 
 /** @import { Author, Thread } from '../wire.js' */
 
-const today = new Date().toDateString();
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const calendar = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 
@@ -32,7 +32,7 @@ function byline(author, created) {
   if (/^guest\+.*\.invalid$/.test(author.email)) find('b', node).after(element('small', '', 'guest'));
   const date = new Date(created);
   if (date.getFullYear() > 1) {
-    const text = (date.toDateString() === today ? clock : calendar).format(date);
+    const text = (date.toDateString() === new Date().toDateString() ? clock : calendar).format(date);
     Object.assign(find('time', node), { dateTime: created, textContent: text });
   }
   return node;

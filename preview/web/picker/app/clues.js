@@ -1,7 +1,7 @@
 // Reads what frameworks and their plugins leave on an element about where it was written. The server checks it all.
 
 import { parentOf } from '../text.js';
-import { textOf } from './finder.js';
+import { textOf } from './evidence.js';
 
 /** @import { Clue } from '../protocol.js' */
 /** @typedef {Pick<Clue, 'kind'> & Partial<Clue>} Lead */

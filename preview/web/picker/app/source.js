@@ -3,7 +3,8 @@
 import { elementOf } from '../targets.js';
 import { contentsOf } from '../text.js';
 import { cluesOf } from './clues.js';
-import { describeAgain, findAgain, isClosed, isUnchanged, textOf } from './finder.js';
+import { describeElement, textOf } from './evidence.js';
+import { findAgain, isClosed, isUnchanged } from './finder.js';
 import { proseOf } from './prose.js';
 import { isSamePage, isSameRoute } from './route.js';
 
@@ -98,7 +99,7 @@ export function appSource(emit, redraw) {
       const phrase = target instanceof Range ? textOf(target) : undefined;
       return {
         text: phrase ?? textOf(element),
-        locator: { ...describeAgain(element, target instanceof Range ? target : undefined), route: route() },
+        locator: { ...describeElement(element, target instanceof Range ? target : undefined), route: route() },
         seen: {
           text: textOf(element),
           phrase,

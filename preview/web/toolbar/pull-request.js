@@ -1,10 +1,11 @@
 // The dialog for a GitHub pull request: its reviews' summaries, pulling, and publishing after a preview.
 
-import { counted, element, find, onAction, say } from './dom.js';
-import { tab } from './memory.js';
-import { messageOf, sentence, toast } from './notices.js';
-import { pushes, request } from './server.js';
-import { prose } from './threads/view.js';
+import { element, find, onAction, say } from '../dom.js';
+import { tab } from '../memory.js';
+import { toast } from '../notices.js';
+import { pushes, request } from '../server.js';
+import { prose } from '../threads/view.js';
+import { counted, messageOf, sentence } from '../words.js';
 
 /**
  * pull_request.go. Before the first pull it has only `withheld`.

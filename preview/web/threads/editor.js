@@ -1,13 +1,13 @@
-// The two forms on a card: the reply, and the editor for the comment itself.
+// The form on a card in which the comment itself is edited.
 
 import { growWithText } from '../composer/grow.js';
+import { onSubmit } from '../composer/submit.js';
 import { isComposing, isSaveKey, TextField } from '../composer/text-field.js';
-import { element, find, fromTemplate, onAction, say } from '../dom.js';
-import { messageOf } from '../notices.js';
+import { find, fromTemplate, onAction } from '../dom.js';
+import { drafts } from '../drafts.js';
 import { request } from '../server.js';
 import { state, update } from '../store.js';
 import { Proofing } from '../suggestion/proofing.js';
-import { unsaved } from '../unsaved.js';
 
 /** @import { Match, Thread } from '../wire.js' */
 /**
@@ -30,31 +30,6 @@ const wordsOf = ({ type, comment, after, markup }) => ({
 });
 
 /**
- * @param {HTMLElement} card
- * @param {string} id
- */
-export function wireReply(card, id) {
-  const form = find('.answer', card, HTMLFormElement);
-  const field = new TextField(find('textarea', form, HTMLTextAreaElement));
-  field.value = unsaved.recall('reply', id) ?? '';
-  form.addEventListener('input', () => {
-    unsaved.keep('reply', id, field.value.trim() ? field.value : null);
-    update({ typingIn: field.value ? id : null });
-  });
-  onSubmit(form, async () => {
-    const text = field.value;
-    if (!text.trim()) return;
-    await request('reply', { id, comment: text.trim() });
-    if (field.value !== text) return;
-    field.value = '';
-    unsaved.keep('reply', id, null);
-    if (form.contains(document.activeElement)) card.focus({ preventScroll: true });
-    // A reply reopens its thread, which must not take the card away from under the Resolved filter.
-    update({ typingIn: state.filter === 'resolved' ? id : null });
-  });
-}
-
-/**
  * Opens the editor on a card. Each save names the words that it replaces, so that the server refuses one that would
  * overwrite an edit from elsewhere. The reviewer is then shown that edit, and may save again.
  * @param {HTMLElement} card
@@ -66,7 +41,7 @@ export function openEditor(card, current) {
   const wording = find('[name=after]', form, HTMLTextAreaElement);
   const field = new TextField(find('[name=comment]', form, HTMLTextAreaElement));
   /** @type {{ words: Words, was: Words }} */
-  let { words, was } = unsaved.recall('edit', id) ?? { words: wordsOf(current()), was: wordsOf(current()) };
+  let { words, was } = drafts.recall('edit', id) ?? { words: wordsOf(current()), was: wordsOf(current()) };
   field.value = words.comment;
   const fitWording = growWithText(wording);
   /** @type {{ wording: string, markup: string } | undefined} The thread's text as it stands, if it was found. */
@@ -95,7 +70,7 @@ export function openEditor(card, current) {
   /** @param {Partial<Words>} changes */
   function change(changes) {
     words = { ...words, ...changes };
-    unsaved.keep('edit', id, same(words, was) ? null : { words, was });
+    drafts.keep('edit', id, same(words, was) ? null : { words, was });
     update({ typingIn: id });
     render();
   }
@@ -107,7 +82,7 @@ export function openEditor(card, current) {
   }
 
   function close() {
-    unsaved.keep('edit', id, null);
+    drafts.keep('edit', id, null);
     form.remove();
     card.focus({ preventScroll: true });
     update({ typingIn: null });
@@ -154,24 +129,4 @@ export function openEditor(card, current) {
     },
     () => {},
   );
-}
-
-/**
- * Saves a form once at a time. If that fails, its words stay and it says why. As it grows, its button stays on screen.
- * @param {HTMLFormElement} form
- * @param {() => Promise<unknown>} save
- */
-function onSubmit(form, save) {
-  const problem = Object.assign(element('p', 'problem'), { role: 'alert', hidden: true });
-  form.append(problem);
-  new ResizeObserver(() => form.matches(':focus-within') && form.scrollIntoView({ block: 'nearest' })).observe(form);
-  let saving = false;
-  form.addEventListener('submit', async (event) => {
-    event.preventDefault();
-    if (saving) return;
-    saving = true;
-    say(problem, '');
-    await save().catch((error) => say(problem, `Not saved: ${messageOf(error)}`));
-    saving = false;
-  });
 }

@@ -1,8 +1,9 @@
 // Says whether the document's comments are private or shared through git, and shares them.
 
-import { element, find, say } from './dom.js';
-import { sentence, toast } from './notices.js';
-import { attempt, pushes } from './server.js';
+import { element, find, say } from '../dom.js';
+import { toast } from '../notices.js';
+import { attempt, pushes } from '../server.js';
+import { sentence } from '../words.js';
 
 const PRIVATE =
   'These comments are only in this clone: git does not see them, and no site publishes them. ' +

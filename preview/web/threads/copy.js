@@ -1,9 +1,10 @@
 // Copying: the address that opens the page at one thread, and the whole review as Markdown.
 
 import { addressOf, file } from '../address.js';
-import { counted, element } from '../dom.js';
+import { element } from '../dom.js';
 import { toast } from '../notices.js';
 import { attempt } from '../server.js';
+import { counted } from '../words.js';
 
 /**
  * The clipboard's own API needs a secure context, which a page shared on the network is not.

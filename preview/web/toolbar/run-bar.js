@@ -1,43 +1,16 @@
-// Send, and the toolbar's account of what the agent is doing with it.
+// The toolbar's account of what the agent is doing with a batch, and the way to what it changed.
 
-import { addressOf, diff, file } from './address.js';
-import { capturesKept } from './composer/captures.js';
-import { counted, find, onAction, say } from './dom.js';
-import { rounds } from './memory.js';
-import { notice, toast } from './notices.js';
-import { attempt } from './server.js';
-import { state, watch } from './store.js';
-import { message } from './verdict.js';
+import { addressOf, diff, file } from '../address.js';
+import { find, onAction, say } from '../dom.js';
+import { rounds } from '../memory.js';
+import { notice, toast } from '../notices.js';
+import { attempt } from '../server.js';
+import { state, watch } from '../store.js';
+import { counted } from '../words.js';
 
-/** @import { Ask, Status } from './wire.js' */
+/** @import { Ask, Status } from '../wire.js' */
 
-/**
- * @param {{ file: string, id: string }[]} [except] Threads to keep back.
- * @param {boolean} [save] Have the editor save what is in the way.
- * @returns {Promise<void>}
- */
-export async function send(except = [], save = false) {
-  await capturesKept();
-  /** @type {{ batch?: string, marks?: number, unsaved?: string[] } | undefined} */
-  const sent = await attempt('send', { except, save, message: message.text() });
-  if (!sent) return;
-  if (sent.unsaved) {
-    const text = `${sent.unsaved.join(', ')} ${sent.unsaved.length > 1 ? 'have' : 'has'} unsaved changes in the editor`;
-    return toast(text, { label: 'Save and send', run: () => send(except, true) });
-  }
-  message.clear();
-  const what = sent.marks ? counted(sent.marks, 'comment') : 'your message';
-  const outcome = sent.batch ? `Sent ${what} to the agent` : 'Nothing new for the agent';
-  toast(state.drafts ? `${outcome}. ${draftsLeft()}` : outcome);
-}
-
-const draftsLeft = () => `${state.drafts === 1 ? 'Your draft is' : `${state.drafts} drafts are`} not saved yet.`;
-
-/** Ending stops the server, after which a draft cannot be saved. */
-function end() {
-  if (state.drafts) toast(draftsLeft(), { label: 'End anyway', run: () => attempt('end') });
-  else attempt('end');
-}
+const bar = find('#run');
 
 /**
  * @param {Status} status
@@ -94,41 +67,29 @@ function describe(status) {
 function render() {
   const { status } = state;
   const [look, text] = describe(status);
-  const bar = find('#run');
   bar.dataset.state = look;
   bar.title =
     status.open.length || look === 'asking'
       ? text
       : [...new Set([status.failed?.line, status.last?.line])].join('\n').trim();
   say(find('.text', bar), text);
-  find('[data-action=cancel]').hidden = !status.open.length || look === 'done';
-  find('[data-action=since]').hidden = !status.since || status.open.length > 0 || diff === `round:${status.since}`;
+  find('[data-action=cancel]', bar).hidden = !status.open.length || look === 'done';
+  find('[data-action=since]', bar).hidden = !status.since || status.open.length > 0 || diff === `round:${status.since}`;
   bar.hidden = !text && !status.since;
 
   find('#review-change').hidden = diff.startsWith('base:') || (Boolean(state.welcome?.guest) && !status.change);
-
-  const count = status.unsent;
-  find('#send').classList.toggle('primary', count > 0);
-  find('#send').dataset.count = String(count);
-  find('#send').title = count ? `Hand ${counted(count, 'comment')} to the agent` : 'Nothing new for the agent';
-  find('[data-action=end]').hidden = status.ended || Boolean(state.welcome?.guest);
-  const saved = state.drafts ? `${draftsLeft()} Keep this tab, and open the review again.` : 'Every comment is saved.';
-  notice('ended', status.ended ? `This review has ended. ${saved}` : '');
-  if (status.ended) notice('connection', '');
 }
 
 export function startRunBar() {
-  watch(['status', 'welcome', 'drafts', 'revised'], render);
+  watch(['status', 'welcome', 'revised'], render);
   watch(['status'], showAnswer);
   // The bar has room for one short line. A click gives the whole of it.
-  find('#run .text').addEventListener('click', () => toast(find('#run').title));
+  find('.text', bar).addEventListener('click', () => toast(bar.title));
   find('#review-change').addEventListener('click', () =>
     location.assign(addressOf(file, { stop: 'top' }, state.status.change || 'diff=base:')),
   );
-  onAction(find('#toolbar'), {
-    send: () => send(),
+  onAction(bar, {
     cancel: () => attempt('cancel', { id: state.status.open[0]?.id }),
     since: () => location.assign(addressOf(file, { stop: 'top' }, `diff=round:${state.status.since}`)),
-    end,
   });
 }

@@ -1,40 +1,22 @@
 // Shows someone's program, an HTML file, in a frame on the second origin, and carries messages to and from its picker.
 
-import { addressOf, file, fromFragment } from './address.js';
-import { element, find } from './dom.js';
-import { keepWidth, watchPicker } from './frame-watch.js';
-import { decoded } from './links.js';
-import { tab } from './memory.js';
-import { pushes } from './server.js';
-import { state, watch } from './store.js';
-import { fromPicker, surface } from './surface.js';
-
-// All that a page may do in a tab of its own, except steer the review page elsewhere.
-export const PERMISSIONS = 'allow-scripts allow-forms allow-modals allow-popups allow-downloads allow-pointer-lock';
+import { addressOf, cameBy, file, fileName, fromFragment } from '../address.js';
+import { element, find } from '../dom.js';
+import { decoded } from '../links.js';
+import { tab } from '../memory.js';
+import { pushes } from '../server.js';
+import { state, watch } from '../store.js';
+import { fromPicker, surface } from '../surface.js';
+import { frameBase, keepWidth, PERMISSIONS, watchPicker } from './hosting.js';
 
 const NO_PICKER = 'This cannot be marked: it is missing, or is not a document of this workspace.';
 
-/**
- * Where the frame's origin is, seen from this browser.
- * @param {{ port: number, pagePort: number }} frame
- */
-export function frameBase({ port, pagePort }) {
-  const given = URL.parse(fromFragment('frame'));
-  const url = given && /^https?:$/.test(given.protocol) ? given : new URL('.', location.href);
-  if (url === given) url.pathname = url.pathname.replace(/\/?$/, '/');
-  // A forwarder that has the port in its path, as code-server does, has the frame's port there too.
-  else if (url.pathname.endsWith(`/${pagePort}/`)) url.pathname = url.pathname.replace(/\d+\/$/, `${port}/`);
-  else Object.assign(url, { port, pathname: '/' });
-  return url;
-}
-
-export function startFrame() {
+export function startHTML() {
   const frame = Object.assign(element('iframe', ''), { title: file, referrerPolicy: 'no-referrer' });
   /** The revision that the frame shows, and the one it was last asked to load. */
   let [shown, asked] = ['', ''];
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   /** The name that a link has led to. It counts for the first load, and not after a reload. */
-  const start = visit?.type === 'reload' ? '' : fromFragment('at');
+  const start = cameBy === 'reload' ? '' : fromFragment('at');
   let scroll = start ? undefined : tab.recall('scroll');
 
   function load() {
@@ -77,6 +59,6 @@ export function startFrame() {
   watch(['revision', 'welcome'], () => state.revision !== (shown || asked) && load());
   pushes.on('assets', load);
 
-  watchPicker(frame, NO_PICKER, { label: `Back to ${file.split('/').at(-1)}`, run: load });
+  watchPicker(frame, NO_PICKER, { label: `Back to ${fileName}`, run: load });
   keepWidth(frame);
 }
