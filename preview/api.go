@@ -72,14 +72,14 @@ func (s *Server) routeAPI(mux *http.ServeMux) {
 		"delete":  handle(s, s.delete),
 		"restore": onThread(s, w.Threads.Restore),
 
-		"allow":   handle(s, s.allow),
+		"allow":   handle(s, ownerOnly("allow that", s.allow)),
 		"sharing": handle(s, s.aboutSharing),
-		"share":   handle(s, s.share),
+		"share":   handle(s, ownerOnly("share it", s.share)),
 
 		"send":    handle(s, s.send),
-		"approve": handle(s, s.approve),
-		"cancel":  handle(s, func(c call, r struct{ ID string }) (any, error) { return nil, w.Runs.CancelBatch(c.ctx, r.ID) }),
-		"end":     handle(s, s.end),
+		"approve": handle(s, ownerOnly("approve", s.approve)),
+		"cancel":  handle(s, s.cancel),
+		"end":     handle(s, ownerOnly("end it", s.end)),
 	} {
 		mux.HandleFunc("POST /api/"+name, handler)
 	}
@@ -124,6 +124,16 @@ func handleUpTo[Request any](s *Server, limit int64, do func(call, Request) (any
 			result = struct{}{}
 		}
 		writeJSON(w, http.StatusOK, result)
+	}
+}
+
+// ownerOnly refuses a guest. action completes "only the person who opened the review can".
+func ownerOnly[Request any](action string, do func(call, Request) (any, error)) func(call, Request) (any, error) {
+	return func(c call, r Request) (any, error) {
+		if c.by.guest {
+			return nil, errors.New("only the person who opened the review can " + action)
+		}
+		return do(c, r)
 	}
 }
 

@@ -57,15 +57,6 @@ func addPicker(w io.Writer, r io.Reader, nonce string, admit func(string) string
 	return injectTag(w, r, fmt.Sprintf(`<script type="module" nonce="%s" src="%s"></script>`, nonce, html.EscapeString(src)), admit)
 }
 
-// pageOrigin is where this machine's browser finds the page. Cookies go by host name, so under the app's own name the
-// reviewer is still signed in.
-func (s *Server) pageOrigin() string {
-	if s.app != nil && s.app.isLocalhost() && s.ownIP().Equal(loopback) {
-		return "http://" + net.JoinHostPort(s.app.target.Hostname(), strconv.Itoa(s.page.Port)) + "/"
-	}
-	return originOf(s.ownIP(), s.page.Port)
-}
-
 // entryPath gives another device the cookie that lets it through to the app.
 const entryPath = "/" + framePrefix + "/enter"
 

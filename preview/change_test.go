@@ -74,7 +74,7 @@ func TestPuttingEveryDifferenceBackGivesTheBase(t *testing.T) {
 			query.Set("source", "1")
 		}
 		shown := f.surfaceFor(visitor{}, file, changeAddressOf(query)).(*changeSurface)
-		_, _, _, page, err := shown.read(true)
+		_, _, _, page, err := shown.read(recent)
 		repo.OK(err)
 		var keys []store.Key
 		for i, b := range page.page.Blocks {
@@ -152,5 +152,13 @@ func TestACommentInAChangeIsPrivateOnASharedFile(t *testing.T) {
 	}
 	if status := repo.Git("status", "--porcelain"); status != "" {
 		t.Error(status)
+	}
+}
+
+func TestABasesNameStaysText(t *testing.T) {
+	f, _ := startChange(t, map[string]string{"same.md": "Same.\n"}, map[string]string{"new.md": "New.\n"})
+	got := f.opening(url.Values{"file": {"same.md"}, "diff": {"base:main@{0}"}}.Encode()).body
+	if want := "<p>This file is the same as in main@{0}.</p>"; !strings.Contains(got, want) {
+		t.Errorf("no %s in %s", want, got)
 	}
 }

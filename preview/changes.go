@@ -10,40 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sidenote-lsp/sidenote/internal/redline"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/since"
-	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
-
-// A changeAddress is what a page's query says of the change that it shows. See web/address.js.
-type changeAddress struct {
-	// diff is "base:REV", "round:BATCH", or "seen:REVISION" for one file against a text that was shown. "" is no change.
-	diff  string
-	paths []string
-	manner
-}
-
-// A manner is how a file's change is shown.
-type manner struct {
-	source   bool // a document as its lines
-	unfolded bool // a generated file
-	redline.LineOptions
-}
-
-func changeAddressOf(query url.Values) changeAddress {
-	return changeAddress{query.Get("diff"), query["path"], manner{
-		query.Has("source"), query.Has("unfold"), redline.LineOptions{SideBySide: query.Has("split"), IgnoreSpace: query.Has("nospace")},
-	}}
-}
-
-// key names the change, whichever of its files is shown and how.
-func (a changeAddress) key(file string) string {
-	if !strings.HasPrefix(a.diff, "seen:") {
-		file = ""
-	}
-	return strings.Join(append([]string{a.diff, file}, a.paths...), "\x00")
-}
 
 // A followed is one change, kept up to date for the pages that show it.
 type followed struct {
@@ -62,9 +31,9 @@ type followedChanges struct {
 	mu   sync.Mutex
 	keys []string
 	all  map[string]*followed
-	// base is the commit of the last that has one. What a document may load is judged by it.
+	// base is the commit that the change read last is against. What a document may load is judged by it.
 	base *string
-	// ever has the files that any has had, so that the owner's page stays open on a hidden one that is put back.
+	// ever has every file that has been in a change. When a hidden file stops differing, the owner's page stays open on it.
 	ever sync.Map
 }
 
@@ -126,12 +95,19 @@ const (
 	rereadShare = 10
 )
 
-// readChange returns a change as it is now, or with patient as it was a moment ago. The pointer is the same for as long as
-// the change is.
-func (s *Server) readChange(f *followed, patient bool) (*change.Change, error) {
+// A maxAge says how old a reading of a change may be.
+type maxAge int
+
+const (
+	fresh  maxAge = iota // git is asked now
+	recent               // the last reading will do until it is due
+)
+
+// readChange returns a change. The pointer is the same for as long as the change is.
+func (s *Server) readChange(f *followed, age maxAge) (*change.Change, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if start := time.Now(); !patient || !start.Before(f.due) {
+	if start := time.Now(); age == fresh || !start.Before(f.due) {
 		next, err := s.workspace.Changes.Read(f.spec, f.last)
 		if f.problem = err; err == nil {
 			s.adopt(f, next)
@@ -165,19 +141,6 @@ func (s *Server) startChange(spec change.Spec, read *change.Change) {
 	}
 }
 
-// ChangeURL returns the address of a change's first page. It fails for a change with no files.
-func (s *Server) ChangeURL(spec change.Spec) (string, error) {
-	c, err := s.workspace.Changes.Read(spec, nil)
-	if err == nil {
-		err = c.Empty()
-	}
-	if err != nil {
-		return "", err
-	}
-	s.startChange(spec, c)
-	return pageURL(s.pageOrigin(), c.First(), spec.Query(), s.keys.owner), nil
-}
-
 // trusted returns the commit whose files were let in by someone: the base of the change under review, or else HEAD.
 func (s *Server) trusted() string {
 	s.changes.mu.Lock()
@@ -186,61 +149,4 @@ func (s *Server) trusted() string {
 		return *s.changes.base
 	}
 	return s.workspace.Git.Now().Commit
-}
-
-// mayCompare says why a visitor may not see a change. A guest sees the one that the review was opened on, and rounds.
-func (s *Server) mayCompare(by visitor, a changeAddress) error {
-	own, _ := url.ParseQuery(s.ownQuery()) // It has just been encoded.
-	if by.guest && strings.HasPrefix(a.diff, "base:") && a.key("") != changeAddressOf(own).key("") {
-		return errors.New("that change is not part of this review")
-	}
-	return nil
-}
-
-// mayReadChanged reports whether a visitor may read one file of a change. The owner reads all of them, since a change to
-// a hidden file, such as a workflow, is one that most needs reading.
-func (s *Server) mayReadChanged(by visitor, f *followed, file *change.File) bool {
-	if !by.guest {
-		return true
-	}
-	if f.spec.Since != nil {
-		return s.mayList(by, file.Name) && (file.OldName == "" || s.mayList(by, file.OldName))
-	}
-	return !tree.IsHidden(file.Name) && !tree.IsHidden(file.OldName)
-}
-
-// fileFor returns the file that a visitor's page is about: one of its change, or else one of the review.
-func (s *Server) fileFor(by visitor, a changeAddress, name string) (string, error) {
-	if err := s.mayCompare(by, a); err != nil || name == "" {
-		return "", err
-	}
-	if a.diff != "" && !strings.HasPrefix(a.diff, "seen:") {
-		f, err := s.followChange(a, name)
-		if err != nil {
-			return "", err
-		}
-		c, err := s.readChange(f, true)
-		if c == nil {
-			return "", err
-		}
-		file, differs := c.File(name)
-		if differs && file.Name == name && !s.mayReadChanged(by, f, file) {
-			return "", fmt.Errorf("%s is not part of this review", name)
-		}
-		if differs && file.Name == name {
-			return name, nil
-		}
-	}
-	if _, had := s.changes.ever.Load(name); had && a.diff != "" && !by.guest {
-		return name, nil
-	}
-	return s.files.DocumentFor(by, name)
-}
-
-// ownQuery names the change that the server was started on, or is "".
-func (s *Server) ownQuery() string {
-	if s.options.Change == nil {
-		return ""
-	}
-	return s.options.Change.Spec.Query()
 }

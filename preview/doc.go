@@ -6,8 +6,9 @@
 // token, so it can neither read nor write a comment. With a target, the second origin is a proxy for that running app
 // (app.go).
 //
-// What a page shows is a surface (surface.go): an article, an HTML file, an app or the index. The review's [FileSet]
-// says which documents are listed, and which files a browser may read.
+// What a page shows is a surface (surface.go): an article, an HTML file, a change, an app or the index. A session
+// (session.go) pushes the surface's news to one tab. The review's [FileSet] says which documents are listed, and which
+// files a browser may read.
 //
 // The server owns positions. The page names a place by revision, element and text offset, and places.go turns that
 // into a range of the source and back.

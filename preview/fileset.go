@@ -154,7 +154,7 @@ func (f *FileSet) DocumentFor(by visitor, name string) (string, error) {
 		return file == top || tree.Within(file, top) && document.FormatOf(file) != document.Plain && !tree.IsPlan(file)
 	}
 	if by.guest && (err != nil || f.closed || !slices.ContainsFunc(f.paths, isOpened)) {
-		return "", fmt.Errorf("%s is not part of this review", name)
+		return "", notInReview(name)
 	}
 	return file, err
 }
@@ -169,3 +169,6 @@ func (f *FileSet) Others() []string {
 	}
 	return files
 }
+
+// notInReview is all that a guest is told of a file that they may not read: not even whether it exists.
+func notInReview(name string) error { return fmt.Errorf("%s is not part of this review", name) }

@@ -4,6 +4,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/highlight"
 	"github.com/sidenote-lsp/sidenote/internal/jstext"
+	"github.com/sidenote-lsp/sidenote/internal/redline"
 )
 
 // The page asks for colours once code is near the viewport, so that no lexer runs on the way to the first paint or
@@ -47,4 +48,35 @@ func (s *Server) highlightLines(c call, r linesRequest) (_ any, err error) {
 		lines[i] = tokensOf(line)
 	}
 	return map[string]any{"lines": lines}, err
+}
+
+// colours returns the tokens of a line diff's elements from first to last, each of which is a line of one side.
+func (s *changeSurface) colours(c call, r linesRequest) ([][]highlight.Token, error) {
+	page, err := s.pageAt(r.Revision)
+	if err != nil || page.page.Doc(redline.New).Format() != document.Plain {
+		return nil, errStale
+	}
+	var lines [][]highlight.Token
+	type line struct{ index, number int } // in lines, and in its side's text
+	var wanted [2][]line
+	for element := r.First - 1; element < r.Last; element++ {
+		side, of, ok := page.page.Element(element)
+		if !ok {
+			break
+		}
+		wanted[side], lines = append(wanted[side], line{len(lines), of.ID + 1}), append(lines, nil)
+	}
+	for side, some := range wanted {
+		if len(some) == 0 {
+			continue
+		}
+		first := some[0].number
+		found := highlight.Lines(c.ctx, s.file, page.page.Doc(redline.Side(side)), first, some[len(some)-1].number)
+		for _, at := range some {
+			if at.number-first < len(found) {
+				lines[at.index] = found[at.number-first]
+			}
+		}
+	}
+	return lines, nil
 }

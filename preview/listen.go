@@ -24,7 +24,7 @@ var tailnet = netip.MustParsePrefix("100.64.0.0/10")
 
 // listen opens the ports of the page and the frame.
 func listen(root string, o Options) (page, frame net.Listener, err error) {
-	ip, port, err := addressOf(o)
+	ip, port, err := listenAddress(o)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -55,7 +55,7 @@ func listen(root string, o Options) (page, frame net.Listener, err error) {
 	return page, frame, nil
 }
 
-func addressOf(o Options) (net.IP, int, error) {
+func listenAddress(o Options) (net.IP, int, error) {
 	host, port := o.Listen, o.Port
 	if h, p, err := net.SplitHostPort(o.Listen); err == nil {
 		if host = h; h == "" {

@@ -17,9 +17,6 @@ func TestARemotePictureLoadsOnlyIfCommittedOrAllowed(t *testing.T) {
 	f := start(t, Options{}, map[string]string{"a.md": badge})
 	testfolder.Folder{T: t, Dir: f.workspace.Root()}.CommitAll()
 	must(f.allow(call{}, allowRequest{Host: "trusted.example"}))
-	if _, err := f.allow(call{by: visitor{guest: true}}, allowRequest{Host: "new.example"}); err == nil {
-		t.Error("a guest allowed a host")
-	}
 	for source, want := range map[string]string{
 		badge:                                                                  `src="https://badges.example/b?x&amp;y"`,
 		"![](https://Trusted.example/any)":                                     `src="https://Trusted.example/any"`,

@@ -23,7 +23,7 @@ type patch struct {
 type chunk struct {
 	Key   string  `json:"key"`
 	Count int     `json:"count"`
-	HTML  *string `json:"html,omitempty"` // nil for one of those that the patch removes
+	HTML  *string `json:"html,omitempty"` // nil if the page has it already, among those that the patch removes
 	// With Amends, the chunk is the one that stood in its place, and HTML only the part of it that is new.
 	Amends *amendment `json:"amends,omitempty"`
 }
@@ -37,7 +37,7 @@ type amendment struct {
 }
 
 // nextPatch returns the change that takes a page with the chunks `have` towards `want`. Only new chunks are rendered.
-// Of a long one that is among `sent`, the chunks from which `have` was made, only the part that changed is.
+// `sent` are the chunks that `have` names, if known: a long one that has changed is then sent only in part.
 // When it only adds to the end, it stops after about limit bytes of source and sets More.
 func nextPatch(have []string, sent, want []document.Chunk, limit int, render func(document.Chunk) string) patch {
 	start, tail := 0, 0
@@ -52,18 +52,18 @@ func nextPatch(have []string, sent, want []document.Chunk, limit int, render fun
 	for _, key := range have[start : start+p.Remove] {
 		spare[key]++
 	}
-	fresh := want[start : len(want)-tail]
+	middle := want[start : len(want)-tail]
 	isWanted := func(key string) bool {
-		return slices.ContainsFunc(fresh, func(c document.Chunk) bool { return c.Key == key })
+		return slices.ContainsFunc(middle, func(c document.Chunk) bool { return c.Key == key })
 	}
-	for i, c := range fresh {
+	for i, c := range middle {
 		if p.More = limit <= 0 && tail == 0 && p.Remove == 0; p.More {
 			break
 		}
 		next := chunk{Key: c.Key, Count: c.Count}
 		if spare[c.Key]--; spare[c.Key] < 0 {
 			part := c
-			if at := start + i; len(fresh) == p.Remove && at < len(sent) && sent[at].Key == have[at] {
+			if at := start + i; len(middle) == p.Remove && at < len(sent) && sent[at].Key == have[at] {
 				if a, ok := c.Amend(sent[at]); ok && !isWanted(have[at]) {
 					part, next.Amends = a.With, &amendment{a.Parent, a.After, a.Before, a.Next}
 				}

@@ -77,8 +77,8 @@ func (s *Server) rendererWith(file, committedAs string, urlOf func(file string) 
 	}
 }
 
-// picturesOf holds the addresses in the committed file that was asked about last, so that typing does not parse it again.
-type picturesOf struct {
+// A pictureSet holds the addresses in the committed file that was asked about last, so that typing does not parse it again.
+type pictureSet struct {
 	text      string
 	addresses map[string]bool
 }
@@ -97,6 +97,6 @@ func (s *Server) committedPictures(file string) map[string]bool {
 			})
 		}
 	}
-	s.committed.Store(&picturesOf{text, addresses})
+	s.committed.Store(&pictureSet{text, addresses})
 	return addresses
 }

@@ -2,7 +2,6 @@ package preview
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -62,14 +61,26 @@ func (ps *programs) find(key string) (program, bool) {
 	return p, ok
 }
 
-// want changes the list of what a program was refused, and returns it.
-func (ps *programs) want(file string, change func([]string) []string) []string {
+// refuse notes that a program has asked for data that it may not read.
+func (ps *programs) refuse(file, data string) {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
-	if ps.wanted != nil {
-		ps.wanted[file] = change(slices.Clone(ps.wanted[file]))
+	if wanted := ps.wanted[file]; len(wanted) < maxWanted && !slices.Contains(wanted, data) {
+		ps.wanted[file] = append(wanted, data)
 	}
-	return ps.wanted[file]
+}
+
+// grant takes data off the list of what a program was refused.
+func (ps *programs) grant(file, data string) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.wanted[file] = slices.DeleteFunc(ps.wanted[file], func(other string) bool { return other == data })
+}
+
+func (ps *programs) refused(file string) []string {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	return slices.Clone(ps.wanted[file])
 }
 
 // isCommitted reports whether a file reads as it does in the trusted commit.
@@ -90,7 +101,7 @@ func (s *Server) mayRead(p program, data string) bool {
 func (s *Server) typeFor(p program, file string) string {
 	kind := dataTypes[strings.ToLower(path.Ext(file))]
 	if kind == "" {
-		if s.files.isIgnoredAsset(file) && !s.names(p.file, file) {
+		if s.files.isIgnoredAsset(file) && !s.isNamedIn(p.file, file) {
 			return ""
 		}
 		return assetType(file)
@@ -99,19 +110,14 @@ func (s *Server) typeFor(p program, file string) string {
 		return kind
 	}
 	if _, err := disk.Regular(s.files.root, file); err == nil {
-		s.programs.want(p.file, func(wanted []string) []string {
-			if len(wanted) < maxWanted && !slices.Contains(wanted, file) {
-				return append(wanted, file)
-			}
-			return wanted
-		})
+		s.programs.refuse(p.file, file)
 		s.workspace.Events.Publish(event.Change{Files: []string{p.file}})
 	}
 	return ""
 }
 
-// names reports whether an HTML file names an ignored file, or an ignored folder that it lies in, such as "dist/".
-func (s *Server) names(page, file string) bool {
+// isNamedIn reports whether an HTML file names an ignored file, or an ignored folder that it lies in, such as "dist/".
+func (s *Server) isNamedIn(page, file string) bool {
 	source, _ := s.workspace.Text.Disk(page) // What cannot be read names nothing.
 	for name, suffix := file, ""; name != "." && s.workspace.Git.Now().IsIgnored(name); name, suffix = path.Dir(name), "/" {
 		if base := path.Base(name); strings.Contains(source, base+suffix) || strings.Contains(source, escapePath(base)+suffix) {
@@ -123,12 +129,15 @@ func (s *Server) names(page, file string) bool {
 
 // stillWanted returns the data that a program was refused, and may not read now either.
 func (s *Server) stillWanted(file string) []string {
-	allowed := slices.DeleteFunc(slices.Clone(s.programs.want(file, slices.Clip)), func(data string) bool {
-		return !s.mayRead(program{file: file}, data)
-	})
-	return s.programs.want(file, func(wanted []string) []string {
-		return slices.DeleteFunc(wanted, func(data string) bool { return slices.Contains(allowed, data) })
-	})
+	wanted := []string{}
+	for _, data := range s.programs.refused(file) {
+		if s.mayRead(program{file: file}, data) {
+			s.programs.grant(file, data)
+		} else {
+			wanted = append(wanted, data)
+		}
+	}
+	return wanted
 }
 
 // mayRunAs reports whether an HTML file may run under a program's key, as in its <iframe>. A new file must not gain what
@@ -144,9 +153,6 @@ type allowRequest struct {
 
 // allow remembers the owner's answer to what a document has asked to load.
 func (s *Server) allow(c call, r allowRequest) (_ any, err error) {
-	if c.by.guest {
-		return nil, errors.New("only the person who opened the review can allow that")
-	}
 	if r.Host != "" {
 		err = s.workspace.Reach.Allow(consent.Host, r.Host)
 	}

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/github"
-	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// routePullRequest adds the requests of web/pull-request.js. They spend the owner's token, so a guest makes none.
+const usePullRequest = "use its pull request"
+
+// routePullRequest adds the requests of web/toolbar/pull-request.js. They spend the owner's token, so a guest makes none.
 func (s *Server) routePullRequest(mux *http.ServeMux) {
-	mux.HandleFunc("POST /api/pr/about", handle(s, ownersOnly(func(call, struct{}) (any, error) { return s.aboutPullRequest() })))
-	mux.HandleFunc("POST /api/pr/hand", handle(s, ownersOnly(s.handImported)))
+	mux.HandleFunc("POST /api/pr/about", handle(s, ownerOnly(usePullRequest, func(call, struct{}) (any, error) { return s.aboutPullRequest() })))
+	mux.HandleFunc("POST /api/pr/hand", handle(s, ownerOnly(usePullRequest, s.handImported)))
 	mux.HandleFunc("POST /api/pr/pull", onPullRequest(s, func(c call, pull *github.PullRequest, _ struct{}) (any, error) {
 		pulled, err := pull.Pull(c.ctx)
 		if err != nil {
@@ -45,18 +45,9 @@ func (s *Server) routePullRequest(mux *http.ServeMux) {
 	}))
 }
 
-func ownersOnly[Request any](do func(call, Request) (any, error)) func(call, Request) (any, error) {
-	return func(c call, r Request) (any, error) {
-		if c.by.guest {
-			return nil, errors.New("only the person who opened the review can use its pull request")
-		}
-		return do(c, r)
-	}
-}
-
 // onPullRequest handles a request about the pull request that the review was opened on, or else the branch's.
 func onPullRequest[Request any](s *Server, do func(call, *github.PullRequest, Request) (any, error)) http.HandlerFunc {
-	return handle(s, ownersOnly(func(c call, r Request) (any, error) {
+	return handle(s, ownerOnly(usePullRequest, func(c call, r Request) (any, error) {
 		number := 0
 		if s.options.Pulled != nil {
 			number = s.options.Pulled.Number
@@ -109,11 +100,4 @@ func (s *Server) audience() queue.Party {
 		return queue.Human
 	}
 	return queue.Agent
-}
-
-// export returns the review's open threads as Markdown.
-func (s *Server) export(c call, _ struct{}) (any, error) {
-	listing, err := handoff.List(s.workspace, handoff.Filter{})
-	listing.Threads = slices.DeleteFunc(listing.Threads, func(t handoff.ThreadJSON) bool { return t.File != "" && !s.mayList(c.by, t.File) })
-	return map[string]any{"text": listing.Markdown(), "threads": len(listing.Threads)}, err
 }

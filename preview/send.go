@@ -16,7 +16,7 @@ func (s *Server) unsent(c call, _ struct{}) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, unsent := []listedThread{}, status.UnsentFrom(s.from(c.file))
+	listed, unsent := []listedThread{}, status.UnsentFrom(s.sendScope(c.file))
 	for _, key := range unsent {
 		if v, t, err := s.workspace.Thread(key); err == nil && (t.OnApp() && s.app != nil || s.mayList(c.by, key.File)) {
 			listed = append(listed, s.listThread(v, &t))
@@ -53,13 +53,13 @@ func (s *Server) send(c call, r sendRequest) (any, error) {
 	if c.by.guest && strings.TrimSpace(r.Message) != "" { // The agent takes a message for the owner's.
 		r.Message = "From the guest " + c.by.Name + ": " + r.Message
 	}
-	return s.workspace.Runs.Decide(c.ctx, runs.Scope{Except: r.Except, From: s.from(c.file)}, runs.Decision{Message: r.Message})
+	return s.workspace.Runs.Decide(c.ctx, runs.Scope{Except: r.Except, From: s.sendScope(c.file)}, runs.Decision{Message: r.Message})
 }
 
 // unsavedInEditor returns the files that have comments to send, and unsaved text in this process's editor.
 func (s *Server) unsavedInEditor(page string, except []store.Key) (files []string) {
 	status, _ := s.workspace.Runs.Status() // Send says what is wrong.
-	for _, key := range status.UnsentFrom(s.from(page)) {
+	for _, key := range status.UnsentFrom(s.sendScope(page)) {
 		if slices.Contains(except, key) || slices.Contains(files, key.File) || !s.workspace.Text.IsOpen(key.File) {
 			continue
 		}
@@ -68,4 +68,20 @@ func (s *Server) unsavedInEditor(page string, except []store.Key) (files []strin
 		}
 	}
 	return files
+}
+
+func (s *Server) cancel(c call, r struct{ ID string }) (any, error) {
+	return nil, s.workspace.Runs.CancelBatch(c.ctx, r.ID)
+}
+
+func (s *Server) end(c call, _ struct{}) (any, error) {
+	return nil, s.workspace.Runs.End(c.ctx)
+}
+
+// sendScope returns where a page's Send comes from: see [runs.Scope.From]. The index lists every thread, so it sends them all.
+func (s *Server) sendScope(file string) string {
+	if file == "" && s.app != nil {
+		return "."
+	}
+	return file
 }

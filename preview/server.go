@@ -3,15 +3,11 @@ package preview
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"net"
 	"net/http"
-	"net/url"
 	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -55,8 +51,8 @@ type Server struct {
 	assets    *assets
 	app       *app // nil without a target
 	programs  programs
-	pulled    atomic.Pointer[github.Pulled] // by the page, last
-	committed atomic.Pointer[picturesOf]
+	pulled    atomic.Pointer[github.Pulled] // the last pull that a page asked for
+	committed atomic.Pointer[pictureSet]
 	page      *net.TCPAddr
 	frame     *net.TCPAddr
 	changes   followedChanges
@@ -170,57 +166,5 @@ func (s *Server) pageHandler() http.Handler {
 // Close stops the server and waits for its requests to end. Open pages reconnect to the next one.
 func (s *Server) Close() error { return s.shutDown() }
 
-// URL returns the address of a document's page, or for "" that of the index or the app. It holds the token.
-func (s *Server) URL(file string) string {
-	if s.options.Change == nil {
-		s.files.Admit(file)
-	}
-	return pageURL(s.pageOrigin(), file, s.ownQuery(), s.keys.owner)
-}
-
-// URLAt is [Server.URL] for another process's server of a workspace, which has announced its origin. query is that of a
-// change, or "".
-func URLAt(w *review.Workspace, origin, file, query string) string {
-	return pageURL(origin, file, query, keysFor(w.Root()).owner)
-}
-
-// GuestURLs returns the addresses at which other devices reach a document's page, if [Options.Listen] was set.
-// Whoever opens one is asked for their name.
-func (s *Server) GuestURLs(file string) []string {
-	if s.options.Listen == "" {
-		return nil
-	}
-	var urls []string
-	for _, ip := range reachableIPs(s.page.IP) {
-		urls = append(urls, pageURL(originOf(ip, s.page.Port), file, s.ownQuery(), s.keys.guest))
-	}
-	return urls
-}
-
-// FrameURL returns the second origin, for an editor to forward.
-func (s *Server) FrameURL() string { return originOf(s.ownIP(), s.frame.Port) }
-
 // Pages returns how many pages are connected.
 func (s *Server) Pages() int { return int(s.pages.Load()) }
-
-// ownIP is where this machine's own browser finds the server.
-func (s *Server) ownIP() net.IP {
-	if s.page.IP.IsUnspecified() {
-		return loopback
-	}
-	return s.page.IP
-}
-
-func originOf(ip net.IP, port int) string {
-	return "http://" + net.JoinHostPort(ip.String(), strconv.Itoa(port)) + "/"
-}
-
-func pageURL(origin, file, query, token string) string {
-	if file != "" {
-		query = strings.TrimSuffix("file="+strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(file))+"&"+query, "&")
-	}
-	if query != "" {
-		origin += "?" + query
-	}
-	return fmt.Sprintf("%s#token=%s", origin, token)
-}

@@ -134,21 +134,3 @@ func (s *session) pushAssets(files []string) error {
 	}
 	return s.push(map[string]any{"type": "assets", "files": changed})
 }
-
-func (s *session) pushFocus(focus event.Focus) error {
-	// The page follows the cursor within code, but not into it: that would show every file that is glanced at.
-	if document.FormatOf(focus.File) == document.Plain && focus.File != s.file && focus.Thread == "" {
-		return nil
-	}
-	s.files.Admit(focus.File)
-	message := map[string]any{"type": "focus", "file": focus.File, "thread": focus.Thread}
-	if focus.File == s.file {
-		s.unseen.Take()
-	}
-	if shown, ok := s.surface.(documentSurface); ok && focus.File == s.file && focus.Offset >= 0 {
-		if element := shown.elementAt(focus.Offset); element != nil {
-			message["element"] = *element
-		}
-	}
-	return s.push(message)
-}

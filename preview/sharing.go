@@ -1,10 +1,6 @@
 package preview
 
-import (
-	"errors"
-
-	"github.com/sidenote-lsp/sidenote/internal/review/store"
-)
+import "github.com/sidenote-lsp/sidenote/internal/review/store"
 
 // sharingPush says whether the page's file is shared, and how many of its threads are private all the same.
 type sharingPush struct {
@@ -34,8 +30,5 @@ func (s *Server) aboutSharing(c call, _ struct{}) (any, error) {
 }
 
 func (s *Server) share(c call, _ struct{}) (any, error) {
-	if c.by.guest {
-		return nil, errors.New("only the person who opened the review can share it")
-	}
 	return s.workspace.Sharing.Share(c.ctx, c.by.Author, c.file)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
-// A sheet is what a page's element numbers count in: one text of a file, or a [comparison] of two.
+// A sheet is what a page shows, with its elements numbered: one text of a file, or a [comparison] of two.
 type sheet interface {
 	revision() string
 	// spotOf returns where a range of the file's source is on the page, or nil.

@@ -31,14 +31,14 @@ type shownFile struct {
 const maxWarnings = 3
 
 // refresh reads the file again if a change names it. If the page has something to learn, it calls push.
-func (s *shownFile) refresh(page *session, change event.Change, push func(threads threadsPush, newText bool) error) error {
+func (s *shownFile) refresh(tab *session, change event.Change, push func(threads threadsPush, newText bool) error) error {
 	if !slices.Contains(change.Files, s.file) {
-		return s.follow(page)
+		return s.follow(tab)
 	}
 	v, err := s.workspace.View(s.file)
 	if err != nil {
 		s.view = nil
-		return page.pushProblem(err)
+		return tab.pushProblem(err)
 	}
 	if v == s.view {
 		return nil
@@ -52,7 +52,7 @@ func (s *shownFile) refresh(page *session, change event.Change, push func(thread
 	if err := push(threads, newText); err != nil {
 		return err
 	}
-	return cmp.Or(pushChanged(page, &s.sharing, s.sharingOf(s.file)), s.follow(page))
+	return cmp.Or(pushChanged(tab, &s.sharing, s.sharingOf(s.file)), s.follow(tab))
 }
 
 // threadsOf returns what the page has yet to learn of a view's threads.
@@ -67,12 +67,12 @@ func (s *shownFile) threadsOf(v *view.View, on sheet) threadsPush {
 }
 
 // follow sends the page to its document's new name, if that is gone and has one.
-func (s *shownFile) follow(page *session) error {
+func (s *shownFile) follow(tab *session) error {
 	if s.view == nil || !errors.Is(s.view.Problem, fs.ErrNotExist) {
 		return nil
 	}
 	if now, err := s.files.Document(s.workspace.Store.Successor(s.file, s.last, s.seen)); err == nil {
-		return page.push(map[string]string{"type": "renamed", "file": now})
+		return tab.push(map[string]string{"type": "renamed", "file": now})
 	}
 	return nil
 }

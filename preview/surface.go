@@ -9,8 +9,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A surface is what one page shows: an article or code, an HTML file, a change, an app or the index. Each kind has a file of its own,
-// named surface_KIND.go.
+// A surface is what one page shows: an article or code, an HTML file, a change, an app or the index. Each kind has a
+// file of its own, named surface_KIND.go.
 //
 // A value serves one request or one session, and remembers what it has pushed. It is not safe for concurrent use.
 type surface interface {
@@ -21,7 +21,7 @@ type surface interface {
 	// greet adds what the page needs to the first message of its session.
 	greet(welcome *welcomePush)
 	// update pushes what a change to the workspace means for the page.
-	update(page *session, change event.Change) error
+	update(tab *session, change event.Change) error
 	// locate brings a draft's target up to date.
 	locate(ctx context.Context, at where) (where, error)
 	// place returns where a comment is to be stored.

@@ -125,13 +125,13 @@ type appJSON struct {
 	Kind    string `json:"kind,omitempty"`
 }
 
-func (s *appSurface) update(page *session, change event.Change) error {
+func (s *appSurface) update(tab *session, change event.Change) error {
 	if !change.App && len(change.Files) == 0 {
 		return nil
 	}
 	threads, err := s.workspace.AppThreads()
 	if err != nil {
-		return page.pushProblem(err)
+		return tab.pushProblem(err)
 	}
 	next := threadsPush{Type: "threads", Revision: appRevision, Changed: []threadJSON{}, Places: []*place{}, Warnings: []string{}}
 	for _, listed := range threads {
@@ -150,7 +150,7 @@ func (s *appSurface) update(page *session, change event.Change) error {
 		}
 		next.Changed, next.Places = append(next.Changed, described), append(next.Places, &at)
 	}
-	return pushChanged(page, &s.threads, next)
+	return pushChanged(tab, &s.threads, next)
 }
 
 // sighted takes a page's word on what has become of the threads' elements on the route that it shows.

@@ -28,32 +28,32 @@ func (s *articleSurface) opening() (any, error) {
 	return p, nil
 }
 
-func (s *articleSurface) update(page *session, change event.Change) error {
-	return s.refresh(page, change, func(threads threadsPush, newText bool) error {
+func (s *articleSurface) update(tab *session, change event.Change) error {
+	return s.refresh(tab, change, func(threads threadsPush, newText bool) error {
 		if !newText {
-			return page.push(threads)
+			return tab.push(threads)
 		}
-		return pushChunks(page, s.view.Doc.Revision(), s.view.Doc.Chunks(), s.renderer(s.file), threads)
+		return pushChunks(tab, s.view.Doc.Revision(), s.view.Doc.Chunks(), s.renderer(s.file), threads)
 	})
 }
 
 // pushChunks brings a page's chunks up to date. The threads go with the first patch: marks never flicker, and a long
 // document's top can be worked on at once.
-func pushChunks(page *session, revision string, chunks []document.Chunk, render func(document.Chunk) string, threads threadsPush) (err error) {
+func pushChunks(tab *session, revision string, chunks []document.Chunk, render func(document.Chunk) string, threads threadsPush) (err error) {
 	next := func() patch {
-		p := nextPatch(page.have, page.sent, chunks, sliceSize, render)
+		p := nextPatch(tab.have, tab.sent, chunks, sliceSize, render)
 		p.Revision = revision
 		keys := make([]string, len(p.Chunks))
 		for i, c := range p.Chunks {
 			keys[i] = c.Key
 		}
-		page.have = slices.Replace(page.have, p.Start, p.Start+p.Remove, keys...)
+		tab.have = slices.Replace(tab.have, p.Start, p.Start+p.Remove, keys...)
 		return p
 	}
 	p := next()
-	for err = page.push([]any{p, threads}); err == nil && p.More; err = page.push(p) {
+	for err = tab.push([]any{p, threads}); err == nil && p.More; err = tab.push(p) {
 		p = next()
 	}
-	page.sent = chunks
+	tab.sent = chunks
 	return err
 }

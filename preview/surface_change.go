@@ -25,8 +25,8 @@ type changeSurface struct {
 	by      visitor
 	address changeAddress
 
-	shown   *comparison // the last that was pushed
-	files   []*change.File
+	shown   *comparison    // the last that was pushed
+	changed []*change.File // those that listed was made from
 	listed  changePush
 	reasons reasonsPush
 	problem string
@@ -57,9 +57,9 @@ func (*changeSurface) kind() string { return "article" }
 func (*changeSurface) greet(*welcomePush) {}
 
 // read returns the change, and the comparison of the page's file if it has one.
-func (s *changeSurface) read(patient bool) (f *followed, c *change.Change, v *view.View, page *comparison, err error) {
+func (s *changeSurface) read(age maxAge) (f *followed, c *change.Change, v *view.View, page *comparison, err error) {
 	if f, err = s.followChange(s.address, s.file); err == nil {
-		c, err = s.readChange(f, patient)
+		c, err = s.readChange(f, age)
 	}
 	if err == nil && s.file != "" {
 		v, err = s.workspace.View(s.file)
@@ -81,7 +81,7 @@ func (s *changeSurface) list(f *followed, c *change.Change) changePush {
 }
 
 func (s *changeSurface) opening() (any, error) {
-	f, c, _, page, err := s.read(true)
+	f, c, _, page, err := s.read(recent)
 	if err != nil || page == nil {
 		return nil, err
 	}
@@ -93,29 +93,32 @@ func (s *changeSurface) opening() (any, error) {
 	}{p, s.list(f, c)}, nil
 }
 
-func (s *changeSurface) update(session *session, news event.Change) error {
-	// The list must not lag behind the file's own text, which comes at once.
-	isEdited := s.view != nil && slices.Contains(news.Files, s.file) && !s.workspace.Text.IsOpen(s.file)
-	f, c, v, page, err := s.read(!isEdited)
+func (s *changeSurface) update(tab *session, news event.Change) error {
+	age := recent
+	if s.view != nil && slices.Contains(news.Files, s.file) && !s.workspace.Text.IsOpen(s.file) {
+		age = fresh // The list must not lag behind the file's own text, which comes at once.
+	}
+	f, c, v, page, err := s.read(age)
 	if err != nil {
 		if s.problem == err.Error() {
 			return nil
 		}
 		s.problem, s.view = err.Error(), nil
-		return session.pushProblem(err)
+		return tab.pushProblem(err)
 	}
 	s.problem = ""
-	if s.listed.Type == "" || news.Runs || s.listed.Commit != c.Base.Commit || !slices.Equal(s.files, c.Files) {
+	if s.listed.Type == "" || news.Runs || s.listed.Commit != c.Base.Commit || !slices.Equal(s.changed, c.Files) {
 		listed := s.list(f, c)
 		if f.round != nil {
 			listed.Idle = s.describeRequests(f.round.Idle(c))
 		}
-		if s.files = c.Files; pushChanged(session, &s.listed, listed) != nil {
-			return errors.New("the page has gone")
+		s.changed = c.Files
+		if err := pushChanged(tab, &s.listed, listed); err != nil {
+			return err
 		}
 	}
 	if renamed, ok := c.File(s.file); ok && renamed.Name != s.file && s.mayReadChanged(s.by, f, renamed) {
-		return session.push(map[string]string{"type": "renamed", "file": renamed.Name})
+		return tab.push(map[string]string{"type": "renamed", "file": renamed.Name})
 	}
 	if page == nil || v == s.view && page == s.shown {
 		return nil
@@ -125,14 +128,14 @@ func (s *changeSurface) update(session *session, news event.Change) error {
 		threads.Warnings = slices.DeleteFunc(threads.Warnings, func(text string) bool { return v.Problem != nil && text == v.Problem.Error() })
 	}
 	if s.view, s.shown = v, page; isNew {
-		err = pushChunks(session, page.id, page.chunks(), page.render, threads)
+		err = pushChunks(tab, page.id, page.chunks(), page.render, threads)
 	} else {
-		err = session.push(threads)
+		err = tab.push(threads)
 	}
 	if err != nil || f.round == nil {
 		return err
 	}
-	return pushChanged(session, &s.reasons, s.explain(f.round, v, page))
+	return pushChanged(tab, &s.reasons, s.explain(f.round, v, page))
 }
 
 func (s *changeSurface) elementAt(offset int) *int {
@@ -150,7 +153,7 @@ func (s *changeSurface) pageAt(revision string) (*comparison, error) {
 	}
 	page := f.comparison(revision)
 	if page == nil { // The server may have been started again.
-		if _, _, _, page, err = s.read(true); err != nil {
+		if _, _, _, page, err = s.read(recent); err != nil {
 			return nil, err
 		}
 	}
@@ -170,7 +173,7 @@ func (s *changeSurface) sourceOf(revision string, element int) (*document.Docume
 }
 
 func (s *changeSurface) locate(_ context.Context, at where) (where, error) {
-	_, _, v, page, err := s.read(true)
+	_, _, v, page, err := s.read(recent)
 	if err != nil || page == nil {
 		return at, cmp.Or(err, errStale)
 	}
@@ -212,7 +215,7 @@ func (s *changeSurface) place(r addRequest) (view.Target, *queue.Page, error) {
 	if !r.Where.Old || r.Where.Anchor == nil {
 		return s.shownFile.place(r)
 	}
-	_, _, _, page, err := s.read(true)
+	_, _, _, page, err := s.read(recent)
 	if err != nil || page == nil {
 		return view.Target{}, nil, cmp.Or(err, errStale)
 	}
@@ -225,7 +228,7 @@ func (s *changeSurface) place(r addRequest) (view.Target, *queue.Page, error) {
 
 // whole is on the old side for a file that was deleted. It needs no text, so a picture takes it too.
 func (s *changeSurface) whole() (view.Target, error) {
-	_, _, v, page, err := s.read(true)
+	_, _, v, page, err := s.read(recent)
 	if err != nil || page == nil {
 		return view.Target{}, cmp.Or(err, errStale)
 	}

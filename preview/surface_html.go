@@ -36,9 +36,9 @@ func (s *htmlSurface) greet(welcome *welcomePush) {
 	welcome.Frame = &frameAddress{File: s.file, Port: s.frame.Port, PagePort: s.page.Port, Path: pathOf(false), SandboxedPath: pathOf(true)}
 }
 
-func (s *htmlSurface) update(page *session, change event.Change) error {
-	if err := s.refresh(page, change, func(threads threadsPush, _ bool) error { return page.push(threads) }); err != nil {
+func (s *htmlSurface) update(tab *session, change event.Change) error {
+	if err := s.refresh(tab, change, func(threads threadsPush, _ bool) error { return tab.push(threads) }); err != nil {
 		return err
 	}
-	return pushChanged(page, &s.wanted, wantedPush{"wanted", append([]string{}, s.stillWanted(s.file)...)})
+	return pushChanged(tab, &s.wanted, wantedPush{"wanted", s.stillWanted(s.file)})
 }

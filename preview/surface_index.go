@@ -25,13 +25,13 @@ func (*indexSurface) opening() (any, error) { return nil, nil }
 
 func (*indexSurface) greet(*welcomePush) {}
 
-func (s *indexSurface) update(page *session, change event.Change) error {
+func (s *indexSurface) update(tab *session, change event.Change) error {
 	if !change.Runs && len(change.Files) == 0 {
 		return nil
 	}
 	files, err := s.workspace.Store.Files()
 	if err != nil {
-		return page.pushProblem(err)
+		return tab.pushProblem(err)
 	}
 	next, listed := listingPush{Type: "listing", Files: map[string][]listedThread{}}, map[string]bool{}
 	for _, file := range change.Files {
@@ -42,7 +42,7 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	}
 	s.files.Expect(files)
 	files = slices.DeleteFunc(files, func(file string) bool {
-		listed[file] = s.mayList(page.by, file)
+		listed[file] = s.mayList(tab.by, file)
 		return !listed[file] || s.listed[file]
 	})
 	for file, was := range s.listed {
@@ -63,7 +63,7 @@ func (s *indexSurface) update(page *session, change event.Change) error {
 	if s.listed = listed; len(next.Files) == 0 {
 		return nil
 	}
-	return page.push(next)
+	return tab.push(next)
 }
 
 func (*indexSurface) locate(_ context.Context, at where) (where, error) { return at, errNoApp }
@@ -89,10 +89,4 @@ type listedThread struct {
 func (s *Server) listThread(v *view.View, t *view.Thread) listedThread {
 	_, err := s.files.Document(t.File)
 	return listedThread{t.File, err == nil, describeThread(v.Doc, t), placeOf(v, t)}
-}
-
-// mayList reports whether a visitor may read a file's threads, which quote it. A guest reads only what has a page.
-func (s *Server) mayList(by visitor, file string) bool {
-	_, err := s.files.DocumentFor(by, file)
-	return !by.guest || err == nil
 }

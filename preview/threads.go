@@ -2,7 +2,6 @@ package preview
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -13,19 +12,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-// threadsPush has the threads that are new or different. Places replaces all but the first KeepFirst and the last
-// KeepLast of the places that the page has. See web/wire.js.
-type threadsPush struct {
-	Type      string       `json:"type"`
-	Revision  string       `json:"revision"`
-	Changed   []threadJSON `json:"changed"`
-	Places    []*place     `json:"places"`
-	KeepFirst int          `json:"keepFirst"`
-	KeepLast  int          `json:"keepLast"`
-	Unsaved   bool         `json:"unsaved"`
-	Warnings  []string     `json:"warnings"`
-}
 
 type threadJSON struct {
 	ID         string          `json:"id"`
@@ -84,55 +70,6 @@ type place struct {
 	// Redrawn says that the source of its picture has changed. Node is the label of a diagram's part that is still there.
 	Redrawn bool   `json:"redrawn,omitempty"`
 	Node    string `json:"node,omitempty"`
-}
-
-// sentThreads remembers what one page has been told.
-type sentThreads struct {
-	on     sheet
-	byID   map[string]sentThread
-	places []*place
-}
-
-type sentThread struct {
-	*view.Thread
-	place *place // the same pointer for as long as it reads the same
-}
-
-// update returns what the page needs in order to show a view's threads.
-func (sent *sentThreads) update(v *view.View, on sheet) threadsPush {
-	doc, threads := v.Doc, v.Threads
-	push := threadsPush{Type: "threads", Revision: on.revision(), Changed: []threadJSON{}, Warnings: []string{}}
-	now := make(map[string]sentThread, len(threads))
-	places := make([]*place, len(threads))
-	for i := range threads {
-		t := &threads[i]
-		old, known := sent.byID[t.ID]
-		changed := !known || old.Applied != t.Applied || old.Spent != t.Spent || !reflect.DeepEqual(old.Thread.Thread, t.Thread)
-		if changed {
-			push.Changed = append(push.Changed, describeThread(doc, t))
-		}
-		at := old.place
-		if changed || sent.on != on || !samePlace(old.Place, t.Place) {
-			if moved := placeOn(on, v, t); !reflect.DeepEqual(at, &moved) {
-				at = &moved
-			}
-		}
-		now[t.ID], places[i] = sentThread{t, at}, at
-	}
-	most := min(len(places), len(sent.places))
-	for push.KeepFirst < most && places[push.KeepFirst] == sent.places[push.KeepFirst] {
-		push.KeepFirst++
-	}
-	for push.KeepFirst+push.KeepLast < most && places[len(places)-1-push.KeepLast] == sent.places[len(sent.places)-1-push.KeepLast] {
-		push.KeepLast++
-	}
-	push.Places = places[push.KeepFirst : len(places)-push.KeepLast]
-	*sent = sentThreads{on, now, places}
-	return push
-}
-
-func samePlace(a, b anchor.Result) bool {
-	return a.State == b.State && a.Range == b.Range && a.Near == b.Near && slices.Equal(a.Candidates, b.Candidates)
 }
 
 // maxQuote is more than a card shows of the text that a comment is on.

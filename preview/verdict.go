@@ -6,18 +6,9 @@ import (
 	"slices"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
-	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
-
-// from returns where a page's Send comes from: see [runs.Scope.From]. The index lists every thread, so it sends them all.
-func (s *Server) from(file string) string {
-	if file == "" && s.app != nil {
-		return "."
-	}
-	return file
-}
 
 type approveRequest struct {
 	Message string
@@ -26,9 +17,6 @@ type approveRequest struct {
 
 // approve answers with the number of notes or, if a file is not as it was seen, with that file.
 func (s *Server) approve(c call, r approveRequest) (any, error) {
-	if c.by.guest {
-		return nil, errors.New("only the person who opened the review can approve")
-	}
 	if c.file != "" && r.Seen[c.file] == "" {
 		return nil, errors.New("the document has not been shown yet")
 	}
@@ -70,17 +58,4 @@ func (s *Server) revised(c call, _ struct{}) (any, error) {
 		}
 	}
 	return map[string]any{"revision": v.Doc.Revision(), "elements": elements, "removed": removed}, nil
-}
-
-// addWhole comments on the page's document as a whole.
-func (s *Server) addWhole(c call, r struct{ Comment string }) (any, error) {
-	shown, ok := c.surface.(documentSurface)
-	if !ok {
-		return nil, errors.New("the page shows no file")
-	}
-	target, err := shown.whole()
-	if err == nil {
-		_, err = s.workspace.Add(c.ctx, c.by.Author, review.Draft{Comment: r.Comment, For: s.audience(), Target: target, Private: c.inChange})
-	}
-	return nil, err
 }

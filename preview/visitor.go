@@ -78,14 +78,6 @@ func readsAs(a, b string) bool {
 	return letters(b) != "" && strings.EqualFold(letters(a), letters(b))
 }
 
-// checkOwn refuses a guest a change to somebody else's comment, which would go on under that person's name.
-func (s *Server) checkOwn(by visitor, key store.Key) error {
-	if t, found := s.workspace.Store.Get(key); found && by.guest && (by.Email == "" || t.Author.Email != by.Email) {
-		return errors.New("a guest can only change their own comments")
-	}
-	return nil
-}
-
 // join tells a guest's page who they are, and lets others mention them before they have written anything.
 func (s *Server) join(c call, _ struct{}) (any, error) {
 	if c.by.guest && c.by.Email != "" {

@@ -55,3 +55,12 @@ func TestEveryoneCanBeMentioned(t *testing.T) {
 		t.Errorf("%s mentions %v", mention, got)
 	}
 }
+
+func TestAGuestIsRefusedWhatIsTheOwners(t *testing.T) {
+	f := start(t, Options{Listen: "127.0.0.1"}, oneDocument)
+	for _, route := range []string{"allow", "share", "approve", "end", "pr/about", "pr/hand", "pr/pull", "pr/preview", "pr/push"} {
+		if got := f.post(route+"?file=a.md", "{}", f.guest("Zoë", "phone")...); !strings.Contains(got.body, "only the person who opened") {
+			t.Errorf("%s gave a guest %v", route, got)
+		}
+	}
+}

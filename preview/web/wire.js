@@ -65,12 +65,12 @@
  */
 
 /**
- * threads.go: `places` replaces all but the first `keepFirst` and the last `keepLast` of those that the page has.
+ * sent_threads.go: `places` replaces all but the first `keepFirst` and the last `keepLast` of those that the page has.
  * @typedef {{ revision: string, changed: Thread[], places: Place[], keepFirst: number, keepLast: number }} ThreadsChange
  */
 
 /**
- * places.go: a draft's target. It starts as the picker's spot, and gains an anchor that follows it through edits.
+ * where.go: a draft's target. It starts as the picker's spot, and gains an anchor that follows it through edits.
  * @typedef {object} Where
  * @property {string} revision
  * @property {Spot} [spot]
@@ -171,7 +171,7 @@
 /** @typedef {{ element: number, cause: 'asked' | 'accepted' | 'later' | 'unasked', requests: Request[] }} Reason */
 
 /**
- * Without `html`, a chunk is one of those that the patch removes. With `amends`, it is the one that stood in its place,
+ * Without `html`, a chunk is reused from those that the patch removes. With `amends`, it is the one that stood in its place,
  * and `html` takes the place of what `parent` has between its children `after` and `before` (-1 for either end).
  * Numbers from `next` on grow by as much as `count` does.
  * @typedef {{ key: string, count: number, html?: string, amends?: Amendment }} Chunk

@@ -91,7 +91,7 @@ func (s *session) pushStatus() error {
 		status.Last = nil
 	}
 	next := statusPush{
-		Type: "status", Ended: status.Ended, Unsent: len(status.UnsentFrom(s.from(s.file))), Asks: s.describeAsks(status.Asks),
+		Type: "status", Ended: status.Ended, Unsent: len(status.UnsentFrom(s.sendScope(s.file))), Asks: s.describeAsks(status.Asks),
 		Open: []runJSON{}, Last: describeRun(status.Last), Failed: describeRun(status.Failed),
 	}
 	progress := progressPush{"progress", []progressJSON{}}
