@@ -76,8 +76,9 @@ func staticHandler() http.Handler {
 
 // styleSheets are inlined in this order.
 var styleSheets = []string{
-	"base", "icons", "layout", "navigation", "document", "dialects", "code", "notebook",
-	"change", "redline", "diff", "folds", "reasons", "threads", "forms", "suggestion", "app", "overview", "verdict", "pull-request",
+	"base", "icons", "toolbar", "notices", "layout", "navigation", "document", "dialects", "code", "notebook",
+	"change", "redline", "diff", "folds", "reasons", "cards", "comments", "composer", "dialogs", "suggestion", "app",
+	"overview", "verdict", "pull-request",
 }
 
 // shell is the page before it has a document. Its styles and first script are inline, so that nothing but the

@@ -247,3 +247,19 @@ test('in a crowded margin each card is there when its text is', async (t) => {
   await r.page.setViewportSize({ width: 800, height: 800 });
   await r.counts(261);
 });
+
+test('with more cards than fit beside the text, they follow the reader away from the one in hand, and to the end', async (t) => {
+  const lines = Array.from({ length: 210 }, (_, n) => `Paragraph ${n}.`);
+  const comments = lines.map((_, n) => ({ line: 2 * n + 1, comment: `Remark ${n}.` }));
+  const r = await review(t, { 'long.md': lines.join('\n\n') }, { comments });
+  await r.ready();
+  await r.main.getByText('Paragraph 1.').click();
+  await r.card('Remark 1.').getByRole('textbox', { name: 'Reply' }).waitFor();
+  await r.main.getByText('Paragraph 100.').evaluate((node) => node.scrollIntoView());
+  await onScreen(r.card('Remark 102.'));
+  await r.ws.sidenote('reply', r.ids[102], 'Still here.');
+  await onScreen(r.card('Still here.'));
+  await r.page.keyboard.press('End');
+  await onScreen(r.main.getByText('Paragraph 209.'));
+  await onScreen(r.card('Remark 206.'));
+});

@@ -33,7 +33,9 @@ export function askAboutPictures(main) {
   }
 }
 
-pushes.on('wanted', ({ files }) => {
-  const text = `This page asks to read ${files.join(', ')}. Its scripts could send that anywhere.`;
-  ask('wanted', files.length > 0 ? text : '', 'Allow', { files });
-});
+export function askAboutData() {
+  pushes.on('wanted', ({ files }) => {
+    const text = `This page asks to read ${files.join(', ')}. Its scripts could send that anywhere.`;
+    ask('wanted', files.length > 0 ? text : '', 'Allow', { files });
+  });
+}

@@ -19,7 +19,9 @@ interface Draft {
  */
 export class Drafts implements vscode.Disposable {
   private readonly drafts = new WeakMap<vscode.TextDocument, Draft>();
+  /** The draft that was last typed in. */
   private written?: Draft;
+  /** The selection for the input that `begin` is about to open. */
   private next?: Draft['pinned'];
   private readonly listeners: vscode.Disposable;
 

@@ -37,7 +37,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     'thread.create': async (reply: vscode.CommentReply) => threads.create(reply, await drafts.target(reply)),
     'thread.reply': answer,
     'thread.replyAndReopen': answer,
-    'thread.apply': onThread('apply'),
+    'thread.apply': (thread: vscode.CommentThread) => threads.apply(thread),
     'thread.resolve': onThread('resolve'),
     'thread.reopen': onThread('reopen'),
     'thread.send': onThread('send'),

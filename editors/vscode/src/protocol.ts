@@ -3,6 +3,7 @@ import type { Range } from 'vscode-languageclient';
 
 export interface Arguments {
   id?: string;
+  wording?: string;
   range?: Range;
   revision?: string;
   cell?: number;

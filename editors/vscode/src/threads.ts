@@ -22,10 +22,10 @@ export interface Placed {
 export class Threads implements vscode.Disposable {
   private readonly controller = vscode.comments.createCommentController('sidenote', 'Sidenote');
   private readonly files = new Map<string, Map<string, Drawn>>();
-  private readonly ids = new WeakMap<vscode.CommentThread, string>();
+  private readonly shown = new WeakMap<vscode.CommentThread, ListedThread>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly placed = new vscode.EventEmitter<{ file: vscode.Uri; placed: Placed[] }>();
-  private readonly listener: vscode.Disposable;
+  private readonly listeners: vscode.Disposable;
 
   readonly onDidPlace = this.placed.event;
 
@@ -41,7 +41,7 @@ export class Threads implements vscode.Disposable {
       },
     };
     const follow = ({ uri }: vscode.NotebookDocument) => this.files.has(uri.toString()) && this.refreshSoon(uri);
-    this.listener = vscode.Disposable.from(
+    this.listeners = vscode.Disposable.from(
       this.placed,
       server.onDidChangeComments((uri) => this.refreshSoon(uri)),
       vscode.workspace.onDidOpenNotebookDocument(follow),
@@ -51,7 +51,7 @@ export class Threads implements vscode.Disposable {
   }
 
   idOf(widget: vscode.CommentThread): string | undefined {
-    return this.ids.get(widget);
+    return this.shown.get(widget)?.thread.id;
   }
 
   /** Saves the first comment of a thread that the person started in the gutter. */
@@ -69,6 +69,11 @@ export class Threads implements vscode.Disposable {
   async run(command: string, widget: vscode.CommentThread, args: Arguments = {}): Promise<void> {
     await this.server.run(command, widget.uri, { ...args, id: this.idOf(widget) });
     await this.refresh(widget.uri);
+  }
+
+  /** Names the wording on show, so that the server refuses one that has been edited since. */
+  apply(widget: vscode.CommentThread): Promise<void> {
+    return this.run('apply', widget, { wording: this.shown.get(widget)?.wording });
   }
 
   private refreshSoon(uri: vscode.Uri): void {
@@ -102,7 +107,7 @@ export class Threads implements vscode.Disposable {
       if (!drawn) continue;
       if (at) drawn.widget.range = at.range;
       draw(drawn, listed);
-      this.ids.set(drawn.widget, id);
+      this.shown.set(drawn.widget, listed);
       now.set(id, drawn);
     }
     for (const [id, drawn] of before) if (now.get(id) !== drawn) drawn.widget.dispose();
@@ -112,7 +117,7 @@ export class Threads implements vscode.Disposable {
 
   dispose(): void {
     for (const timer of this.timers.values()) clearTimeout(timer);
-    this.listener.dispose();
+    this.listeners.dispose();
     this.controller.dispose();
   }
 }
@@ -125,7 +130,7 @@ function draw(drawn: Drawn, listed: ListedThread): void {
     : thread.status === 'open'
       ? 'Applied: save to resolve'
       : 'Resolved';
-  const content = JSON.stringify([label, thread.comment, detail, thread.replies]);
+  const content = JSON.stringify([label, hasEdit, thread.comment, detail, thread.replies]);
   if (content === drawn.content) return;
   drawn.content = content;
 

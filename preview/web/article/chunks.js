@@ -109,7 +109,7 @@ export class Chunks {
       if (!last || id < last.from || id >= last.to) {
         const part = this.#chunkOf(id)?.node.parentElement;
         const span = part && this.#spanOf(part);
-        if (!part || !span) return this.#end();
+        if (!part || !span) return this.end();
         last = { ...span, box: part.getBoundingClientRect() };
       }
       return last.box.top + (last.box.height * (id - last.from)) / (last.to - last.from);
@@ -117,7 +117,7 @@ export class Chunks {
   }
 
   /** Where the text ends in the viewport. The root's own end would not do: it stretches with the margin beside it. */
-  #end() {
+  end() {
     return this.root.lastElementChild?.getBoundingClientRect().bottom ?? this.root.getBoundingClientRect().top;
   }
 

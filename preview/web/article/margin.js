@@ -1,7 +1,8 @@
 // Places each card in the margin level with its text.
 //
 // One card, the pivot, sits exactly beside its target; the others are pushed up and down from it as far as they must.
-// The pivot is the composer, else the active thread, else the first thread whose text is on screen.
+// The pivot is the composer, else the active thread until the reader scrolls away from it, else a thread whose text is
+// on screen.
 
 import { find, say } from '../dom.js';
 import { boxOf, targetOf } from '../picker/marks.js';
@@ -14,7 +15,7 @@ import { slotAt, stack } from './stack.js';
 /** @import { Chunks } from './chunks.js' */
 /** @import { Place } from '../wire.js' */
 
-// Must agree with the media query in styles/threads.css.
+// Must agree with the media query in styles/comments.css.
 const WIDE = '(min-width: 980px)';
 
 // In a crowded margin, only the threads within this many windows of the screen have cards. More would cost every frame;
@@ -25,6 +26,8 @@ const USUAL_HEIGHT = 72;
 
 // Longer than the gap between two scroll events of one gesture. Safari before 26.2 has no `scrollend`.
 const SCROLL_PAUSE_MS = 120;
+// A scroll of more windows than this is a jump, as with End or the scroll bar, and not someone reading the cards.
+const JUMP = 2;
 // How far above its text a card starts, so that their first lines are level.
 const RISE = 10;
 
@@ -59,14 +62,36 @@ function showCardsOf(slots) {
 export function startMargin(chunks) {
   const list = find('#threads');
   const earlier = find('#earlier');
-  /** @type {string | undefined} */
+  /** @type {string | undefined} The pivot, when that is neither the composer nor the active thread. */
   let pivotId;
+  /** Whether the reader has scrolled away from the active thread. */
+  let leftActive = false;
+  let lastScroll = scrollY;
   /** @type {Map<string, number>} By thread, as last observed. */
   const heights = new Map();
   /** @type {{ slots: Slot[], tops: number[] }} */
   let arranged = { slots: [], tops: [] };
   /** @type {Map<HTMLElement, number>} Each card's top. */
   let placed = new Map();
+
+  /**
+   * Moves the pivot to where the reader has scrolled, if the cards there have been pushed far from their text.
+   * @param {Slot[]} slots
+   * @param {(top: number) => boolean} inView
+   */
+  function followScroll(slots, inView) {
+    const hasJumped = scrollY - lastScroll > JUMP * innerHeight;
+    lastScroll = scrollY;
+    leftActive = !slots.some(({ id, want }) => id === state.active && inView(want));
+    const first = slots.find(({ want }) => inView(want));
+    if (first) {
+      const top = arranged.tops[arranged.slots.findIndex(({ id }) => id === first.id)] ?? 0;
+      if (Math.abs(top - first.want) > innerHeight / 3) pivotId = first.id;
+    } else if (hasJumped && chunks.end() < 0 && chunks.end() + scrollY > innerHeight) {
+      // The cards ran on past the text, and End has led there. They go back up, so that the page ends with its text.
+      pivotId = slots.at(-1)?.id;
+    }
+  }
 
   /** @param {boolean} [scrolled] The reader has moved on, so the pivot may too. */
   function arrangeNow(scrolled) {
@@ -80,20 +105,21 @@ export function startMargin(chunks) {
       const measured = inView(want) || !known ? cardOf(place.id)?.node.offsetHeight : 0;
       return { id: place.id, want, height: measured || known || USUAL_HEIGHT };
     });
-    const indexOf = (/** @type {string | null | undefined} */ id) =>
-      id ? slots.findIndex((slot) => slot.id === id) : -1;
 
-    let pivot = indexOf(state.active);
+    if (scrolled) followScroll(slots, inView);
+    const active = slots.findIndex(({ id, want }) => id === state.active && (!leftActive || inView(want)));
+    if (active < 0 && scrollY === 0) pivotId = undefined;
+    let pivot =
+      active >= 0
+        ? active
+        : Math.max(
+            0,
+            slots.findIndex(({ id }) => id === pivotId),
+          );
     if (state.composerSpan) {
       const want = state.composerSpan.top - scrollY - origin;
       pivot = slotAt(slots, want);
       slots.splice(pivot, 0, { want, height: state.composerSpan.height });
-    } else if (pivot < 0 || (scrolled && !inView(slots[pivot].want))) {
-      const first = slots.find((slot) => inView(slot.want));
-      const top = arranged.tops[arranged.slots.findIndex((slot) => slot.id === first?.id)] ?? 0;
-      if (scrollY === 0) pivotId = undefined;
-      else if (scrolled && first && Math.abs(top - first.want) > viewport / 3) pivotId = first.id;
-      pivot = Math.max(0, indexOf(pivotId));
     }
 
     const tops = stack(slots, pivot, state.composerSpan ? 0 : viewport - origin - scrollY).map(Math.round);
@@ -152,6 +178,7 @@ export function startMargin(chunks) {
   const wide = matchMedia(document.documentElement.matches('.no-margin') ? 'not all' : WIDE);
   wide.addEventListener('change', () => update({ margin: wide.matches }));
   update({ margin: wide.matches });
+  watch(['active'], () => (leftActive = false));
   watch([...SHOWN, 'active', 'margin', 'composerSpan'], arrange);
   return arrange;
 }

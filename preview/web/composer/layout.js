@@ -9,7 +9,7 @@ import { fromPicker, surface } from '../surface.js';
 /** @import { Box } from '../picker/protocol.js' */
 
 const EDGE = 12;
-// Must agree with the media query in styles/forms.css.
+// Must agree with the media query in styles/composer.css.
 const phone = matchMedia('(max-width: 700px)');
 // The wording field's padding and border, so that its text covers the document's.
 const INSET = { x: 6, y: 4 };

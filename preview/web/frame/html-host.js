@@ -1,6 +1,7 @@
 // Shows someone's program, an HTML file, in a frame on the second origin, and carries messages to and from its picker.
 
 import { addressOf, cameBy, file, fileName, fromFragment } from '../address.js';
+import { askAboutData } from '../consent.js';
 import { element, find } from '../dom.js';
 import { decoded } from '../links.js';
 import { tab } from '../memory.js';
@@ -58,6 +59,7 @@ export function startHTML() {
   addEventListener('pagehide', () => tab.keep('scroll', scroll));
   watch(['revision', 'welcome'], () => state.revision !== (shown || asked) && load());
   pushes.on('assets', load);
+  askAboutData();
 
   watchPicker(frame, NO_PICKER, { label: `Back to ${fileName}`, run: load });
   keepWidth(frame);

@@ -16,7 +16,7 @@ local running = 0
 
 --- The last message that was cut short, whole.
 ---@type string?
-M.cut = nil
+M.last_long_message = nil
 
 --- Shows a message of the server's. One that comes unasked must not stop the person at "Press ENTER", so it is cut to
 --- the command line, unless a plugin has taken over `vim.notify`.
@@ -28,7 +28,7 @@ function M.announce(message, level)
   if running == 0 and is_builtin then
     local line, more = message:gsub('%s+', ' '), '… (:Sidenote more)'
     if vim.fn.strdisplaywidth(line) > room then
-      M.cut, line = message, vim.fn.strcharpart(line, 0, room)
+      M.last_long_message, line = message, vim.fn.strcharpart(line, 0, room)
       while line ~= '' and vim.fn.strdisplaywidth(line .. more) > room do
         line = vim.fn.strcharpart(line, 0, vim.fn.strchars(line) - 1)
       end

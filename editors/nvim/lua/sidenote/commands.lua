@@ -124,7 +124,7 @@ function subcommands.approve(call)
 end
 
 function subcommands.more()
-  client.notify(client.cut or 'no message was cut short')
+  client.notify(client.last_long_message or 'no message was cut short')
 end
 
 function subcommands.share(call)
