@@ -17,7 +17,12 @@ export const byName = (files) => [...files].sort(names.compare);
  * @returns {Folder}
  */
 export function treeOf(files, top = '') {
-  const groups = Map.groupBy(files, (file) => file.slice(0, file.indexOf('/', top.length) + 1));
+  /** @type {Map<string, string[]>} Not Map.groupBy, since the tests of this module run in Node 20. */
+  const groups = new Map();
+  for (const file of files) {
+    const folder = file.slice(0, file.indexOf('/', top.length) + 1);
+    groups.get(folder)?.push(file) ?? groups.set(folder, [file]);
+  }
   const folders = new Map();
   for (const [path, inside] of groups) {
     if (!path) continue;
