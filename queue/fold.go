@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 )
 
 // Fold turns one document's records into its threads, in order of id. Deleted threads are
@@ -31,19 +33,18 @@ func fold(sorted []*Record) []Thread {
 	slices.SortFunc(sorted, compare)
 	sorted = slices.CompactFunc(sorted, func(a, b *Record) bool { return compare(a, b) == 0 })
 
-	threads := make([]Thread, 0, len(sorted))
+	var byThread [][]*Record
 	for len(sorted) > 0 {
 		n := 1
 		for n < len(sorted) && sorted[n].ThreadID() == sorted[0].ThreadID() {
 			n++
 		}
-		// A thread has no entry when its comment's line is torn, or is on another branch.
-		if thread := foldThread(oncePerRID(sorted[:n])); thread.ID != "" {
-			threads = append(threads, thread)
-		}
-		sorted = sorted[n:]
+		byThread, sorted = append(byThread, sorted[:n]), sorted[n:]
 	}
-	return threads
+	threads := make([]Thread, len(byThread))
+	parallel.Each(len(threads), func(i int) { threads[i] = foldThread(oncePerRID(byThread[i])) })
+	// A thread has no entry when its comment's line is torn, or is on another branch.
+	return slices.DeleteFunc(threads, func(t Thread) bool { return t.ID == "" })
 }
 
 // oncePerRID keeps the last of the records that share a rid. Such copies can differ: one that was moved to another

@@ -50,7 +50,7 @@ func (l *log) parseLines(raws [][]byte) {
 	parsed, errs := l.read[len(l.read):][:len(raws)], make([]error, len(raws))
 	parallel.Each(len(raws), func(i int) {
 		if len(raws[i]) > 0 {
-			parsed[i], errs[i] = ParseLine(raws[i])
+			errs[i] = parsed[i].parse(raws[i])
 		}
 	})
 	for i, err := range errs {
@@ -67,10 +67,9 @@ func (l *log) parseLines(raws [][]byte) {
 func Trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
 
 // ParseLine reads one trimmed line of a log.
-func ParseLine(raw []byte) (Line, error) {
-	record, err := parseLine(raw)
-	record.Artifact = baseName(record.Artifact)
-	return Line{record, raw}, err
+func ParseLine(raw []byte) (l Line, err error) {
+	err = l.parse(raw)
+	return l, err
 }
 
 // maxProblems keeps a file that is not a queue at all from filling the screen.
@@ -85,35 +84,60 @@ func (l *log) report(err error) {
 	}
 }
 
-// parseLine reads one record. Its Kind is empty when this version does not know it.
-func parseLine(line []byte) (Record, error) {
-	var r Record
-	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-		return r, errors.New("the line is not UTF-8")
+// parse reads one record. Its Kind is empty when this version does not know it.
+func (l *Line) parse(raw []byte) error {
+	*l = Line{Raw: raw}
+	r := &l.Record
+	if !utf8.Valid(raw) || bytes.IndexByte(raw, 0) >= 0 {
+		return errors.New("the line is not UTF-8")
 	}
-	if !bytes.HasPrefix(line, []byte("{")) {
-		if bytes.IndexAny(line, "<=>|") == 0 {
-			return r, errors.New("a merge conflict marker; the records around it are read")
+	if !bytes.HasPrefix(raw, []byte("{")) {
+		if bytes.IndexAny(raw, "<=>|") == 0 {
+			return errors.New("a merge conflict marker; the records around it are read")
 		}
-		return r, errors.New("not a JSON object")
+		return errors.New("not a JSON object")
 	}
-	// The newer decoder is three times as fast, but gives up at a field of an unexpected type.
-	if jsonv2.Unmarshal(line, &r, jsontext.AllowInvalidUTF8(true)) != nil {
-		r = Record{}
-		if err := json.Unmarshal(line, &r); err != nil && !isStrangersField(&r, err) {
-			return r, fmt.Errorf("not a whole record: %w", err)
+	if !r.decodeQuickly(raw) {
+		*r = Record{}
+		if err := json.Unmarshal(raw, r); err != nil && !isStrangersField(r, err) {
+			return fmt.Errorf("not a whole record: %w", err)
 		}
 	}
-	if r.Kind = classify(&r); r.Kind == "" {
-		return r, nil
+	if r.Kind, r.Artifact = classify(r), baseName(r.Artifact); r.Kind == "" {
+		return nil
 	}
 	if id := r.ThreadID(); id == "" && r.Kind != KindShare || utf8.RuneCountInString(id) > maxID {
-		return r, fmt.Errorf("an id must have 1 to %d characters", maxID)
+		return fmt.Errorf("an id must have 1 to %d characters", maxID)
 	}
-	if r.Artifact = baseName(r.Artifact); r.Artifact == "" || r.Artifact == "." || r.Artifact == ".." {
-		return r, errors.New("the record names no document in artifact")
+	if r.Artifact == "" || r.Artifact == "." || r.Artifact == ".." {
+		return errors.New("the record names no document in artifact")
 	}
-	return r, nil
+	return nil
+}
+
+// decodeQuickly uses the newer decoder, which is three times as fast but gives up at a field of an unexpected type. The
+// anchor is most of a line, so it points into that and is not copied.
+func (r *Record) decodeQuickly(raw []byte) bool {
+	into := struct {
+		*Record
+		Anchor span `json:"anchor"`
+	}{Record: r}
+	if jsonv2.Unmarshal(raw, &into, jsontext.AllowInvalidUTF8(true)) != nil {
+		return false
+	}
+	if at := into.Anchor; at.end > 0 {
+		r.Anchor = raw[at.start:at.end:at.end]
+	}
+	return true
+}
+
+// A span is where a JSON value stands in its line.
+type span struct{ start, end int64 }
+
+func (s *span) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	value, err := in.ReadValue()
+	s.start, s.end = in.InputOffset()-int64(len(value)), in.InputOffset()
+	return err
 }
 
 // isStrangersField reports whether err is only about a field that another writer, or a later

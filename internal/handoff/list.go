@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
@@ -60,9 +61,10 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		reader = reader.OnlyOpen()
 	}
 	views, err := Views(w, reader, files, everything)
+	var chosen []listed
 	if f.Everywhere {
 		for _, t := range aside[""] {
-			listing.Threads = append(listing.Threads, asideJSON(w, view.Alone(t))...)
+			chosen = append(chosen, listedAside(view.Alone(t))...)
 		}
 	}
 	if everything {
@@ -74,21 +76,22 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 				return listing, v.Problem
 			}
 		}
-		before := len(listing.Threads)
-		listing.Threads = slices.Grow(listing.Threads, len(v.Threads))
-		for _, t := range v.Threads {
-			if f.passes(t.Thread) {
-				listing.Threads = append(listing.Threads, Public(w, v, t))
+		before := len(chosen)
+		for i := range v.Threads {
+			if t := &v.Threads[i]; f.passes(t.Thread) {
+				chosen = append(chosen, listed{v, t, false})
 			}
 		}
 		listing.Warnings = append(listing.Warnings, v.Warnings...)
-		if v.Problem != nil && slices.ContainsFunc(listing.Threads[before:], ThreadJSON.IsAdrift) {
+		if v.Problem != nil && slices.ContainsFunc(chosen[before:], func(l listed) bool { return l.thread.IsAdrift() }) {
 			listing.Warnings = append(listing.Warnings, "the comments on "+v.File+" are detached: "+explain(v.Problem))
 		}
 		if f.Everywhere && v.File != "" {
-			listing.Threads = append(listing.Threads, asideJSON(w, view.New(*v, aside[v.File]))...)
+			chosen = append(chosen, listedAside(view.New(*v, aside[v.File]))...)
 		}
 	}
+	listing.Threads = make([]ThreadJSON, len(chosen))
+	parallel.Each(len(chosen), func(i int) { listing.Threads[i] = chosen[i].public(w) })
 	seen := map[string]bool{}
 	listing.Warnings = slices.DeleteFunc(listing.Warnings, func(warning string) bool {
 		again := seen[warning]
@@ -122,13 +125,26 @@ func (f Filter) setAside(w *review.Workspace, files []string, everything bool, e
 	return aside, nil
 }
 
-func asideJSON(w *review.Workspace, v *view.View) (threads []ThreadJSON) {
-	for _, t := range v.Threads {
-		public := Public(w, v, t)
-		public.SetAside, public.Branch = true, t.Branch
-		threads = append(threads, public)
+// A listed is a thread that has passed the filter.
+type listed struct {
+	view    *view.View
+	thread  *view.Thread
+	isAside bool
+}
+
+func listedAside(v *view.View) (all []listed) {
+	for i := range v.Threads {
+		all = append(all, listed{v, &v.Threads[i], true})
 	}
-	return threads
+	return all
+}
+
+func (l listed) public(w *review.Workspace) ThreadJSON {
+	public := Public(w, l.view, *l.thread)
+	if l.isAside {
+		public.SetAside, public.Branch = true, l.thread.Branch
+	}
+	return public
 }
 
 func (f Filter) passes(t *queue.Thread) bool {

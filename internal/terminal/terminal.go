@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -49,6 +50,9 @@ func New(out *os.File) *Writer {
 }
 
 func (w *Writer) Write(p []byte) (int, error) {
+	if !slices.ContainsFunc(p, func(c byte) bool { return c < ' ' || c > '~' }) { // Most JSON needs no copy.
+		return w.out.Write(p)
+	}
 	if _, err := io.WriteString(w.out, Safe(string(p))); err != nil {
 		return 0, err
 	}

@@ -107,13 +107,21 @@ func (p *pass) shelf(dir string) *shelf {
 	defer f.mu.Unlock()
 	from := shelfSource{noLogs, noLogs, p.journals}
 	var errs [2]error
+	sh := f.shelf.Load()
+	var journals sync.WaitGroup
+	if sh == nil && p.journal.Exists() { // The first time they are read whole, so beside the queues.
+		journals.Go(func() {
+			f.privateTally.update(noLogs, p.journal.In(journal.Private, dir))
+			f.sharedTally.update(noLogs, p.journal.In(journal.Shared, dir))
+		})
+	}
 	if dir != appFolder {
 		from.shared, errs[0] = f.shared.Logs()
 	}
 	if p.deps.State.Has(privateFolder(dir)) {
 		from.private, errs[1] = f.private.Logs()
 	}
-	sh := f.shelf.Load()
+	journals.Wait()
 	if err := cmp.Or(errs[:]...); err != nil {
 		sh = &shelf{shelfSource: shelfSource{shared: noLogs, private: noLogs}, problems: []string{err.Error()}, err: err}
 	} else if sh == nil || sh.shelfSource != from {

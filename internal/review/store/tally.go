@@ -56,7 +56,9 @@ func (t *tally) readQueues(logs *queue.Logs) bool {
 	for document, lines := range logs.Lines {
 		for _, l := range lines[len(t.queued[document]):] {
 			sum := sumOf(l.Raw)
-			t.isQueued[sum], t.unsaved = true, append(t.unsaved, tallied{document, sum, l})
+			if t.isQueued[sum] = true; !t.isJournaled[sum] {
+				t.unsaved = append(t.unsaved, tallied{document, sum, l})
+			}
 		}
 	}
 	t.queued = logs.Lines
