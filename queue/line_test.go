@@ -4,7 +4,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/sidenote-lsp/sidenote/internal/quickjson"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -69,4 +75,21 @@ func TestUndoLeavesTheLogsAsTheyWere(t *testing.T) {
 	if _, missing := root.Stat("feedback-new.jsonl"); string(got) != laterComment+"\r\n" || missing == nil {
 		t.Errorf("the log is %s, and the new one: %v", got, missing)
 	}
+}
+
+// The quick decoder gives what the standard one does, or leaves the line to it.
+func FuzzQuickDecoding(f *testing.F) {
+	f.Add(`{"v":1,"kind":"comment","id":"a","comment":"é\n\ud83d\ude00\ud800 \"","anchor":{"quote":"a", "n":[1,2]},"author":{"name":"A"},"timestamp":"2026-01-02T03:04:05.678Z"}`)
+	f.Add(`{"v":1,"thread":"a","comment":null,"anchor":null,"places":[{"anchor":{}}],"page":{"viewport":3,"components":[]},"names":["a"],"x":{"y":-1e3}} `)
+	f.Add(`{"v":1.0,"comment":"a","comment":"b","visual":{"x":0.5}}`)
+	f.Fuzz(func(t *testing.T, line string) {
+		var quick, standard queue.Record
+		if !utf8.ValidString(line) || !quickjson.Decode([]byte(line), &quick) {
+			return
+		}
+		err := jsonv2.Unmarshal([]byte(line), &standard, jsonv1.DefaultOptionsV1(), jsonv2.MatchCaseInsensitiveNames(false))
+		if difference := cmp.Diff(standard, quick); err != nil || difference != "" {
+			t.Errorf("%v\n%s", err, difference)
+		}
+	})
 }

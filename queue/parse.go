@@ -9,10 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
+	"github.com/sidenote-lsp/sidenote/internal/quickjson"
 )
 
 // maxID is comment-review's limit on an id, in characters.
@@ -97,7 +95,7 @@ func (l *Line) parse(raw []byte) error {
 		}
 		return errors.New("not a JSON object")
 	}
-	if !r.decodeQuickly(raw) {
+	if !quickjson.Decode(raw, r) {
 		*r = Record{}
 		if err := json.Unmarshal(raw, r); err != nil && !isStrangersField(r, err) {
 			return fmt.Errorf("not a whole record: %w", err)
@@ -113,31 +111,6 @@ func (l *Line) parse(raw []byte) error {
 		return errors.New("the record names no document in artifact")
 	}
 	return nil
-}
-
-// decodeQuickly uses the newer decoder, which is three times as fast but gives up at a field of an unexpected type. The
-// anchor is most of a line, so it points into that and is not copied.
-func (r *Record) decodeQuickly(raw []byte) bool {
-	into := struct {
-		*Record
-		Anchor span `json:"anchor"`
-	}{Record: r}
-	if jsonv2.Unmarshal(raw, &into, jsontext.AllowInvalidUTF8(true)) != nil {
-		return false
-	}
-	if at := into.Anchor; at.end > 0 {
-		r.Anchor = raw[at.start:at.end:at.end]
-	}
-	return true
-}
-
-// A span is where a JSON value stands in its line.
-type span struct{ start, end int64 }
-
-func (s *span) UnmarshalJSONFrom(in *jsontext.Decoder) error {
-	value, err := in.ReadValue()
-	s.start, s.end = in.InputOffset()-int64(len(value)), in.InputOffset()
-	return err
 }
 
 // isStrangersField reports whether err is only about a field that another writer, or a later

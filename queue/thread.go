@@ -112,6 +112,9 @@ func ReplaceMentions(text string, write func(Mention) string) string {
 func (t Thread) Mentions() []Mention {
 	var found []Mention
 	scan := func(text string) {
+		if !strings.Contains(text, "@") { // Then the pattern need not even be compiled.
+			return
+		}
 		for _, m := range mention().FindAllStringSubmatch(text, -1) {
 			if !slices.ContainsFunc(found, func(seen Mention) bool { return strings.EqualFold(seen.Email, m[2]) }) {
 				found = append(found, Mention{Label: m[1], Email: m[2]})

@@ -158,8 +158,13 @@ func (d *Document) build(rawHTML bool) (err error) {
 
 // Revision names a source by 32 hex digits of its SHA-256.
 func Revision(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return hex.EncodeToString(sum[:16])
+	hash, piece := sha256.New(), make([]byte, min(len(source), 4<<10))
+	for source != "" { // A long text is not copied whole.
+		n := copy(piece, source)
+		hash.Write(piece[:n])
+		source = source[n:]
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 // Source returns the text that was parsed.

@@ -224,6 +224,9 @@ func spanJSON(v *view.View, r document.Range) SpanJSON {
 }
 
 func cellJSON(doc *document.Document, offset int) CellJSON {
+	if doc.Format() != document.Notebook {
+		return CellJSON{}
+	}
 	cell, _ := doc.CellAt(offset)
 	if _, isShown := doc.BlockAt(document.Range{Start: offset, End: offset}); !isShown && cell.Line(offset) == 0 {
 		return CellJSON{} // It is in the JSON between cells.

@@ -3,17 +3,17 @@ package view
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/plaintext"
+	"github.com/sidenote-lsp/sidenote/internal/quickjson"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -150,8 +150,11 @@ func FirstLine(doc *document.Document) document.Range {
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.
 func AnchorOf(t *queue.Thread) anchor.Anchor {
-	var a anchor.Anchor
-	if len(t.RawAnchor) > 0 && json.Unmarshal(t.RawAnchor, &a) == nil {
+	a := anchor.Anchor{Evidence: make([]anchor.Evidence, 0, 1), Headings: make([]string, 0, 3)} // Else each gets room for ten.
+	if quickjson.Decode(t.RawAnchor, &a) {
+		return a
+	}
+	if a = (anchor.Anchor{}); json.Unmarshal(t.RawAnchor, &a) == nil {
 		return a
 	}
 	return anchor.FromElement(anchor.Element{Selector: t.Entry.Selector, Text: t.Entry.AnchorText, Signature: t.Entry.AnchorSig})
