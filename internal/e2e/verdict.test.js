@@ -38,6 +38,11 @@ test('a plan is sent back, comes again in the same tab with its changes marked, 
   await press(page, 'More');
   await press(page, 'Comment on the whole file');
   await page.getByRole('dialog').getByRole('textbox').fill('Too long');
+  await page.keyboard.press('Escape');
+  await press(page, 'Approve');
+  await page.getByText('1 draft would not go with the approval').waitFor();
+  await press(page, 'More');
+  await press(page, 'Comment on the whole file');
   await page.keyboard.press('Control+Enter');
   await page.getByRole('article').first().getByText('On the whole file').waitFor();
   await say(page, 'Nearly there.');

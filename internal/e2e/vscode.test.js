@@ -122,6 +122,22 @@ test('VS Code', async (t) => {
     await code.command('Comments: Collapse All Comments');
   });
 
+  await t.test("a thread's button applies the wording that it shows", async () => {
+    const id = await workspace.sidenote('add', 'plan.md', '--quote', 'happens', '--suggest', 'comes');
+    await code.counts(1);
+    await eventually(async () => {
+      await code.command('Comments: Expand Unresolved Comments');
+      await widget.getByRole('button', { name: 'Apply Suggestion' }).click({ timeout: 2000 });
+    });
+    await code.counts(0);
+    await review.main.getByText('whatever comes').waitFor();
+    await code.goTo(1, 1);
+    await page.keyboard.press('Control+Z');
+    await code.counts(1);
+    await workspace.sidenote('delete', id);
+    await code.counts(0);
+  });
+
   await t.test('saves for the page, when unsaved text blocks Send', async () => {
     const before = workspace.read('plan.md');
     const id = await workspace.sidenote('add', 'plan.md', '--line', '1', '-m', 'A better title');

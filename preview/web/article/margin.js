@@ -18,9 +18,10 @@ import { slotAt, stack } from './stack.js';
 // Must agree with the media query in styles/comments.css.
 const WIDE = '(min-width: 980px)';
 
-// In a crowded margin, only the threads within this many windows of the screen have cards. More would cost every frame;
-// fewer would show gaps in a fast scroll.
-const REACH = 2;
+// In a crowded margin, only the threads within some windows of the screen have cards. When one within `least` has none,
+// all within `most` get theirs, so a small move makes no card. More would cost every frame, and fewer show gaps in a
+// fast scroll.
+const REACH = { least: 0.75, most: 1.5 };
 // That of a short card, until it has been laid out.
 const USUAL_HEIGHT = 72;
 
@@ -49,9 +50,16 @@ function measurer(chunks) {
   };
 }
 
-/** @param {Slot[]} slots */
-function showCardsOf(slots) {
-  const ids = slots.flatMap(({ id }) => id ?? []);
+/**
+ * Chooses the threads that have a card in a crowded margin.
+ * @param {Slot[]} slots
+ * @param {(index: number, windows: number) => boolean} isWithin
+ */
+function chooseCards(slots, isWithin) {
+  const idsWithin = (/** @type {number} */ windows) =>
+    slots.filter((_, index) => isWithin(index, windows)).flatMap(({ id }) => id ?? []);
+  const isShort = !idsWithin(REACH.least).every(cardOf);
+  const ids = idsWithin(REACH.most).filter((id) => isShort || cardOf(id));
   if (ids.length !== state.inReach.size || ids.some((id) => !state.inReach.has(id))) update({ inReach: new Set(ids) });
 }
 
@@ -138,7 +146,7 @@ export function startMargin(chunks) {
     const inReach = (/** @type {number} */ top, windows = 0) =>
       top + origin >= -windows * viewport && top + origin < (1 + windows) * viewport;
     const { slots, tops } = arranged;
-    if (isCrowded()) showCardsOf(slots.filter((_, index) => inReach(tops[index], REACH)));
+    if (isCrowded()) chooseCards(slots, (index, windows) => inReach(tops[index], windows));
     const before = placed;
     placed = new Map();
     slots.forEach(({ id }, index) => {

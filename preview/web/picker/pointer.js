@@ -177,7 +177,7 @@ export class Pointer {
     if (element) this.#name.data = nameOf(element);
     // The chip waits for the pointer to rest, so that it does not flicker over the text of someone who is reading.
     for (const animation of this.#chip.getAnimations()) animation.cancel();
-    if (!byKeyboard) this.#chip.animate(APPEAR, 450);
+    if (element && !byKeyboard) this.#chip.animate(APPEAR, 450);
     const around = element && sourceAround(this.#source, element);
     if (around) this.#emit({ type: 'hover', element: around.id });
     this.draw();
