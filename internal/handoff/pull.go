@@ -61,8 +61,10 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		return nil, err
 	}
 	var grouped targets
+	look := w.Store.Look()
 	for _, v := range views {
 		b.Warnings = append(b.Warnings, v.Warnings...)
+		b.Summary.ResolvedCount += countResolved(look, v.File)
 		for _, t := range v.Threads {
 			b.addThread(w, &grouped, v, t, refs[t.Key()], at)
 		}
@@ -92,6 +94,20 @@ func build(w *review.Workspace, run runs.Run, at time.Time) (*Batch, error) {
 		}
 	}
 	return b, nil
+}
+
+// countResolved counts the resolved threads on a file that the agent may know of.
+func countResolved(look store.Look, file string) (count int) {
+	if file == "" { // Those on an app with no source come each in a view of its own.
+		return 0
+	}
+	stored, _ := look.On(file) // Its view was made from the same queues.
+	for _, t := range stored.Threads() {
+		if t.Resolved && !t.IsWithheld() {
+			count++
+		}
+	}
+	return count
 }
 
 // addThread counts a thread, and adds it if it is a mark or is for a human. ref is empty unless it is a mark.
@@ -137,7 +153,7 @@ func rejected(w *review.Workspace, run runs.Run) (all []Rejected) {
 	return all
 }
 
-// viewsOf returns the files of a run, then its app's comments that are in no file.
+// viewsOf returns the files of a run with their open threads, then its app's comments that are in no file.
 func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 	var files []string
 	for _, round := range run.Rounds {
@@ -148,5 +164,5 @@ func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 			files = append(files, mark.File)
 		}
 	}
-	return Views(w, w.As(queue.Agent), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
+	return Views(w, w.As(queue.Agent).OnlyOpen(), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
 }

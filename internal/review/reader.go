@@ -86,7 +86,11 @@ func (r Reader) Thread(key store.Key) (*view.View, view.Thread, error) {
 
 // Find turns a place into a target in the file's current text.
 func (r Reader) Find(file string, where view.Where) (view.Target, error) {
-	v, err := r.View(file)
+	if err := r.May(file); err != nil {
+		return view.Target{}, err
+	}
+	r.w.aboutToRead(file)
+	v, err := r.w.views.bare(file, r.look())
 	if err != nil {
 		return view.Target{}, err
 	}

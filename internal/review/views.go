@@ -111,7 +111,7 @@ func (vs *views) bare(file string, look store.Look) (*view.View, error) {
 		return nil, err
 	}
 	_, err = look.On(file)
-	return &view.View{File: file, Doc: reading.Doc, Problem: reading.Problem, Resolver: vs.of(file).resolver}, err
+	return &view.View{File: file, Doc: reading.Doc, Charset: reading.Charset, Problem: reading.Problem, Resolver: vs.of(file).resolver}, err
 }
 
 // changeApplied changes which suggestions stand unsaved in a file's buffer. Views keep the map that they were made with.
@@ -132,9 +132,9 @@ func (vs *views) applied(file string) view.Applications {
 	return f.applied
 }
 
-// order returns the ids of a file's threads, from the top of its text on disk.
+// order returns the ids of a file's open threads, from the top of its text on disk.
 func (vs *views) order(file string, look store.Look) (ids []string) {
-	if v, err := vs.get(file, text.OnDisk, look); err == nil {
+	if v, err := vs.get(file, text.OnDisk, look.OnlyOpen()); err == nil {
 		for i := range v.Threads {
 			ids = append(ids, v.Threads[i].ID)
 		}
