@@ -221,3 +221,18 @@ func TestBadCommands(t *testing.T) {
 	}
 	equal(t, exists(p.Abs(".sidenote/private")), false)
 }
+
+func TestUndoPutsTheTextBackAndReopensTheThread(t *testing.T) {
+	p, u := planProject(t)
+	id := p.suggest("docs/plan.md", "Monday", "Friday")
+	e := p.edit(session{}, "docs/plan.md")
+	check(t, e.choose(u, "Monday", applyFriday))
+	e.save(u)
+	await(t, func() bool { return p.thread(id).Resolved }, true)
+
+	e.run(nil, "sidenote.undo", u, map[string]any{"id": id})
+	equal(t, e.text(u), plan)
+	e.save(u)
+	e.shows(u, "3 [Monday] Ada suggests “Friday”")
+	equal(t, p.thread(id).Resolved, false)
+}

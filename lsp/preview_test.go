@@ -153,3 +153,13 @@ func TestPreviewThatCannotStart(t *testing.T) {
 func (f *fakePreview) ChangeURL(spec change.Spec) (string, error) {
 	return f.URL("?" + spec.Query()), nil
 }
+
+func TestOpenChange(t *testing.T) {
+	p, u := planProject(t)
+	var preview fakePreview
+	e := p.edit(session{preview: preview.start}, "docs/plan.md")
+	var opened openedPreview
+	e.run(&opened, "sidenote.openChange", u, map[string]any{"base": "main"})
+	contains(t, opened.URL, "main")
+	e.awaitHeard(protocol.MethodWindowShowDocument, opened.URL)
+}

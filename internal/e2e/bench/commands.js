@@ -2,6 +2,9 @@
 // median, the 95th percentile, and a baseline from the same run. The idle figures are read from Linux's /proc.
 //
 //   node internal/e2e/bench/commands.js
+//
+// SIDENOTE_BASELINE names another build, such as the last release. The long lists are then timed with both, in turn.
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BINARY, launchBrowser, Workspace } from '../support/index.js';
@@ -9,8 +12,8 @@ import { generate, repeat, row, sizeName, timed } from './measure.js';
 
 const IDLE_MS = 10_000;
 
-/** Runs `measure` in a new workspace that holds `files` copies of a document, with `comments` on each. */
-async function inWorkspace({ kb, comments, files = 1 }, measure) {
+/** Runs `measure` in a new workspace that holds `files` copies of a document, with `comments` that `binary` adds to each. */
+async function inWorkspace({ kb, comments, files = 1, binary = BINARY }, measure) {
   const source = generate(kb);
   const names = Array.from({ length: files }, (_, n) => (n ? `part${n}/a.md` : 'a.md'));
   const ws = new Workspace(Object.fromEntries(names.map((name) => [name, source])));
@@ -22,8 +25,7 @@ async function inWorkspace({ kb, comments, files = 1 }, measure) {
         return JSON.stringify({ file, range: [index, index + text.length], comment: 'Say this more plainly, please.' });
       }),
     );
-    const { code, stderr } = await ws.run(['add', '--stdin'], { input: requests.join('\n') });
-    if (code !== 0) throw new Error(stderr);
+    execute(ws, binary, ['add', '--stdin'], requests.join('\n'));
     await measure(ws);
   } finally {
     await ws.close();
@@ -33,6 +35,23 @@ async function inWorkspace({ kb, comments, files = 1 }, measure) {
 async function measureList(ws, name, size, ...paths) {
   const times = await repeat(11, () => timed(() => ws.sidenote('list', '--json', ...paths)));
   row(name, size, times, await repeat(11, () => timed(() => ws.sidenote('version'))), '`sidenote version`');
+}
+
+function execute(ws, binary, args, input) {
+  execFileSync(binary, args, { cwd: ws.root, env: ws.env, input, maxBuffer: 1 << 30, stdio: 'pipe' });
+}
+
+function measureLongList(size, shape) {
+  const [name, binary] = ['`list --json` of 10,000 threads', process.env.SIDENOTE_BASELINE];
+  const list = (ws, binary) => timed(() => execute(ws, binary, ['list', '--json']));
+  return inWorkspace(shape, (ws) => {
+    if (!binary) return measureList(ws, name, size);
+    return inWorkspace({ ...shape, binary }, async (theirs) => {
+      const pairs = await repeat(11, async () => [await list(ws, BINARY), await list(theirs, binary)]);
+      const [ours, baseline] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
+      row(name, size, ours, baseline, 'the last release');
+    });
+  });
 }
 
 function ask(server, request, method = 'POST') {
@@ -65,7 +84,7 @@ async function measureIdle(ws, size) {
   const ticks = () => Number(read('stat').split(' ')[13]) + Number(read('stat').split(' ')[14]);
   const before = ticks();
   await sleep(IDLE_MS);
-  const mb = (field) => `${(Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read('status'))[1]) / 1024).toFixed(0)} MB`;
+  const mb = (field) => `${(Number(new RegExp(`${field}:\\s*(\\d+)`).exec(read('status'))[1]) / 1024).toFixed(1)} MB`;
   console.log(`| Idle server, CPU in ${IDLE_MS / 1000} s | ${size} | ${(ticks() - before) * 10} ms | | |`);
   const memory = (after) =>
     console.log(
@@ -100,7 +119,5 @@ for (const kb of [40, 400, 4000]) {
     if (kb === 400 && existsSync('/proc/self/stat')) await measureIdle(ws, size);
   });
 }
-await inWorkspace({ kb: 40, comments: 10_000 }, (ws) => measureList(ws, '`list` of 10,000 threads', 'one 40 KB file'));
-await inWorkspace({ kb: 40, comments: 100, files: 100 }, (ws) =>
-  measureList(ws, '`list` of 10,000 threads', '100 files of 40 KB'),
-);
+await measureLongList('one 40 KB file', { kb: 40, comments: 10_000 });
+await measureLongList('100 files of 40 KB', { kb: 40, comments: 100, files: 100 });

@@ -1,7 +1,7 @@
 // Measures how time, memory and disk grow with a workspace's size and past, and prints Markdown table rows as
 // commands.js does. It needs Linux, and GNU time for peak memory.
 //
-//   node internal/e2e/bench/growth.js [start] [past] [apply] [tenfold]
+//   node internal/e2e/bench/growth.js [start] [past] [apply] [tenfold] [journal]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { BINARY, Workspace } from '../support/index.js';
 import { generate, median, repeat, row, timed } from './measure.js';
@@ -51,7 +51,9 @@ function afterRounds(rounds) {
   let source = generate(1000);
   return inWorkspace({ 'a.md': source }, async (ws) => {
     ws.commit();
+    const took = [];
     for (let n = 0; n < rounds; n++) {
+      const began = performance.now();
       source = source.replace(`## Section ${n * 5}\n\n`, `$&Typed in round ${n}, with some care. `);
       ws.write('a.md', source);
       const id = run(ws, [
@@ -63,10 +65,12 @@ function afterRounds(rounds) {
         'Say this more plainly, please.',
       ]).stdout.trim();
       for (const step of [['send'], ['pull'], ['progress', id], ['done']]) run(ws, step);
+      took.push(performance.now() - began);
     }
     run(ws, ['add', 'a.md', '--line', '1', '-m', 'Still open.']);
     const disk = Number.parseInt(run(ws, ['-sk', '.sidenote'], '', 'du').stdout, 10) / 1024;
-    return { list: await times(ws, 'list'), all: await times(ws, 'list', '--all'), memory: peakMB(ws, 'list'), disk };
+    const [list, all] = [await times(ws, 'list'), await times(ws, 'list', '--all')];
+    return { list, all, memory: peakMB(ws, 'list'), disk, took };
   });
 }
 
@@ -74,6 +78,7 @@ async function past() {
   const [fresh, old, size] = [await afterRounds(0), await afterRounds(150), '1 MB, 150 resolved rounds'];
   row('`list` with a past', size, old.list, fresh.list, 'no past');
   row('`list --all` with a past', size, old.all, fresh.all, 'no past');
+  row('A whole round', '1 MB, rounds 141 to 150', old.took.slice(-10), old.took.slice(5, 15), 'rounds 6 to 15');
   compare('`list` with a past, peak memory', size, old.memory, fresh.memory, 'no past', 'MB');
   compare('`.sidenote` on disk', size, old.disk, fresh.disk, 'no past', 'MB');
 }
@@ -129,6 +134,22 @@ async function tenfold() {
   );
 }
 
-for (const [name, measure] of Object.entries({ start, past, apply, tenfold })) {
+/** One document with many threads, before and after `git clean` has taken their queue. */
+async function journal() {
+  const measure = (threads) =>
+    inWorkspace({ 'a.md': generate(40) }, async (ws) => {
+      ws.commit();
+      addAll(ws, Array(threads).fill({ file: 'a.md', line: 3, comment: 'Say this more plainly, please.' }));
+      const add = median(await times(ws, 'add', 'a.md', '--line', '1', '-m', 'One more.'));
+      ws.git('clean', '-fdxq');
+      return { '`add`': add, '`list --json` from the journal alone': median(await times(ws, 'list', '--json')) };
+    });
+  const [usual, large] = [await measure(1000), await measure(10_000)];
+  for (const [name, time] of Object.entries(large)) {
+    compare(name, 'a journal of 10,000 threads', time, usual[name], 'a tenth', 'ms');
+  }
+}
+
+for (const [name, measure] of Object.entries({ start, past, apply, tenfold, journal })) {
   if (process.argv.length === 2 || process.argv.includes(name)) await measure();
 }

@@ -39,8 +39,16 @@ func startServer() *client {
 }
 
 func (c *client) initialize(root string) {
-	must(c.conn.Call(context.Background(), "initialize", object{"capabilities": object{}, "rootUri": uri.File(root)}, nil))
+	c.call("initialize", object{"capabilities": object{}, "rootUri": uri.File(root)})
 	c.notify("initialized", object{})
+}
+
+func (c *client) open(u uri.URI, text string) {
+	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": u, "languageId": "markdown", "version": 1, "text": text}})
+}
+
+func (c *client) call(method string, params object) {
+	must(c.conn.Call(context.Background(), method, params, nil))
 }
 
 func (c *client) notify(method string, params object) {

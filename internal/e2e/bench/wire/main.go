@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -46,12 +48,15 @@ func main() {
 	if wanted.MatchString(largeRepository) {
 		inRepository(measureStart)
 	}
+	if runtime.GOOS == "linux" && wanted.MatchString(manyOpened) {
+		inRepository(measureIdle)
+	}
 }
 
 func inRepository(measure func(root string)) {
 	root := must(os.MkdirTemp("", "sidenote-bench-"))
 	defer os.RemoveAll(root)
-	check(os.Mkdir(filepath.Join(root, ".git"), 0o755))
+	check(exec.Command("git", "init", "--quiet", root).Run())
 	measure(root)
 }
 

@@ -55,7 +55,7 @@ func measureDocument(root string, s size) {
 	defer c.stop()
 	u := uri.File(w.Abs(file))
 	c.initialize(root)
-	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": u, "languageId": "markdown", "version": 1, "text": text}})
+	c.open(u, text)
 	c.await(`"version":1,`)
 
 	// Comments come first, while the buffer is the file.
