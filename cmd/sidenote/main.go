@@ -3,13 +3,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/sidenote-lsp/sidenote/internal/terminal"
 )
@@ -27,20 +24,13 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 
-// untilInterrupted returns a context that the first signal ends. A second signal ends the process at once.
-func untilInterrupted() context.Context {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx
-}
-
 func run() int {
 	a := &app{}
 	defer a.close()
 	root := newRootCommand(a)
 	root.SetOut(terminal.New(os.Stdout))
 	root.SetErr(terminal.New(os.Stderr))
-	cmd, err := root.ExecuteContextC(untilInterrupted())
+	cmd, err := root.ExecuteC()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}

@@ -16,6 +16,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
   sidenote open --diff
   sidenote list`,
 		Version:            version(),
+		PersistentPreRun:   catchSignals,
 		SilenceErrors:      true,
 		SilenceUsage:       true,
 		DisableSuggestions: true,
@@ -31,20 +32,20 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 			root.AddCommand(cmd)
 		}
 	}
-	group("Read a document, a change or an app", newOpenCommand(a), newChangesCommand(a), newPlansCommand(a), newDemoCommand(a))
+	group("Read a document, a change or an app", newOpenCommand(a), onlyPrints(newChangesCommand(a)), newPlansCommand(a), newDemoCommand(a))
 	group("Comment",
-		newListCommand(a), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newMoveCommand(a),
+		onlyPrints(newListCommand(a)), newAddCommand(a), newReplyCommand(a), newEditCommand(a), newMoveCommand(a),
 		newResolveCommand(a), newReopenCommand(a), newDeleteCommand(a), newRestoreCommand(a),
 	)
 	group("Make the suggested edits", newApplyCommand(a), newUndoCommand(a), newProposeCommand(a))
-	group("Answer your agent", newSendCommand(a), newApproveCommand(a), newCancelCommand(a), newEndCommand(a), newSummaryCommand(a))
+	group("Answer your agent", newSendCommand(a), newApproveCommand(a), newCancelCommand(a), newEndCommand(a), onlyPrints(newSummaryCommand(a)))
 	group("Review with other people", newPRCommand(a), newShareCommand(a))
 	group("As an agent, ask for a verdict", newAskCommand(a), newHookCommand(a))
 	group("As an agent, work through a batch",
-		newStatusCommand(a), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
+		onlyPrints(newStatusCommand(a)), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)
-	group("Set up", newInitCommand(a), newDoctorCommand(a), newLSPCommand(), newMCPCommand(a), newVersionCommand())
+	group("Set up", newInitCommand(a), onlyPrints(newDoctorCommand(a)), newLSPCommand(), newMCPCommand(a), onlyPrints(newVersionCommand()))
 	root.SetHelpCommandGroupID("Set up")
 	root.SetCompletionCommandGroupID("Set up")
 	return root

@@ -13,7 +13,7 @@ import (
 )
 
 // begunHere is the body of a pending review that Sidenote began. Submitting replaces it.
-var begunHere = marker{Local: "pending"}.html()
+func begunHere() string { return marker{Local: "pending"}.html() }
 
 // A pendingReview is the user's review that is not submitted. GitHub allows one, and it is empty if there is none.
 type pendingReview struct {
@@ -50,7 +50,7 @@ func (r pendingReview) message() string { return parseRemark(r.Body).comment }
 
 // describe says what the user has written in the review on GitHub, or returns "" if it is all Sidenote's.
 func (r pendingReview) describe() string {
-	if r.ID == "" || strings.TrimSpace(r.Body) == begunHere && r.theirs == 0 {
+	if r.ID == "" || strings.TrimSpace(r.Body) == begunHere() && r.theirs == 0 {
 		return ""
 	}
 	text := "You have a pending review on GitHub, with " + handoff.Count(r.theirs, "comment")
@@ -89,6 +89,6 @@ func (p *PullRequest) resume(ctx context.Context, d *Draft) (review pendingRevie
 	case review.ID != "":
 		return review, nil
 	}
-	id, err := p.client.Begin(ctx, p.ID, p.HeadRefOID, begunHere)
+	id, err := p.client.Begin(ctx, p.ID, p.HeadRefOID, begunHere())
 	return pendingReview{Review: api.Review{ID: id}}, err
 }
