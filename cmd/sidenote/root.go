@@ -45,7 +45,7 @@ Paths are relative to the current folder. An ID may be any unique prefix, or a m
 		onlyPrints(newStatusCommand(a)), newWaitCommand(a), newPullCommand(a), newShowCommand(a), newCropCommand(a), newProgressCommand(a),
 		newDeferCommand(a), newDoneCommand(a), newFailCommand(a),
 	)
-	group("Set up", newInitCommand(a), onlyPrints(newDoctorCommand(a)), newLSPCommand(), newMCPCommand(a), onlyPrints(newVersionCommand()))
+	group("Set up", newInitCommand(a), newDoctorCommand(a), newLSPCommand(), newMCPCommand(a), onlyPrints(newVersionCommand()))
 	root.SetHelpCommandGroupID("Set up")
 	root.SetCompletionCommandGroupID("Set up")
 	return root
