@@ -1,20 +1,14 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
-	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
-	"github.com/sidenote-lsp/sidenote/internal/parallel"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -89,38 +83,4 @@ func printListing(cmd *cobra.Command, ws *review.Workspace, listing handoff.List
 		printThread(out, path(t.File), t)
 	}
 	return nil
-}
-
-// threadsAtOnce is how many threads one processor encodes between two writes.
-const threadsAtOnce = 256
-
-// printListingJSON prints what [printJSON] would, without the warnings. Encoding is a third of the time that a long list
-// takes, so it is spread over the processors.
-func printListingJSON(out io.Writer, listing handoff.Listing) error {
-	var frame bytes.Buffer
-	err := printJSON(&frame, handoff.Listing{Threads: []handoff.ThreadJSON{}, SetAside: listing.SetAside})
-	head, tail, _ := strings.Cut(frame.String(), "[]")
-	write := func(text []byte) {
-		if err == nil {
-			_, err = out.Write(text)
-		}
-	}
-	write([]byte(head + "["))
-	chunks := slices.Collect(slices.Chunk(listing.Threads, threadsAtOnce))
-	arrays, errs := make([]bytes.Buffer, runtime.GOMAXPROCS(0)), make([]error, runtime.GOMAXPROCS(0))
-	separator := []byte{}
-	for next := range slices.Chunk(chunks, len(arrays)) {
-		parallel.Each(len(next), func(i int) {
-			arrays[i].Reset()
-			errs[i] = printJSON(&arrays[i], next[i])
-		})
-		for i := range next {
-			err = cmp.Or(err, errs[i])
-			write(separator)
-			write(bytes.Trim(arrays[i].Bytes(), "[]\n"))
-			separator = []byte(",")
-		}
-	}
-	write([]byte("]" + tail))
-	return err
 }
