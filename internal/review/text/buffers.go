@@ -107,6 +107,7 @@ func (f *Files) IsOpen(file string) bool {
 }
 
 func (f *Files) updateBuffer(file string, update func(*source)) {
+	defer f.Hold(file)() // Else it could be evicted while the disk is read, and the buffer would be lost.
 	s, err := f.source(file)
 	if err != nil {
 		return // Not a document, so it has no comments.

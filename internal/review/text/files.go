@@ -47,22 +47,35 @@ func New(deps Deps) *Files {
 }
 
 func (f *Files) source(file string) (*source, error) {
-	if !fs.ValidPath(file) || file == "." {
-		return nil, fmt.Errorf("%q is not a file in the workspace", file)
+	if err := f.admit(file); err != nil {
+		return nil, err
 	}
-	if tree.IsOwn(file) {
-		return nil, fmt.Errorf("%s is Sidenote's or git's own file, not a document", file)
-	}
-	f.deps.Watcher.Add(path.Dir(file))
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	return f.use(file), nil
+}
+
+// admit refuses a name that no document can have, and else watches the file's folder.
+func (f *Files) admit(file string) error {
+	if !fs.ValidPath(file) || file == "." {
+		return fmt.Errorf("%q is not a file in the workspace", file)
+	}
+	if tree.IsOwn(file) {
+		return fmt.Errorf("%s is Sidenote's or git's own file, not a document", file)
+	}
+	f.deps.Watcher.Add(path.Dir(file))
+	return nil
+}
+
+// use returns a file's source, and counts it as the last to be asked for. f.mu is held.
+func (f *Files) use(file string) *source {
 	s := f.sources[file]
 	if s == nil {
 		s = &source{Deps: &f.deps, file: file}
 		f.sources[file], f.followed[file] = s, true
 	}
 	s.used = f.deps.Now()
-	return s, nil
+	return s
 }
 
 // Follow makes a watch report changes to a file that is never read here, such as a page's style sheet.
@@ -85,10 +98,12 @@ func (f *Files) Followed() []string {
 
 // Hold keeps a file from being evicted until release is called. A page holds the file that it shows.
 func (f *Files) Hold(file string) (release func()) {
-	s, err := f.source(file)
-	if err != nil {
+	if f.admit(file) != nil {
 		return func() {} // Reading it says what is wrong.
 	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s := f.use(file)
 	s.holds.Add(1)
 	return func() { s.holds.Add(-1) }
 }

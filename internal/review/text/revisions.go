@@ -75,7 +75,7 @@ func parseLike(parsed []*document.Document, syntax document.Syntax, text string)
 	return syntax.Parse(text)
 }
 
-// Revision returns a revision of a file that was read lately, or has a snapshot.
+// Revision returns a revision of a file that is on disk, was read lately, or has a snapshot.
 func (f *Files) Revision(file, revision string) (*document.Document, bool) {
 	s, err := f.source(file)
 	if err != nil {
@@ -94,6 +94,11 @@ func (f *Files) Revision(file, revision string) (*document.Document, bool) {
 			doc, err := f.parseBeside(file, text)
 			return doc, err == nil
 		}
+	}
+	// An evicted file has no history, though a page may still hold places in it.
+	if text, err := f.Disk(file); err == nil && document.Revision(text) == revision {
+		doc, err := f.parseBeside(file, text)
+		return doc, err == nil
 	}
 	doc := f.Snapshot(file, revision)
 	return doc, doc != nil

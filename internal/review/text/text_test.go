@@ -94,3 +94,31 @@ func TestOnlyTheLatestFewFilesAreKept(t *testing.T) {
 		t.Errorf("evicted %q", evicted)
 	}
 }
+
+func TestAnEvictedFileStillHasTheRevisionOnDisk(t *testing.T) {
+	_, files, _ := open(t)
+	revision := fixture.Must(files.Read("plan.md", text.OnDisk)).Doc.Revision()
+	files.Evict(0)
+	if doc, ok := files.Revision("plan.md", revision); !ok || doc.Source() != fixture.Plan {
+		t.Error("the file's own revision is not known")
+	}
+}
+
+func TestAFileIsNotEvictedWhileTheEditorOpensIt(t *testing.T) {
+	f := fixture.NewFolder(t)
+	f.Put("plan.md", fixture.Plan)
+	var files *text.Files
+	evictions := 0
+	files = text.New(text.Deps{
+		Paths: fixture.Must(tree.At(f.Dir)), FS: f.FS(), Watcher: started{}, Now: time.Now, Buffered: func(string, bool) {},
+		Recheck: func(string, time.Duration) { // It is called in the middle of reading a file that has just been emptied.
+			evictions++
+			files.Evict(0)
+		},
+	})
+	fixture.Must(files.Disk("plan.md"))
+	f.Put("plan.md", "")
+	if files.Open("plan.md", "Typed"); evictions != 1 || !files.IsOpen("plan.md") {
+		t.Errorf("the buffer is lost after %d evictions", evictions)
+	}
+}
