@@ -1,7 +1,9 @@
 package state
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
@@ -49,6 +51,7 @@ type chains struct {
 	links      []*link
 	byRevision map[string]*link
 	size       int
+	unreadable bool // The file is there, so it may have links.
 }
 
 // A chainsCache holds the file as it was last read.
@@ -68,9 +71,12 @@ func (d *Dir) chains() chains {
 		return chains{}
 	}
 	if !c.stamp.Matches(info) {
-		c.stamp = disk.StampOf(info)
-		data, _ := d.Read(chainsFile)
-		c.last = parseChains(string(data))
+		stamp := disk.StampOf(info)
+		data, err := d.Read(chainsFile)
+		if err != nil {
+			return chains{unreadable: true}
+		}
+		c.stamp, c.last = stamp, parseChains(string(data))
 	}
 	return c.last
 }
@@ -151,12 +157,16 @@ func (d *Dir) startChain(revision string, size int) {
 	_ = d.appendLine(chainsFile, fmt.Sprint(revision, " ", size)) // Without the line, the next snapshot is whole too.
 }
 
-// dropChains keeps only the chains whose whole snapshot stays.
-func (d *Dir) dropChains(stays map[string]bool) {
-	c := d.chains()
+// dropChains removes the chains whose whole snapshot is certainly gone.
+func (d *Dir) dropChains(c chains) {
 	var kept strings.Builder
+	isGone := map[string]bool{}
 	for _, l := range c.links {
-		if stays[l.root] {
+		if l.parent == nil {
+			_, err := d.root.Lstat(path.Join(Name, snapshots, l.root))
+			isGone[l.root] = errors.Is(err, fs.ErrNotExist)
+		}
+		if !isGone[l.root] {
 			kept.WriteString("\n" + l.line)
 		}
 	}

@@ -114,3 +114,31 @@ func TestAChainEnds(t *testing.T) {
 		t.Errorf("got %d whole snapshots", whole)
 	}
 }
+
+func TestCollectingSparesWhatItCannotRead(t *testing.T) {
+	f := fixture.NewFolder(t)
+	dir, text := state.New(f.FS()), strings.Repeat("One long document.\n", 2000)
+	f.OK(dir.Locked(t.Context(), func(tx *state.Tx) error {
+		fixture.Must(tx.Keep(text))
+		revision := fixture.Must(tx.Keep(text + "More.\n"))
+		collect := func() { tx.CollectSnapshots(map[string]bool{revision: true}, time.Now().Add(time.Hour)) }
+
+		chains := f.Read(".sidenote/chains")
+		f.OK(os.Truncate(dir.Path("chains"), 65<<20))
+		collect()
+		f.Put(".sidenote/chains", chains)
+		if _, ok := dir.Snapshot(revision); !ok {
+			t.Fatal("it was lost while the chains could not be read")
+		}
+
+		f.OK(os.Rename(dir.Path("snapshots"), dir.Path("moved")))
+		f.OK(os.Symlink("moved", dir.Path("snapshots")))
+		collect()
+		f.OK(os.Remove(dir.Path("snapshots")))
+		f.OK(os.Rename(dir.Path("moved"), dir.Path("snapshots")))
+		if _, ok := dir.Snapshot(revision); !ok {
+			t.Error("it was lost while the snapshots could not be listed")
+		}
+		return nil
+	}))
+}

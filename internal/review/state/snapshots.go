@@ -82,19 +82,21 @@ func (d *Dir) rootOfKept(revision, text string) string {
 	return ""
 }
 
-// CollectSnapshots deletes the snapshots that are not needed and were last kept before a time. A chain goes when that is
-// so of all its links.
+// CollectSnapshots deletes the snapshots that are not needed and were last kept before a time. A chain goes only when
+// none of its links is needed.
 func (tx *Tx) CollectSnapshots(needed map[string]bool, before time.Time) {
-	inUse, stays := map[string]bool{}, map[string]bool{}
-	for _, l := range tx.dir.chains().links {
+	c, inUse := tx.dir.chains(), map[string]bool{}
+	if c.unreadable {
+		return // Any snapshot may be the start of one that is needed.
+	}
+	for _, l := range c.links {
 		inUse[l.root] = inUse[l.root] || needed[l.revision]
 	}
 	for _, entry := range tx.dir.List(snapshots) {
 		revision := entry.Name()
-		info, err := entry.Info()
-		if stays[revision] = err != nil || needed[revision] || inUse[revision] || !info.ModTime().Before(before); !stays[revision] {
+		if info, err := entry.Info(); err == nil && !needed[revision] && !inUse[revision] && info.ModTime().Before(before) {
 			tx.Remove(path.Join(snapshots, revision))
 		}
 	}
-	tx.dir.dropChains(stays)
+	tx.dir.dropChains(c)
 }
