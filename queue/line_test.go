@@ -93,3 +93,19 @@ func FuzzQuickDecoding(f *testing.F) {
 		}
 	})
 }
+
+func TestALineSharesNoBytesThatItsReaderMayChange(t *testing.T) {
+	const stored = `{"v":1,"kind":"comment","id":"1","artifact":"a.md","anchor":{},"page":{"evidence":[]},"places":[{"anchor":{}}],"comment":"Hi"}`
+	buffer := []byte(stored)
+	line, err := queue.ParseLine(buffer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	clear(buffer)
+	for _, raw := range [][]byte{line.Anchor, line.Page.Evidence, (*line.Places)[0].Anchor} {
+		_ = append(raw, '!')
+	}
+	if string(line.Raw) != stored || *line.Comment != "Hi" {
+		t.Errorf("the line is now %q", line.Raw)
+	}
+}

@@ -64,9 +64,9 @@ func (l *log) parseLines(raws [][]byte) {
 // start of any line.
 func Trim(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))) }
 
-// ParseLine reads one trimmed line of a log.
+// ParseLine reads one trimmed line of a log. It keeps a copy, so raw may be a buffer that is used again.
 func ParseLine(raw []byte) (l Line, err error) {
-	err = l.parse(raw)
+	err = l.parse(bytes.Clone(raw))
 	return l, err
 }
 
@@ -82,9 +82,10 @@ func (l *log) report(err error) {
 	}
 }
 
-// parse reads one record. Its Kind is empty when this version does not know it.
+// parse reads one record. Its Kind is empty when this version does not know it. The record points into raw, which must
+// never change.
 func (l *Line) parse(raw []byte) error {
-	*l = Line{Raw: raw}
+	*l = Line{Raw: slices.Clip(raw)}
 	r := &l.Record
 	if !utf8.Valid(raw) || bytes.IndexByte(raw, 0) >= 0 {
 		return errors.New("the line is not UTF-8")
@@ -101,6 +102,7 @@ func (l *Line) parse(raw []byte) error {
 			return fmt.Errorf("not a whole record: %w", err)
 		}
 	}
+	r.clip()
 	if r.Kind, r.Artifact = classify(r), baseName(r.Artifact); r.Kind == "" {
 		return nil
 	}
@@ -111,6 +113,19 @@ func (l *Line) parse(raw []byte) error {
 		return errors.New("the record names no document in artifact")
 	}
 	return nil
+}
+
+// clip takes the spare capacity from a record's raw values, so that appending to one cannot overwrite the rest of its line.
+func (r *Record) clip() {
+	r.Anchor = slices.Clip(r.Anchor)
+	if r.Page != nil {
+		r.Page.Evidence = slices.Clip(r.Page.Evidence)
+	}
+	if r.Places != nil {
+		for i, place := range *r.Places {
+			(*r.Places)[i].Anchor = slices.Clip(place.Anchor)
+		}
+	}
 }
 
 // isStrangersField reports whether err is only about a field that another writer, or a later
