@@ -85,7 +85,9 @@ func proseNode(n ast.Node, source []byte) (before, after string, status ast.Walk
 
 // proseLink returns the tags of a link, or none if it leads anywhere but to the web, to mail or into the review.
 func proseLink(address string) (start, end string) {
-	to, err := url.Parse(strings.TrimSpace(address))
+	// URLEscape mends a lone "%", which url.Parse refuses. It also escapes "&" for HTML, which is done below.
+	address = strings.ReplaceAll(string(util.URLEscape([]byte(strings.TrimSpace(address)))), "&amp;", "&")
+	to, err := url.Parse(address)
 	if err != nil || address == "" || !slices.Contains([]string{"", "http", "https", "mailto"}, to.Scheme) {
 		return "", ""
 	}
@@ -96,9 +98,17 @@ func proseLink(address string) (start, end string) {
 	return start + `" rel="noreferrer">`, "</a>"
 }
 
+// wordsOf returns a node's text without its markup, on one line.
 func wordsOf(n ast.Node, source []byte) (words string) {
-	if text, ok := n.(*ast.Text); ok {
-		return text.Value.Value(source)
+	switch n := n.(type) {
+	case *ast.Text:
+		if words = n.Value.Value(source); n.SoftLineBreak() || n.HardLineBreak() {
+			words += " "
+		}
+	case *ast.CodeSpan:
+		words = n.Value.Value(source)
+	case *ast.AutoLink:
+		words = n.Label.Value(source)
 	}
 	for child := range n.Children() {
 		words += wordsOf(child, source)
