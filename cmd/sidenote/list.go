@@ -36,7 +36,7 @@ func newListCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			filter.Paths, filter.By = files, queue.Party(a.as)
+			filter.Paths, filter.By, filter.WithEdits = files, queue.Party(a.as), format == "rdjsonl"
 			listing, err := handoff.List(ws, filter)
 			if err != nil {
 				return err

@@ -25,6 +25,9 @@ type Filter struct {
 	Everywhere bool
 	// By is who reads the list. The agent is not shown the text of a hidden or ignored file.
 	By queue.Party
+	// WithEdits is for [Listing.WriteDiagnostics]. Whether an edit can be made depends on those that were accepted
+	// near it, so the resolved threads are placed too.
+	WithEdits bool
 }
 
 // A Listing is threads in order of file and position.
@@ -57,10 +60,13 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		}
 	}
 	reader := w.As(f.By)
-	if !f.All {
+	if !f.All && !f.WithEdits {
 		reader = reader.OnlyOpen()
 	}
-	views, err := Views(w, reader, files, everything)
+	views, err := viewsOn(w, reader, files, everything)
+	if err != nil {
+		return listing, err
+	}
 	var chosen []listed
 	if f.Everywhere {
 		for _, t := range aside[""] {
@@ -98,7 +104,7 @@ func List(w *review.Workspace, f Filter) (Listing, error) {
 		seen[warning] = true
 		return again
 	})
-	return listing, err
+	return listing, nil
 }
 
 // setAside returns, by file, the threads that pass the filter but are set aside. files are those that it has named.
@@ -181,9 +187,9 @@ func filesIn(w *review.Workspace, paths []string, ever allThreads) ([]string, er
 	return append(files, slices.DeleteFunc(store.FilesOf(all), func(file string) bool { return !scope.HasFile(file) })...), err
 }
 
-// Views returns a view of each file, in order. With app, it adds one for each comment on a running
+// viewsOn returns a view of each file, in order. With app, it adds one for each comment on a running
 // app that has no source address.
-func Views(w *review.Workspace, reader review.Reader, files []string, app bool) ([]*view.View, error) {
+func viewsOn(w *review.Workspace, reader review.Reader, files []string, app bool) ([]*view.View, error) {
 	files = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(files))), func(file string) bool { return file == "" })
 	views, err := reader.Views(files)
 	if err != nil || !app {

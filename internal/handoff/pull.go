@@ -164,5 +164,5 @@ func viewsOf(w *review.Workspace, run runs.Run) ([]*view.View, error) {
 			files = append(files, mark.File)
 		}
 	}
-	return Views(w, w.As(queue.Agent).OnlyOpen(), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
+	return viewsOn(w, w.As(queue.Agent).OnlyOpen(), files, slices.ContainsFunc(run.Marks, func(m runs.Mark) bool { return m.App }))
 }
