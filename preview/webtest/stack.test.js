@@ -32,7 +32,11 @@ test('the pivot makes room for the cards above it, if they all fit within reach'
 });
 
 test('the composer goes after the cards above its text, as far as they have room', () => {
-  assert.equal(slotAt(cards(0, 300, 900), 500), 2);
-  assert.equal(slotAt(cards(0, 10, 20, 30), 150), 1);
-  assert.equal(slotAt([], 0), 0);
+  assert.equal(slotAt(cards(0, 300, 900), 500, 700), 2);
+  assert.equal(slotAt(cards(0, 10, 20, 30), 150, 700), 1);
+  assert.equal(slotAt([], 0, 700), 0);
+});
+
+test('among more cards than fit, the composer goes where its card will', () => {
+  assert.equal(slotAt(cards(0, 10, 20, 30, 150, 160), 150, 300), 5);
 });

@@ -124,13 +124,14 @@ export function startMargin(chunks) {
             0,
             slots.findIndex(({ id }) => id === pivotId),
           );
+    const firstScreen = viewport - origin - scrollY;
     if (state.composerSpan) {
       const want = state.composerSpan.top - scrollY - origin;
-      pivot = slotAt(slots, want);
+      pivot = slotAt(slots, want, firstScreen);
       slots.splice(pivot, 0, { want, height: state.composerSpan.height });
     }
 
-    const tops = stack(slots, pivot, state.composerSpan ? 0 : viewport - origin - scrollY).map(Math.round);
+    const tops = stack(slots, pivot, state.composerSpan ? 0 : firstScreen).map(Math.round);
     const above = tops.filter((top) => top < 0).length;
     say(earlier, above && !state.composerSpan ? `↑ ${above} more` : '');
     arranged = { slots, tops };

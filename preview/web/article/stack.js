@@ -24,11 +24,15 @@ export function stack(cards, pivot, reach = 0) {
 }
 
 /**
- * Where the composer goes among the cards: after those whose text is above it, as far as they have room there.
+ * Where the composer goes among the cards: after those whose text is above it. If they are few, those that have no room
+ * there go below it, to stay in sight. If they are too many for that, the composer is where its card will be.
  * @param {{ want: number, height: number }[]} cards
  * @param {number} top The composer's.
+ * @param {number} reach As for `stack`: cards are few if they end above this line.
  */
-export function slotAt(cards, top) {
+export function slotAt(cards, top, reach) {
+  const above = cards.filter(({ want }) => want < top + 1);
+  if (above.reduce((sum, { height }) => sum + height + GAP, 0) > reach) return above.length;
   let room = top;
   const slot = cards.findIndex(({ want, height }) => {
     room -= height + GAP;
