@@ -66,33 +66,54 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.update(first); err != nil {
 		return err
 	}
+	if err := s.pushTotals(); err != nil {
+		return err
+	}
 	if !s.by.guest {
 		defer s.workspace.Show(s.file)()
 	}
 	if s.file != "" {
 		s.workspace.Runs.Look(s.file)
 	}
+	return s.follow(ctx, changes)
+}
+
+// follow pushes the workspace's changes until the page or the server goes.
+func (s *session) follow(ctx context.Context, changes *event.Subscription) error {
 	var tick <-chan time.Time
 	if _, inChange := s.surface.(*changeSurface); inChange {
 		ticker := time.NewTicker(rereadEvery)
 		defer ticker.Stop()
 		tick = ticker.C
 	}
+	var totalsDue <-chan time.Time
 	for {
+		var err error
 		select {
 		case <-tick:
-			if err := s.update(event.Change{}); err != nil {
-				return err
-			}
+			err = s.update(event.Change{})
 		case <-changes.Ready():
-			if err := s.update(changes.Take()); err != nil {
-				return err
+			change := changes.Take()
+			if err = s.update(change); change.Runs && totalsDue == nil {
+				totalsDue = time.After(totalsDelay)
 			}
+		case <-totalsDue:
+			totalsDue, err = nil, s.pushTotals()
 		case <-ctx.Done():
 			return s.pushStatus()
 		}
+		if err != nil {
+			return err
+		}
 	}
 }
+
+// totalsDelay lets one count of the workspace's threads serve a write and the watcher's echo of it, after the page has
+// drawn the write itself. A longer one would be seen as the number on Send lagging behind.
+const totalsDelay = 50 * time.Millisecond
+
+// pushTotals pushes what is counted over the whole workspace.
+func (s *session) pushTotals() error { return errors.Join(s.pushStatus(), s.pushDocuments()) }
 
 // update pushes what a change means for this page, the document first.
 func (s *session) update(change event.Change) error {
@@ -102,9 +123,6 @@ func (s *session) update(change event.Change) error {
 	}
 	if err == nil && change.Focus != nil && !s.by.guest {
 		err = s.pushFocus(*change.Focus)
-	}
-	if err == nil && change.Runs {
-		err = errors.Join(s.pushStatus(), s.pushDocuments())
 	}
 	return err
 }
