@@ -5,7 +5,7 @@
 // on screen.
 
 import { find, say } from '../dom.js';
-import { boxOf, targetOf } from '../picker/marks.js';
+import { boxOf, targetOf } from '../picker/targets.js';
 import { isCrowded, SHOWN, shownThreads, state, update, watch } from '../store.js';
 import { cardOf } from '../threads/list.js';
 import { showThread } from '../threads/marking.js';

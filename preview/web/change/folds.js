@@ -1,7 +1,7 @@
 // Folds away what a change left alone. The server says which chunks are quiet; this puts a bar in their place.
 
 import { element } from '../dom.js';
-import { nameOf } from '../picker/targets.js';
+import { nameOf } from '../picker/names.js';
 import { counted } from '../words.js';
 
 // Enough of a chunk's text to know it again after it has been replaced.

@@ -69,7 +69,7 @@ function overhangOf(element) {
  * Whether an element stands in a line with others, so that there is no room at its sides.
  * @param {Element} element
  */
-export function isCrowded(element) {
+export function sharesLine(element) {
   if (getComputedStyle(element).display.startsWith('inline')) return true;
   const around = getComputedStyle(parentOf(element) ?? element);
   return around.display.endsWith('flex') && around.flexDirection.startsWith('row');
@@ -83,7 +83,7 @@ export function isCrowded(element) {
  */
 export function frameOf(box, element) {
   if (element?.matches('td, th, tr, body')) return padded(box, -1);
-  if (element && isCrowded(element)) return padded(box, 1);
+  if (element && sharesLine(element)) return padded(box, 1);
   const { left = 0, right = 0 } = element ? overhangOf(element) : {};
   return { left: box.left - left - 6, top: box.top - 2, width: box.width + left + right + 12, height: box.height + 4 };
 }

@@ -5,7 +5,7 @@ import { contains } from './boxes.js';
 
 /** @import { Box } from './protocol.js' */
 /** @typedef {{ left: number, top: number, width?: number, height?: number }} Position In the viewport. */
-/** @typedef {{ className: string, box: Position, text?: string }} Shape */
+/** @typedef {{ className: string, style: string, text?: string }} Shape Its style comes from `styler`. */
 
 const LAYER_STYLE = `
 :host { all: initial !important; position: absolute !important; inset: 0 auto auto 0 !important;
@@ -55,6 +55,8 @@ div, span { position: absolute; box-sizing: border-box; }
 @media (pointer: coarse) { .tools button { padding: 10px 14px; } }
 @media print { div { display: none; } }`;
 
+// Later kinds paint over earlier ones.
+const HIGHLIGHTS = ['comment', 'text', 'remove', 'active', 'draft'];
 const HIGHLIGHT_STYLE = `
 ::highlight(sidenote-comment) { background-color: rgb(250 190 40 / .3); }
 ::highlight(sidenote-text) { background-color: rgb(40 180 110 / .17); }
@@ -134,7 +136,7 @@ export class Overlay {
    * Returns a function that gives the style for a position. It reads no layout itself, so many nodes can be moved at once.
    * @returns {(box: Position) => string}
    */
-  #styler() {
+  styler() {
     const origin = this.host.getBoundingClientRect();
     const edge = document.documentElement.clientWidth;
     return ({ left, top, width, height }) =>
@@ -149,7 +151,7 @@ export class Overlay {
    * @param {Position} box
    */
   place(node, box) {
-    node.style.cssText = this.#styler()(box);
+    node.style.cssText = this.styler()(box);
   }
 
   /**
@@ -158,10 +160,9 @@ export class Overlay {
    * @param {Shape[]} shapes
    */
   showShapes(shapes) {
-    const [before, styleOf] = [this.#shapes, this.#styler()];
+    const before = this.#shapes;
     this.#shapes = new Map();
-    for (const { className, box, text = '' } of shapes) {
-      const style = styleOf(box);
+    for (const { className, style, text = '' } of shapes) {
       const key = `${className} ${style} ${text}`;
       let node = before.get(key) ?? this.#shapes.get(key);
       if (!node) {
@@ -187,17 +188,14 @@ export class Overlay {
     this.place(node, { left, top: above >= ceiling ? above : below });
   }
 
-  /**
-   * Replaces the text that has one kind of highlight. Later kinds paint over earlier ones.
-   * @param {string} kind
-   * @param {AbstractRange[]} ranges
-   */
-  highlight(kind, ranges) {
+  /** @param {{ kind: string, range: StaticRange }[]} highlights Replaces all the marks' highlights. */
+  showHighlights(highlights) {
     if (!CSS.highlights) return; // The page says that the browser is too old. Boxes and pins are still drawn.
-    const highlight = CSS.highlights.get(`sidenote-${kind}`) ?? new Highlight();
-    highlight.clear();
-    // Static ranges cost the browser nothing when the DOM changes; live ones are all revisited.
-    for (const range of ranges) highlight.add(new StaticRange(range));
-    CSS.highlights.set(`sidenote-${kind}`, highlight);
+    for (const kind of HIGHLIGHTS) {
+      const highlight = CSS.highlights.get(`sidenote-${kind}`) ?? new Highlight();
+      highlight.clear();
+      for (const one of highlights) if (one.kind === kind) highlight.add(one.range);
+      CSS.highlights.set(`sidenote-${kind}`, highlight);
+    }
   }
 }

@@ -4,11 +4,11 @@
 import { isInline, padded } from './boxes.js';
 import { watchGestures } from './gestures.js';
 import { pickByNumbers } from './gutter.js';
-import { boxOf, Marks } from './marks.js';
+import { Marks } from './marks.js';
 import { Overlay } from './overlay.js';
 import { ceiling, Pointer } from './pointer.js';
 import { DRAFT } from './protocol.js';
-import { describe, elementOf, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
+import { boxOf, describe, elementOf, narrower, pickableAround, selectedPhrase, wider } from './targets.js';
 import { contentsOf, parentOf, trimmed } from './text.js';
 import { Camera } from './visual/camera.js';
 
@@ -132,7 +132,9 @@ export class Picker {
       case 'key':
         return void this.press(message.key);
     }
-    this.redraw();
+    // A script can move its content in ways that no observer reports.
+    if (this.#source.scripted) this.#marks.forget();
+    this.#drawSoon();
   }
 
   /**
@@ -149,8 +151,13 @@ export class Picker {
     return true;
   }
 
-  /** Draws everything again before the next paint. Call it when the content has changed. */
+  /** Measures and draws everything again before the next paint. Call it when the content has changed. */
   redraw() {
+    this.#marks.forget();
+    this.#drawSoon();
+  }
+
+  #drawSoon() {
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
       this.#overlay.attach();

@@ -1,8 +1,8 @@
 // The outline and chip that show what would be picked, and the keys that move them.
 
 import { frameOf, isInline, visiblePart } from './boxes.js';
-import { boxOf } from './marks.js';
-import { nameOf, narrower, pickableAround, wider } from './targets.js';
+import { nameOf } from './names.js';
+import { boxOf, narrower, pickableAround, wider } from './targets.js';
 import { contentsOf, parentOf, sourceAround, trimmed } from './text.js';
 
 /** @import { Overlay } from './overlay.js' */

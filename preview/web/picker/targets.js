@@ -1,6 +1,8 @@
-// What can be picked, what it is called, and how a choice is reported.
+// Targets: what can be picked, how a choice is reported, and where a mark's target is now.
 
 import { describeElement } from './app/evidence.js';
+import { locate } from './locator.js';
+import { nameOf } from './names.js';
 import {
   caretAt,
   checksum,
@@ -9,64 +11,15 @@ import {
   nearestGap,
   parentOf,
   pointAt,
+  rangeOf,
   sourceAround,
   trimmed,
 } from './text.js';
 import { fractionOf, lookOf } from './visual/look.js';
 
-/** @import { Pick, Point, Source, Spot } from './protocol.js' */
+/** @import { Box, Mark, Pick, Point, Source, Spot } from './protocol.js' */
 /** @typedef {Element | Range} Target An element or a phrase. */
 /** @typedef {{ x: number, y: number }} Click In the viewport. */
-
-/** @type {Record<string, string>} */
-const NAMES = {
-  a: 'Link',
-  b: 'Bold text',
-  blockquote: 'Quote',
-  button: 'Button',
-  code: 'Code span',
-  dd: 'Definition',
-  del: 'Struck text',
-  details: 'Details',
-  dl: 'Definitions',
-  dt: 'Term',
-  em: 'Emphasis',
-  figure: 'Figure',
-  hr: 'Rule',
-  i: 'Emphasis',
-  img: 'Image',
-  kbd: 'Key',
-  li: 'List item',
-  ol: 'List',
-  p: 'Paragraph',
-  pre: 'Code block',
-  strong: 'Bold text',
-  summary: 'Summary',
-  svg: 'Drawing',
-  table: 'Table',
-  td: 'Table cell',
-  th: 'Header cell',
-  tr: 'Table row',
-  ul: 'List',
-};
-
-// By the classes that a dialect's elements have.
-const DIALECT_NAMES = {
-  'markdown-alert': 'Note',
-  'markdown-alert-title': 'Title',
-  'box-label': 'Component',
-  component: 'Component',
-  'card-box': 'Card',
-  'card-grid': 'Cards',
-  box: 'Box',
-  steps: 'Steps',
-  tabs: 'Tabs',
-  tab: 'Tab',
-  'titled-code': 'Code block',
-  prop: 'Property',
-  source: 'Script',
-  syntax: 'Site syntax',
-};
 
 // Wrappers that look the same as their parent, so stopping at them would seem to do nothing.
 const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
@@ -75,31 +28,8 @@ const SKIPPED = 'html, thead, tbody, tfoot, pre > code, script, style, br';
 const STRUCTURE =
   'br, p, li, td, th, div, pre, h1, h2, h3, h4, h5, h6, script, style, svg, [href^="#fnref"], [class^=math], del.diff, .was, .skip';
 
-const LINE = '.chunk .line';
-
 // Enough to know a target by. A wording of any length comes from the server.
 const MAX_TEXT = 20_000;
-
-/** @param {Target} target */
-export function nameOf(target) {
-  if (target instanceof Range) {
-    const [first, last] = [target.startContainer, target.endContainer].map((node) =>
-      elementAround(node)?.closest(LINE),
-    );
-    return first && first !== last ? 'Lines' : 'Phrase';
-  }
-  if (target.matches('del.diff')) return 'Removed text';
-  if (target.matches(LINE)) return 'Line';
-  if (target.matches('.chunk :is(.cell, .cell-source)')) return 'Cell';
-  if (target.matches('.chunk .output')) return 'Output';
-  if (/^h[1-6]$/.test(target.localName)) return 'Heading';
-  if (target.matches('.math-inline, .math-display, pre:has(> .language-math)')) return 'Formula';
-  if (target.matches('pre:has(> .language-mermaid)')) return 'Diagram';
-  if (target.matches('details.front-matter')) return 'Front matter';
-  for (const [name, title] of Object.entries(DIALECT_NAMES)) if (target.matches(`.document .${name}`)) return title;
-  if (target.matches('.unpublished')) return 'Hidden elsewhere';
-  return NAMES[target.localName] ?? `<${target.localName}>`;
-}
 
 /** @param {Target} target */
 export const elementOf = (target) => (target instanceof Range ? elementAround(target.commonAncestorContainer) : target);
@@ -213,4 +143,33 @@ export function describe(source, target, click) {
     canNarrow: Boolean(narrower(source, target)),
     ...source.describe?.(target),
   };
+}
+
+/**
+ * Where a mark belongs now.
+ * @param {Source} source
+ * @param {Partial<Mark>} mark
+ * @returns {Target | undefined}
+ */
+export function targetOf(source, { spot, locator }) {
+  if (locator)
+    return source.locate ? source.locate(locator) : locate(locator, spot && source.elementOf(spot.from.element));
+  if (!spot) return undefined;
+  return (spot.whole ? undefined : rangeOf(source, spot)) ?? source.elementOf(spot.from.element);
+}
+
+/**
+ * The box of a target, or of what stands in for it while it is folded away or drawn as a picture.
+ * @param {Target} target
+ * @returns {Box}
+ */
+export function boxOf(target) {
+  let shown = elementOf(target);
+  const own = target.getBoundingClientRect();
+  if (own.height && shown?.checkVisibility()) return own;
+  for (; shown && !shown.checkVisibility(); shown = parentOf(shown)) {
+    const title = shown.matches('.tab:not([open])') ? shown.firstElementChild : null;
+    if (title?.checkVisibility()) return title.getBoundingClientRect();
+  }
+  return (shown ?? target).getBoundingClientRect();
 }
