@@ -35,24 +35,33 @@ linters:
           deny:
             - { pkg: github.com/sidenote-lsp/sidenote/internal/review$, desc: review opens the parts }
         # A part imports only those below it in docs/architecture.md.
+        below-names:
+          files: ["**/internal/review/*/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/names }]
+        below-people:
+          files: ["**/internal/review/*/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/people }]
+        below-viewcache:
+          files: ["**/internal/review/*/*.go", "!$test"]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/viewcache }]
         below-plans:
           files: ["**/internal/review/*/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/plans }]
         below-edits:
-          files: ["**/internal/review/{runs,threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{viewcache,runs,threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/edits }]
         below-runs:
-          files: ["**/internal/review/{threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{viewcache,threads,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/runs }]
         below-threads:
-          files: ["**/internal/review/{sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{viewcache,sharing,consent,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/threads }]
         below-capture:
           files: ["**/internal/review/{view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/capture }]
         below-view:
           files: ["**/internal/review/{store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
-          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/view }]
+          deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/view$ }]
         below-store:
           files: ["**/internal/review/{journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/store }]
@@ -69,10 +78,10 @@ linters:
           files: ["**/internal/review/state/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/tree }]
         below-sharing:
-          files: ["**/internal/review/{capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{viewcache,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/sharing }]
         below-consent:
-          files: ["**/internal/review/{capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
+          files: ["**/internal/review/{viewcache,capture,view,store,journal,renames,text,watch,event,tree,state}/*.go", "!$test"]
           deny: [{ pkg: github.com/sidenote-lsp/sidenote/internal/review/consent }]
         below-journal:
           files: ["**/internal/review/{text,watch,event,tree,state}/*.go", "!$test"]

@@ -158,9 +158,9 @@ func (c *call) key() (store.Key, error) {
 	case c.ID == "":
 		return store.Key{}, errors.New("no comment was named: use a code action on one")
 	case c.file == "":
-		return c.workspace.Lookup(c.ID, "")
+		return c.workspace.Names.Lookup(c.ID, "")
 	}
-	return c.workspace.Lookup(c.ID, c.file)
+	return c.workspace.Names.Lookup(c.ID, c.file)
 }
 
 // writing returns the context for a step that takes the writers' lock. Later messages are handled while it waits.

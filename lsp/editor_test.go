@@ -129,7 +129,7 @@ func (p project) suggest(file, source, after string) string {
 
 func (p project) key(id string) store.Key {
 	p.t.Helper()
-	key, err := p.Lookup(id, "")
+	key, err := p.Names.Lookup(id, "")
 	check(p.t, err)
 	return key
 }

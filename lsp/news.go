@@ -65,7 +65,7 @@ func (w *workspace) mentionsUser(by queue.Author, text string) bool {
 	if !strings.Contains(text, "@") {
 		return false
 	}
-	user := w.User().Address()
+	user := w.People.User().Address()
 	return user != "" && (by.Kind == queue.Agent || !strings.EqualFold(by.Address(), user)) &&
 		slices.ContainsFunc(queue.Thread{Comment: text}.Mentions(), func(m queue.Mention) bool { return strings.EqualFold(m.Email, user) })
 }

@@ -39,5 +39,5 @@ func (s *server) renamed(ctx context.Context, from, to string) error {
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	return w.Carry(ctx, w.User(), file, keys...)
+	return w.Carry(ctx, w.People.User(), file, keys...)
 }

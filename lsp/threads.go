@@ -16,7 +16,7 @@ import (
 
 // The commands that read and change threads. All act as the person at the editor.
 
-func (c *call) user() queue.Author { return c.workspace.User() }
+func (c *call) user() queue.Author { return c.workspace.People.User() }
 
 func (c *call) comment() (any, error) {
 	target, _, err := c.target()
@@ -44,7 +44,7 @@ func (c *call) move() (any, error) {
 	}
 	key, err := c.key()
 	if errors.Is(err, store.ErrUnknown) {
-		key, err = c.workspace.Lookup(c.ID, "")
+		key, err = c.workspace.Names.Lookup(c.ID, "")
 	}
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 func TestApproveIsOfTheTextInTheEditor(t *testing.T) {
 	p := newProject(t, map[string]string{"a.md": "# One\r\n\r\nText.\r\n"})
 	u := p.uri("a.md")
-	_, err := p.Add(t.Context(), p.User(), review.Draft{Target: view.Target{File: "a.md", Whole: true}, Comment: "Too short"})
+	_, err := p.Add(t.Context(), p.People.User(), review.Draft{Target: view.Target{File: "a.md", Whole: true}, Comment: "Too short"})
 	check(t, err)
 	e := p.edit(session{}, "a.md")
 	await(t, func() int { return len(e.published(u)) }, 1)

@@ -6,6 +6,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // editorOf returns the editor that a visitor may steer, or nil.
@@ -35,7 +36,7 @@ func (s *Server) reveal(c call, r revealRequest) (any, error) {
 		}
 		r.ID, file = thread.ID, thread.File
 	}
-	view, err := s.workspace.BufferView(file)
+	view, err := s.workspace.As(queue.Human).BufferView(file)
 	if err != nil {
 		return nil, err
 	}

@@ -105,7 +105,7 @@ func Start(w *review.Workspace, o Options) (*Server, error) {
 
 	// What the first page would otherwise wait for.
 	shell()
-	w.User()
+	w.People.User()
 
 	s.unseen = w.Events.Subscribe()
 	var cancel context.CancelFunc

@@ -70,7 +70,7 @@ func (s *session) run(ctx context.Context) error {
 		return err
 	}
 	if !s.by.guest {
-		defer s.workspace.Show(s.file)()
+		defer s.workspace.Presence.Show(s.file)()
 	}
 	if s.file != "" {
 		s.workspace.Runs.Look(s.file)

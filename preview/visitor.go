@@ -45,7 +45,7 @@ func (s *Server) identify(r *http.Request, given credentials) (visitor, error) {
 	if !isOwner && (s.options.Listen == "" || !matches(given.Token, s.keys.guest)) {
 		return visitor{}, errToken
 	}
-	owner := s.workspace.User()
+	owner := s.workspace.People.User()
 	if from := net.ParseIP(hostName(r.RemoteAddr)); isOwner && (from.IsLoopback() || from.Equal(localIP(r))) {
 		return visitor{Author: owner}, nil
 	}
@@ -88,7 +88,7 @@ func (s *Server) join(c call, _ struct{}) (any, error) {
 
 // people returns who can be mentioned. A guest who has joined goes by the name that they have now.
 func (s *Server) people(call, struct{}) (any, error) {
-	people := s.workspace.People()
+	people := s.workspace.People.Mentionable()
 	for email, name := range s.guests.Range {
 		guest := queue.Mention{Label: name.(string), Email: email.(string)}
 		people = append(slices.DeleteFunc(people, func(m queue.Mention) bool { return m.Email == guest.Email }), guest)

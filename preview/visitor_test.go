@@ -33,7 +33,7 @@ func TestAGuestChangesOnlyTheirOwnComments(t *testing.T) {
 
 func TestAGuestCannotTakeTheOwnersOrTheAgentsName(t *testing.T) {
 	f := start(t, Options{Listen: "127.0.0.1"}, oneDocument)
-	owner := f.workspace.User().Name
+	owner := f.workspace.People.User().Name
 	for _, name := range []string{owner, " " + strings.ToUpper(owner) + ".\u200b", "Ａgent"} {
 		if got := f.post("join", "", f.guest(name, "phone")...); !strings.Contains(got.body, "is taken") {
 			t.Errorf("%q: %v", name, got)
@@ -46,7 +46,7 @@ func TestEveryoneCanBeMentioned(t *testing.T) {
 	f := start(t, Options{Listen: "127.0.0.1"}, oneDocument)
 	f.comment("hello", f.guest("Zoe", "phone")...)
 	f.post("join", "", f.guest("Zoë B", "phone")...)
-	people, owner := f.post("people", "").body, f.workspace.User()
+	people, owner := f.post("people", "").body, f.workspace.People.User()
 	if !strings.Contains(people, `"Zoë B"`) || strings.Contains(people, `"Zoe"`) || !strings.Contains(people, `"`+owner.Address()+`"`) {
 		t.Errorf("people: %s", people)
 	}

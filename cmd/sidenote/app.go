@@ -82,5 +82,5 @@ func (a *app) author(ws *review.Workspace) queue.Author {
 	if queue.Party(a.as) == queue.Agent {
 		return store.Agent
 	}
-	return ws.User()
+	return ws.People.User()
 }

@@ -32,7 +32,7 @@ func (a *app) lookup(ws *review.Workspace, name string) (store.Key, error) {
 	if err != nil {
 		return store.Key{}, err
 	}
-	return ws.Lookup(name, in)
+	return ws.Names.Lookup(name, in)
 }
 
 // lookupAll is lookup for several IDs.

@@ -135,7 +135,7 @@ func newRestoreCommand(a *app) *cobra.Command {
 			in, err := a.chosenFile(ws)
 			keys := make([]store.Key, len(names))
 			for i := 0; i < len(names) && err == nil; i++ {
-				keys[i], err = ws.LookupUnlisted(names[i], in)
+				keys[i], err = ws.Names.LookupUnlisted(names[i], in)
 			}
 			for i := 0; i < len(keys) && err == nil; i++ {
 				err = ws.Threads.Restore(cmd.Context(), a.author(ws), keys[i])

@@ -64,7 +64,7 @@ func (d *drafter) collect(base string, said api.Conversation) error {
 func (d *drafter) isNamed(t view.Thread) bool { return slices.Contains(d.named, t.Key()) }
 
 func (d *drafter) isMine(author queue.Author) bool {
-	user := d.pull.w.User()
+	user := d.pull.w.People.User()
 	return author.Kind == queue.Human && strings.EqualFold(author.Email, user.Email) && (user.Email != "" || author.Name == user.Name)
 }
 

@@ -41,7 +41,7 @@ func (p *PullRequest) locate(file string, t api.Thread, m marker) location {
 	if in(first.OriginalCommit.OID, then) || in(p.HeadRefOID, now) || p.byHunk(&s, shown, then, m) {
 		return s
 	}
-	empty, _ := p.w.Text.Syntax(file).Parse("") // Nothing always parses.
+	empty, _ := p.w.Text.Syntax(file).Parse("") // An empty text cannot fail to parse.
 	whole := cmp.Or(p.text(first.OriginalCommit.OID, t.Path), p.text(p.HeadRefOID, t.Path), empty)
 	return location{Target: view.Target{File: file, Doc: whole, Whole: true}, isExcerpt: whole == empty}
 }

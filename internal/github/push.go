@@ -20,7 +20,7 @@ type Pushed struct {
 
 // Push publishes one review, and then the resolves. If it fails or is killed, running it again finishes it.
 func (p *PullRequest) Push(ctx context.Context, wishes Wishes) (Pushed, error) {
-	release, err := p.w.Claim("push")
+	release, err := p.w.Presence.Claim("push")
 	if err != nil {
 		return Pushed{}, err
 	}

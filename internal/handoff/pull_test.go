@@ -17,7 +17,7 @@ func pullAfter(t *testing.T, before, after string, request Request) *Batch {
 	w := workspaceWith(t, "a.md", before)
 	draft, err := request.Draft(w, w.As(queue.Human), "a.md")
 	check(t, err)
-	_, err = w.Add(t.Context(), w.User(), draft)
+	_, err = w.Add(t.Context(), w.People.User(), draft)
 	check(t, err)
 	check(t, os.WriteFile(w.Abs("a.md"), []byte(after), 0o644))
 	return sendAndPull(t, w)

@@ -19,9 +19,9 @@ func TestTheAgentHearsOnceThatItsSuggestionWasRejected(t *testing.T) {
 		return store.Key{File: "a.md", ID: ids[0]}
 	}
 	key := add(store.Agent, Request{Quote: new("May"), Suggest: new("June"), For: queue.Human})
-	check(t, w.Threads.Reject(t.Context(), w.User(), key))
+	check(t, w.Threads.Reject(t.Context(), w.People.User(), key))
 	for _, want := range []bool{true, false} {
-		add(w.User(), Request{Line: new(1), Comment: "Why?"})
+		add(w.People.User(), Request{Line: new(1), Comment: "Why?"})
 		if prose := sendAndPull(t, w).Markdown(); strings.Contains(prose, "rejected your suggestion "+key.ID) != want {
 			t.Errorf("want the rejection %v in %s", want, prose)
 		}

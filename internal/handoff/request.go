@@ -90,7 +90,7 @@ func ToApply(w *review.Workspace, by queue.Author, names []string, in string) ([
 	keys := make([]store.Key, len(names))
 	for i, name := range names {
 		var err error
-		if keys[i], err = w.Lookup(name, in); err != nil {
+		if keys[i], err = w.Names.Lookup(name, in); err != nil {
 			return nil, err
 		}
 	}

@@ -23,7 +23,7 @@ func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (
 		return nil, err
 	}
 	if _, isNumber := runs.AsRef(refOrID); isNumber && named == nil { // Digits that are no ref can start an id.
-		if key, err := w.Lookup(refOrID, in); err == nil {
+		if key, err := w.Names.Lookup(refOrID, in); err == nil {
 			refOrID = key.ID
 		}
 	}
@@ -33,7 +33,7 @@ func Show(ctx context.Context, w *review.Workspace, lease, refOrID, in string) (
 	if mark != nil {
 		key, ref = mark.Key(), mark.Ref
 	} else if lease == "" && named == nil {
-		key, err = w.Lookup(refOrID, in)
+		key, err = w.Names.Lookup(refOrID, in)
 	}
 	if err != nil {
 		return nil, err

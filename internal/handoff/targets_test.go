@@ -16,7 +16,7 @@ import (
 func pullDrafts(t *testing.T, file, text string, drafts ...review.Draft) *Batch {
 	t.Helper()
 	w := workspaceWith(t, file, text)
-	_, err := w.Add(t.Context(), w.User(), drafts...)
+	_, err := w.Add(t.Context(), w.People.User(), drafts...)
 	check(t, err)
 	return sendAndPull(t, w)
 }

@@ -70,7 +70,7 @@ func (s *server) lookup(name string, in inFile) (store.Key, error) {
 	if err != nil {
 		return store.Key{}, err
 	}
-	return s.ws.Lookup(name, file)
+	return s.ws.Names.Lookup(name, file)
 }
 
 func (s *server) onThread(name threadName, do func(store.Key) error) (threadID, error) {

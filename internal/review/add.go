@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
@@ -72,4 +73,18 @@ func (w *Workspace) Add(ctx context.Context, by queue.Author, drafts ...Draft) (
 		w.Reach.Opened(slices.Collect(maps.Keys(files))...)
 	}
 	return ids, nil
+}
+
+// keep stores the texts that targets are in, since an anchor is followed from the text that it was made in.
+func keep(tx *state.Tx, targets []view.Target) error {
+	kept := map[*document.Document]bool{nil: true}
+	for _, target := range targets {
+		if !kept[target.Doc] {
+			if err := tx.KeepDocument(target.Doc); err != nil {
+				return err
+			}
+		}
+		kept[target.Doc] = true
+	}
+	return nil
 }

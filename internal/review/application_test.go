@@ -43,7 +43,7 @@ func newEditing(t *testing.T, text string, requests ...request) editing {
 	return s
 }
 
-func (s editing) text() string { return must(s.BufferView("plan.md")).Doc.Source() }
+func (s editing) text() string { return must(s.As(queue.Human).BufferView("plan.md")).Doc.Source() }
 
 func (s editing) accept(ids ...store.Key) {
 	s.T.Helper()

@@ -14,6 +14,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 type fakeEditor struct {
@@ -77,14 +78,14 @@ func TestAStaleBufferDoesNotHideTheAgentsWrite(t *testing.T) {
 	f := newProcess(t)
 	f.Put("plan.md", bom+strings.ReplaceAll(sample, "\n", "\r\n"))
 	f.Text.Open("plan.md", sample)
-	if v := must(f.BufferView("plan.md")); v.Unsaved || v.Doc.Source() != bom+sample {
+	if v := must(f.As(queue.Human).BufferView("plan.md")); v.Unsaved || v.Doc.Source() != bom+sample {
 		t.Errorf("opened: unsaved %v, %q", v.Unsaved, v.Doc.Source())
 	}
 	f.Put("plan.md", "# By the agent\n")
 	if got := must(f.View("plan.md")).Doc.Source(); got != "# By the agent\n" {
 		t.Errorf("everyone sees %q", got)
 	}
-	if got := must(f.BufferView("plan.md")).Doc.Source(); got != sample {
+	if got := must(f.As(queue.Human).BufferView("plan.md")).Doc.Source(); got != sample {
 		t.Errorf("the editor sees %q", got)
 	}
 }

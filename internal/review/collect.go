@@ -18,12 +18,12 @@ const retention = 14 * 24 * time.Hour
 
 // Finish closes the run in progress, as [runs.Runs.Finish] does, and then tidies up.
 func (w *Workspace) Finish(ctx context.Context, lease, outcome, message string) (runs.Run, error) {
-	defer w.Collect()
+	defer w.collect()
 	return w.Runs.Finish(ctx, lease, outcome, message)
 }
 
-// Collect deletes from .sidenote what nothing needs any more. What it misses waits for next time.
-func (w *Workspace) Collect() {
+// collect deletes from .sidenote what nothing needs any more. What it misses waits for next time.
+func (w *Workspace) collect() {
 	if !w.state.Exists() {
 		return
 	}
@@ -59,6 +59,6 @@ func (w *Workspace) Collect() {
 }
 
 func (w *Workspace) collectDaily() {
-	w.Collect()
+	w.collect()
 	w.timers.After("collect", 24*time.Hour, w.collectDaily)
 }

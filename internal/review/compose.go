@@ -99,7 +99,7 @@ func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue
 // commentable returns a view of a file that can take comments, without its threads. It must be readable now, unless its text was seen.
 func (w *Workspace) commentable(file string, seen bool, look store.Look) (*view.View, error) {
 	w.aboutToRead(file)
-	v, err := w.views.bare(file, look)
+	v, err := w.views.Bare(file, look)
 	switch {
 	case err != nil:
 		return nil, err

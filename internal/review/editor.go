@@ -51,6 +51,6 @@ func (w *Workspace) SaveBuffer(file string) {
 // CloseBuffer forgets a buffer, and with it any suggestion that was applied there but not saved.
 func (w *Workspace) CloseBuffer(file string) {
 	w.Edits.ResolveSaved(file)
-	w.views.changeApplied(file, func(applied view.Applications) { clear(applied) })
+	w.views.ChangeApplied(file, func(applied view.Applications) { clear(applied) })
 	w.Text.Close(file)
 }

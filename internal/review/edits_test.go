@@ -28,7 +28,7 @@ func everywhere(f process) store.Key {
 
 func (f process) expectText(file, want string) {
 	f.T.Helper()
-	if got := must(f.BufferView(file)).Doc.Source(); got != want {
+	if got := must(f.As(queue.Human).BufferView(file)).Doc.Source(); got != want {
 		f.T.Errorf("%s has %q, want %q", file, got, want)
 	}
 }
@@ -44,7 +44,7 @@ func TestOneAcceptAndOneUndoReachBuffersAndTheDisk(t *testing.T) {
 			f.expectText("a.md", "# Log in\n\nFirst sign in.\n")
 			f.expectText("b.md", "Then [sign in](a.md#log-in).\n")
 			if saves {
-				f.Put(open, must(f.BufferView(open)).Doc.Source())
+				f.Put(open, must(f.As(queue.Human).BufferView(open)).Doc.Source())
 				f.SaveBuffer(open)
 			}
 			if resolved := f.thread(key).Resolved; resolved != (saves || open == "b.md") {

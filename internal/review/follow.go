@@ -50,7 +50,7 @@ func (w *Workspace) changed(paths []string) {
 			w.timers.After("back up "+name, settle, func() { w.Plans.BackUp(name) })
 		}
 		if name == "." || tree.Within(name, state.Name) {
-			w.timers.After("presence", settle, w.presence.Renew)
+			w.timers.After("presence", settle, w.Presence.Renew)
 		}
 	}
 	for _, file := range w.Text.Followed() {

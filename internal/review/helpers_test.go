@@ -43,7 +43,7 @@ func newProcess(t testing.TB) process {
 
 // another opens the same folder as a second process would.
 func (f process) another() process {
-	f.Workspace = must(review.Open(f.Dir, review.WithClock(f.clock.Now)))
+	f.Workspace = must(review.OpenWithClock(f.Dir, f.clock.Now))
 	f.T.Cleanup(func() { f.OK(f.Close()) })
 	return f
 }

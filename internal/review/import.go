@@ -48,14 +48,11 @@ func (w *Workspace) Import(ctx context.Context, imports []Import) error {
 		writes, look := make([]store.Write, len(imports)), w.Store.Look()
 		for i, in := range imports {
 			if t, ok := look.Get(in.Key); ok {
-				writes[i] = t.Sign(w.User(), w.now(), in.Records(places[i], &t)...)
+				writes[i] = t.Sign(w.People.User(), w.now(), in.Records(places[i], &t)...)
 			} else if places[i].Entry != nil {
-				writes[i] = store.Unborn(in.Key).Sign(w.User(), w.now(), in.Records(places[i], nil)...)
+				writes[i] = store.Unborn(in.Key).Sign(w.People.User(), w.now(), in.Records(places[i], nil)...)
 			}
 		}
 		return w.Store.Commit(tx, writes...)
 	})
 }
-
-// Claim is [state.Dir.Claim].
-func (w *Workspace) Claim(job string) (release func(), err error) { return w.state.Claim(job) }

@@ -8,25 +8,25 @@ import (
 
 // A file stays parsed while a page or an editor has it open. The others are kept only while the workspace is busy.
 const (
-	// keptAtWork of them are left every trimEvery. More would make a peak, whose room never all comes back. It is more than
-	// one step of an edit reads.
+	// Every trimEvery, all but the last keptAtWork of them are forgotten. Keeping more raises the peak of memory, which the
+	// system never gets back in full. Keeping fewer than the files in one step of `apply` has that step parse them twice.
 	keptAtWork = 32
 	trimEvery  = 50 * time.Millisecond
-	// rest is the pause after which none is. Shorter, an agent's next step would often cost a parse.
-	rest = 5 * time.Second
+	// restAfter is the pause after which all are forgotten. Shorter, an agent's next step would often cost a parse.
+	restAfter = 5 * time.Second
 )
 
 // noteRead is called whenever a file is asked for.
 func (w *Workspace) noteRead() {
 	w.timers.Within("trim", trimEvery, func() { w.evict(keptAtWork) })
-	w.timers.After("rest", rest, w.Rest)
+	w.timers.After("rest", restAfter, w.rest)
 }
 
-// Rest forgets the files that are not open, and gives the system its memory back. A workspace does so by itself after a pause.
-func (w *Workspace) Rest() {
+// rest forgets the files that are not open, and gives the system its memory back.
+func (w *Workspace) rest() {
 	w.evict(0)
 	runtime.GC() // What pools hold is freed only by the second collection.
 	debug.FreeOSMemory()
 }
 
-func (w *Workspace) evict(kept int) { w.views.forget(w.Text.Evict(kept)...) }
+func (w *Workspace) evict(kept int) { w.views.Forget(w.Text.Evict(kept)...) }

@@ -30,7 +30,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 	if by.Kind == queue.Human {
 		w.Reach.Opened(to.File)
 	}
-	return w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) error {
+	return w.Store.WithLive(ctx, key, func(tx *state.Tx, t store.Thread) error {
 		if err := w.Threads.May(by, threads.Move)(key, t.Thread); err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (w *Workspace) Carry(ctx context.Context, by queue.Author, file string, key
 		if t, ok := w.Store.Follow(key); ok {
 			now = t.Key()
 		}
-		err := w.withThread(ctx, now, func(tx *state.Tx, t store.Thread) error {
+		err := w.Store.WithLive(ctx, now, func(tx *state.Tx, t store.Thread) error {
 			again := t.Restoration()
 			switch {
 			case t.File() == file && key.File != file: // It has found its own way there.

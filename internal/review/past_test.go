@@ -16,7 +16,7 @@ import (
 
 func TestResolvedThreadsKeepTheirPlacesAndCanBeLeftOut(t *testing.T) {
 	f, clock := fixture.NewFolder(t), &fixture.Clock{}
-	w := fixture.Must(review.Open(f.Dir, review.WithClock(clock.Now)))
+	w := fixture.Must(review.OpenWithClock(f.Dir, clock.Now))
 	defer w.Close()
 	source := "# Plan\n"
 	var keys []store.Key

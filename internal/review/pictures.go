@@ -10,28 +10,14 @@ import (
 
 // KeepCapture stores the picture of an open visual comment, or the reason why there is none.
 func (w *Workspace) KeepCapture(ctx context.Context, key store.Key, frame capture.Frame, picture []byte) error {
-	return w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) error { return w.Captures.Keep(tx, t.Thread, frame, picture) })
+	return w.Store.WithLive(ctx, key, func(tx *state.Tx, t store.Thread) error { return w.Captures.Keep(tx, t.Thread, frame, picture) })
 }
 
 // KeepCrop stores a thread's marked screenshot for as long as its capture, and returns the file's full path.
 func (w *Workspace) KeepCrop(ctx context.Context, key store.Key, picture []byte) (path string, err error) {
-	err = w.withThread(ctx, key, func(tx *state.Tx, t store.Thread) (err error) {
+	err = w.Store.WithLive(ctx, key, func(tx *state.Tx, t store.Thread) (err error) {
 		path, err = w.Captures.KeepCrop(tx, t.Thread, picture)
 		return err
 	})
 	return path, err
-}
-
-// withThread calls f under the lock, with a live thread as it is then.
-func (w *Workspace) withThread(ctx context.Context, key store.Key, f func(*state.Tx, store.Thread) error) error {
-	if _, err := w.Store.Live(key); err != nil {
-		return err // Before the lock is taken, which would create .sidenote.
-	}
-	return w.state.Locked(ctx, func(tx *state.Tx) error {
-		t, err := w.Store.Live(key)
-		if err != nil {
-			return err
-		}
-		return f(tx, t)
-	})
 }

@@ -38,10 +38,11 @@ func (r Reader) OnlyOpen() Reader {
 	return r
 }
 
-// Stored is [store.Store.On].
-func (r Reader) Stored(file string) (store.Snapshot, error) { return r.look().On(file) }
+// Stored returns what a file's queues hold, without reading the file.
+func (r Reader) Stored(file string) (store.Contents, error) { return r.look().On(file) }
 
-// BufferView is [Workspace.BufferView], for a person.
+// BufferView returns a file as the editor shows it, for a person. That can be stale after an agent's write. Doc starts with
+// the file's byte order mark, which editors drop. For a file that is not open it is View.
 func (r Reader) BufferView(file string) (*view.View, error) {
 	return r.w.viewWith(file, text.InBuffer, r.look())
 }
@@ -63,7 +64,7 @@ func (r Reader) withEveryThread(file string) (*view.View, error) {
 		return r.w.viewWith(file, text.UnlessUnsaved, r.look())
 	}
 	stored, err := r.Stored(file)
-	empty, _ := document.Parse(document.FormatOf(file), "") // Nothing always parses.
+	empty, _ := document.Parse(document.FormatOf(file), "") // An empty text cannot fail to parse.
 	return view.New(view.View{File: file, Doc: empty, Problem: refusal, Resolver: anchor.NewResolver(nil)}, stored.Threads()), err
 }
 
@@ -90,7 +91,7 @@ func (r Reader) Find(file string, where view.Where) (view.Target, error) {
 		return view.Target{}, err
 	}
 	r.w.aboutToRead(file)
-	v, err := r.w.views.bare(file, r.look())
+	v, err := r.w.views.Bare(file, r.look())
 	if err != nil {
 		return view.Target{}, err
 	}

@@ -2,19 +2,12 @@ package review
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/sidenote-lsp/sidenote/anchor"
 	"github.com/sidenote-lsp/sidenote/anchor/document"
-	"github.com/sidenote-lsp/sidenote/internal/parallel"
-	"github.com/sidenote-lsp/sidenote/internal/review/state"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
-	"github.com/sidenote-lsp/sidenote/internal/review/text"
-	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
@@ -73,104 +66,11 @@ func wordingOf(doc *document.Document, r document.Range, source string) string {
 	return effect.Result.Wording(effect.After)
 }
 
-// Matches returns the other places in the workspace's documents that have a target's words, as whole words.
-func (w *Workspace) Matches(of view.Target) ([]view.Target, error) {
-	documents, err := w.Tree.Documents(".")
-	if !slices.Contains(documents, of.File) {
-		documents = append([]string{of.File}, documents...)
-	}
-	words := of.Doc.Wording(of.Range)
-	found := make([][]view.Target, len(documents))
-	parallel.Each(len(documents), func(i int) {
-		file, doc := documents[i], of.Doc
-		if file != of.File {
-			if doc = w.having(file, words); doc == nil {
-				return
-			}
-		}
-		for _, r := range doc.SearchWords(words) {
-			if file != of.File || r.End <= of.Range.Start || r.Start >= of.Range.End {
-				found[i] = append(found[i], view.Target{File: file, Doc: doc, Range: r})
-			}
-		}
-	})
-	return slices.Concat(found...), err
-}
-
-// having returns a document's text if it may have some words. Only then is it kept parsed.
-func (w *Workspace) having(file, words string) *document.Document {
-	if target, _ := w.Rel(w.Abs(file)); target != file {
-		return nil // It is a link to a document that is listed itself.
-	}
-	if !w.Text.IsOpen(file) {
-		source, _ := w.Text.Disk(file) // What cannot be read has no words.
-		if doc, err := w.Text.Syntax(file).Parse(source); err != nil || len(doc.SearchWords(words)) == 0 {
-			return nil
-		}
-	}
-	reading, _ := w.Text.Read(file, text.UnlessUnsaved)
-	return reading.Doc
-}
-
-// TryDraft is Try for a suggestion that is still being written.
+// TryDraft returns what accepting a suggestion would do, while it is still being written.
 func (w *Workspace) TryDraft(d Draft) (view.Trial, error) {
 	record, _, err := w.compose(d, w.Store.Look())
 	if err != nil {
 		return view.Trial{}, err
 	}
 	return w.Edits.TryUnstored(d.File, &queue.Fold([]queue.Record{record})[0])
-}
-
-// Revise is [threads.Threads.Edit] for a change with a wording, which may turn a comment into a suggestion. With
-// source, the wording is source. places replaces the suggestion's other places, unless it is nil.
-func (w *Workspace) Revise(ctx context.Context, by queue.Author, key store.Key, change threads.Revise, source bool, places []view.Target) error {
-	v, t, err := w.As(by.Kind).Thread(key)
-	if err != nil {
-		return err
-	}
-	isNew := t.Type != queue.Text
-	switch {
-	case change.After == nil || !isNew && !source && places == nil:
-		return w.Threads.Edit(ctx, by, key, change)
-	case !t.Placed() || !isNew && t.Place.State != anchor.Exact:
-		if !isNew && source && t.Markup != nil {
-			change.Suggestion = &queue.Record{After: change.After, Markup: &queue.Proposal{Source: *change.After, Replaces: t.Markup.Replaces}}
-			return w.Threads.Edit(ctx, by, key, change)
-		}
-		return errors.New("the comment's text is not there as it was, so attach it again first")
-	}
-	d := Draft{
-		Target: view.Target{File: t.File, Doc: v.Doc, Range: t.Place.Range}, Type: queue.Text,
-		After: *change.After, Source: source, Places: places, Page: t.Page,
-	}
-	if source {
-		d.Places = []view.Target{}
-	}
-	record, _, err := w.compose(d, w.Store.Look())
-	if err != nil {
-		return err
-	}
-	change.Suggestion = &queue.Record{Type: queue.Text, Before: record.Before, After: record.After, Markup: record.Markup, Places: record.Places}
-	if t.Place.State == anchor.Changed { // The wording is for the text as it is now.
-		change.Suggestion.Anchor, change.Suggestion.Source, change.Suggestion.Page = record.Anchor, record.Source, record.Page
-	}
-	err = w.state.Locked(ctx, func(tx *state.Tx) error { return keep(tx, append(d.Places, d.Target)) })
-	if err != nil {
-		return err
-	}
-	return w.Threads.Edit(ctx, by, key, change)
-}
-
-// keep stores the texts that targets are in, since an anchor is followed from the text that it was made in.
-func keep(tx *state.Tx, targets []view.Target) error {
-	kept := map[*document.Document]bool{nil: true}
-	for _, target := range targets {
-		if !kept[target.Doc] {
-			if err := tx.KeepDocument(target.Doc); err != nil {
-				return err
-			}
-		}
-		kept[target.Doc] = true
-	}
-	return nil
 }

@@ -13,17 +13,13 @@ import (
 // edits, else the disk. Under [Workspace.Watch] it also starts following the file.
 func (w *Workspace) View(file string) (*view.View, error) { return w.view(file, text.UnlessUnsaved) }
 
-// BufferView returns a file as the editor shows it, which can be stale after an agent's write. Doc
-// starts with the file's byte order mark, which editors drop. For a file that is not open it is View.
-func (w *Workspace) BufferView(file string) (*view.View, error) { return w.view(file, text.InBuffer) }
-
 func (w *Workspace) view(file string, which text.Choice) (*view.View, error) {
 	return w.viewWith(file, which, w.Store.Look())
 }
 
 func (w *Workspace) viewWith(file string, which text.Choice, look store.Look) (*view.View, error) {
 	w.aboutToRead(file)
-	return w.views.get(file, which, look)
+	return w.views.Get(file, which, look)
 }
 
 func (w *Workspace) aboutToRead(file string) {

@@ -81,7 +81,7 @@ func comment(ws *review.Workspace) error {
 		{Quote: new("Unknown"), Comment: "Measure this on the largest notebook we have, and put the figure here."},
 		{Quote: new("the newer edit wins"), For: queue.Human, Comment: "This silently drops the older edit. Should we keep both and ask?"},
 	} {
-		by := ws.User()
+		by := ws.People.User()
 		if request.For == queue.Human {
 			by = store.Agent
 		}

@@ -55,7 +55,7 @@ func unseen(keys []store.Key) []Shown {
 // Apply carries out suggestions and proposals on disk, and resolves them. The agent's edit leaves a
 // thread open while it has a note that the edit did not answer.
 func (e *Edits) Apply(ctx context.Context, by queue.Author, keys ...store.Key) (Outcome, error) {
-	all := outcomeOf(by, &view.Change{})
+	all := outcomeOf(by, &view.PatchSet{})
 	steps, err := inSteps(e.deps.Store.Look(), keys)
 	for _, step := range steps {
 		outcome, err := e.apply(ctx, by, nil, unseen(step))
@@ -81,12 +81,12 @@ func (e *Edits) Accept(ctx context.Context, by queue.Author, shown ...Shown) (Ou
 func (e *Edits) DryRun(by queue.Author, keys ...store.Key) (Outcome, error) {
 	files := e.moment(nil).as(by.Kind)
 	files.reading = true
-	change, err := e.prepare(by, files, unseen(keys))
+	set, err := e.prepare(by, files, unseen(keys))
 	if err != nil {
-		return outcomeOf(by, &view.Change{}), err
+		return outcomeOf(by, &view.PatchSet{}), err
 	}
-	outcome := outcomeOf(by, change)
-	for _, p := range change.Plans {
+	outcome := outcomeOf(by, set)
+	for _, p := range set.Patches {
 		outcome.Diff += udiff.Unified("a/"+p.View.File, "b/"+p.View.File, p.View.Doc.Source(), p.Result.Source())
 	}
 	return outcome, nil
@@ -114,27 +114,27 @@ func (e *Edits) Pending(by queue.Author) (keys []store.Key, err error) {
 }
 
 func (e *Edits) apply(ctx context.Context, by queue.Author, editor Editor, shown []Shown) (Outcome, error) {
-	change, err := e.rewrite(ctx, by, editor, rewriting{
-		prepare: func(files *moment) (*view.Change, error) { return e.prepare(by, files, shown) },
-		mark:    func(change *view.Change, p *view.Plan) view.Applications { return change.After(by, p) },
-		record: func(tx *state.Tx, look store.Look, change *view.Change, t view.Thread) ([]store.Write, error) {
-			return e.applied(tx, look, by, t, change.TraceOf(t))
+	set, err := e.rewrite(ctx, by, editor, rewriting{
+		prepare:  func(files *moment) (*view.PatchSet, error) { return e.prepare(by, files, shown) },
+		standing: func(set *view.PatchSet, p *view.Patch) view.Applications { return set.After(by, p) },
+		record: func(tx *state.Tx, look store.Look, set *view.PatchSet, t view.Thread) ([]store.Write, error) {
+			return e.applied(tx, look, by, t, set.TraceOf(t))
 		},
 	})
-	if change == nil {
-		return outcomeOf(by, &view.Change{}), err
+	if set == nil {
+		return outcomeOf(by, &view.PatchSet{}), err
 	}
 	if err != nil {
-		change.Fail(err)
+		set.Fail(err)
 	}
-	return outcomeOf(by, change), nil
+	return outcomeOf(by, set), nil
 }
 
-func outcomeOf(by queue.Author, change *view.Change) Outcome {
-	outcome := Outcome{Applied: []string{}, Refused: append([]view.Refusal{}, change.Refused...), Links: change.Links}
-	for _, t := range change.Made {
+func outcomeOf(by queue.Author, set *view.PatchSet) Outcome {
+	outcome := Outcome{Applied: []string{}, Refused: append([]view.Refusal{}, set.Refused...), Links: set.Links}
+	for _, t := range set.Made {
 		outcome.Applied = append(outcome.Applied, t.ID)
-		for _, phrase := range change.Dropped(t) {
+		for _, phrase := range set.Dropped(t) {
 			outcome.Warnings = append(outcome.Warnings, t.ID+": "+phrase)
 		}
 		if staysOpen(by, t) {
@@ -149,8 +149,8 @@ func staysOpen(by queue.Author, t view.Thread) bool {
 	return by.Kind == queue.Agent && t.Unanswered() != ""
 }
 
-// prepare works out the change for the threads that are as shown, and that an author may close.
-func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Change, error) {
+// prepare works out the patches for the threads that are as shown, and that an author may close.
+func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.PatchSet, error) {
 	mayApply := e.deps.May(by, threads.Apply)
 	var placed []view.Thread
 	var refused []view.Refusal
@@ -178,16 +178,16 @@ func (e *Edits) prepare(by queue.Author, files *moment, shown []Shown) (*view.Ch
 		}
 	}
 	for {
-		change := view.Prepare(files, placed)
-		i := slices.IndexFunc(change.Made, func(t view.Thread) bool {
-			return seen[t.Key()].Elsewhere != "" && seen[t.Key()].Elsewhere != change.Elsewhere(t)
+		set := view.Prepare(files, placed)
+		i := slices.IndexFunc(set.Made, func(t view.Thread) bool {
+			return seen[t.Key()].Elsewhere != "" && seen[t.Key()].Elsewhere != set.Elsewhere(t)
 		})
 		if i < 0 {
-			change.Refused = append(refused, change.Refused...)
-			return change, nil
+			set.Refused = append(refused, set.Refused...)
+			return set, nil
 		}
-		refused = append(refused, view.Refusal{ID: change.Made[i].ID, Reason: "the links to its heading are no longer those that were shown"})
-		placed = slices.DeleteFunc(placed, func(t view.Thread) bool { return t.Key() == change.Made[i].Key() })
+		refused = append(refused, view.Refusal{ID: set.Made[i].ID, Reason: "the links to its heading are no longer those that were shown"})
+		placed = slices.DeleteFunc(placed, func(t view.Thread) bool { return t.Key() == set.Made[i].Key() })
 	}
 }
 

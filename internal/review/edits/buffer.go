@@ -10,37 +10,37 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/view"
 )
 
-// editBuffer marks what a plan applies, and has the editor make its edits.
-func (e *Edits) editBuffer(ctx context.Context, editor Editor, p *view.Plan, marks view.Applications) error {
+// editBuffer notes what a patch applies, and has the editor make its edits.
+func (e *Edits) editBuffer(ctx context.Context, editor Editor, p *view.Patch, standing view.Applications) error {
 	if v := p.View; v.Charset.IsMisread(v.Doc.Source()) {
 		return fmt.Errorf("the editor has misread %s, and saving it would damage it; reopen it with the encoding %s", v.File, v.Charset)
 	}
-	// They are marked first, since the editor reports the change before it answers.
-	e.markApplied(p.View.File, marks)
+	// They are noted first, since the editor reports the change before it answers.
+	e.noteApplied(p.View.File, standing)
 	if len(p.Edits) == 0 {
 		return nil
 	}
 	err := editor.ApplyEdits(ctx, p.View, p.Edits)
 	if err != nil {
-		for id := range marks {
-			marks[id] = p.View.Applied[id]
+		for id := range standing {
+			standing[id] = p.View.Applied[id]
 		}
-		e.markApplied(p.View.File, marks)
+		e.noteApplied(p.View.File, standing)
 		e.deps.Events.Publish(event.Change{Files: []string{p.View.File}})
 	}
 	return err
 }
 
-// restoreBuffer takes a plan out of a buffer again, unless the person has typed since. Then they can undo it.
-func (e *Edits) restoreBuffer(ctx context.Context, editor Editor, p *view.Plan) {
+// restoreBuffer takes a patch out of a buffer again, unless the person has typed since. Then they can undo it.
+func (e *Edits) restoreBuffer(ctx context.Context, editor Editor, p *view.Patch) {
 	if v, err := e.deps.Read(p.View.File, text.InBuffer, e.deps.Store.Look()); err == nil && len(p.Edits) > 0 && v.Doc.Revision() == p.Result.Revision() {
 		_ = editor.ApplyEdits(ctx, v, p.Inverse()) // The first fault is the one to report.
 	}
 }
 
-func (e *Edits) markApplied(file string, marks view.Applications) {
-	e.deps.Mark(file, func(applied view.Applications) {
-		for id, a := range marks {
+func (e *Edits) noteApplied(file string, standing view.Applications) {
+	e.deps.ChangeApplied(file, func(applied view.Applications) {
+		for id, a := range standing {
 			if applied[id] = a; a == nil {
 				delete(applied, id)
 			}
@@ -49,12 +49,12 @@ func (e *Edits) markApplied(file string, marks view.Applications) {
 }
 
 // ResolveSaved resolves the threads that this process applied in a buffer, once the disk has the
-// result. One that cannot be resolved stays marked, and is tried again at the next save.
+// result. One that cannot be resolved stays noted, and is tried again at the next save.
 func (e *Edits) ResolveSaved(file string) {
 	if !e.deps.Text.IsOpen(file) {
 		return
 	}
-	applied := e.deps.Marked(file)
+	applied := e.deps.Applied(file)
 	if len(applied) == 0 {
 		return
 	}
@@ -63,9 +63,9 @@ func (e *Edits) ResolveSaved(file string) {
 		return
 	}
 	for id, a := range applied {
-		unmark := func() { e.markApplied(file, view.Applications{id: nil}) }
+		forget := func() { e.noteApplied(file, view.Applications{id: nil}) }
 		if t, ok := v.Thread(id); !ok || t.Resolved {
-			unmark()
+			forget()
 		} else if a.StandsIn(v, t) {
 			e.deps.State.Soon(func(tx *state.Tx) error {
 				writes, err := e.applied(tx, e.deps.Store.Look(), a.By, t, a.Trace)
@@ -73,7 +73,7 @@ func (e *Edits) ResolveSaved(file string) {
 					err = e.deps.Store.Commit(tx, writes...)
 				}
 				if err == nil {
-					unmark()
+					forget()
 				}
 				return err
 			})

@@ -34,13 +34,13 @@ type Deps struct {
 	Editor    func() Editor
 	Read      func(file string, which text.Choice, look store.Look) (*view.View, error)
 	Documents func(folder string) ([]string, error)
-	// Marked returns the suggestions that stand unsaved in a file's buffer, and Mark changes them.
-	Marked     func(file string) view.Applications
-	Mark       func(file string, change func(view.Applications))
-	CheckSaved func(files ...string) error
-	May        func(queue.Author, threads.Act) threads.Check
-	MayReach   func(by queue.Party, file string) error
-	Witness    func(*state.Tx, ...runs.Edit) error
+	// Applied returns the suggestions that stand unsaved in a file's buffer, and ChangeApplied changes them.
+	Applied       func(file string) view.Applications
+	ChangeApplied func(file string, change func(view.Applications))
+	CheckSaved    func(files ...string) error
+	May           func(queue.Author, threads.Act) threads.Check
+	MayReach      func(by queue.Party, file string) error
+	Witness       func(*state.Tx, ...runs.Edit) error
 }
 
 // Edits applies a workspace's suggestions. It has no state of its own, and is safe for concurrent use.

@@ -16,34 +16,34 @@ import (
 
 // A rewriting is a change to files on behalf of threads: an accept, or an undo.
 type rewriting struct {
-	prepare func(*moment) (*view.Change, error)
-	// mark returns which suggestions stand in a buffer once a plan for it is carried out. Nil unmarks one.
-	mark func(*view.Change, *view.Plan) view.Applications
+	prepare func(*moment) (*view.PatchSet, error)
+	// standing returns which suggestions stand in a buffer once a patch for it is carried out. Nil is for one that no longer does.
+	standing func(*view.PatchSet, *view.Patch) view.Applications
 	// record returns what to append to a thread. For one whose file is in a buffer, that waits for a save,
 	// unless recordsAtOnce.
-	record        func(*state.Tx, store.Look, *view.Change, view.Thread) ([]store.Write, error)
+	record        func(*state.Tx, store.Look, *view.PatchSet, view.Thread) ([]store.Write, error)
 	recordsAtOnce bool
 }
 
 var errMoved = errors.New("a file changed while the edit was being made; try again")
 
-// rewrite carries out a change: in the editor's buffers, then on disk. If any file fails, the others are put back.
-// It returns no change if none could be worked out.
-func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r rewriting) (*view.Change, error) {
+// rewrite carries out a patch set: in the editor's buffers, then on disk. If any file fails, the others are put back.
+// It returns no set if none could be worked out.
+func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r rewriting) (*view.PatchSet, error) {
 	files := e.moment(editor).as(by.Kind)
-	change, err := r.prepare(files) // The slow part, so it is done before the lock is taken.
-	if err != nil || len(change.Made) == 0 {
-		return change, err
+	set, err := r.prepare(files) // The slow part, so it is done before the lock is taken.
+	if err != nil || len(set.Made) == 0 {
+		return set, err
 	}
-	var buffers []*view.Plan
-	for _, p := range change.Plans {
+	var buffers []*view.Patch
+	for _, p := range set.Patches {
 		if files.inBuffer(p.View.File) && err == nil {
-			if err = e.editBuffer(ctx, editor, p, r.mark(change, p)); err == nil {
+			if err = e.editBuffer(ctx, editor, p, r.standing(set, p)); err == nil {
 				buffers = append(buffers, p)
 			}
 		}
 	}
-	if err == nil && (len(buffers) < len(change.Plans) || r.recordsAtOnce) {
+	if err == nil && (len(buffers) < len(set.Patches) || r.recordsAtOnce) {
 		err = e.deps.State.Locked(ctx, func(tx *state.Tx) error {
 			if len(buffers) == 0 && files.outdated() {
 				files = e.moment(editor).as(by.Kind)
@@ -51,11 +51,11 @@ func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r r
 				if err != nil {
 					return err
 				}
-				if change = again; slices.ContainsFunc(change.Plans, func(p *view.Plan) bool { return files.inBuffer(p.View.File) }) {
+				if set = again; slices.ContainsFunc(set.Patches, func(p *view.Patch) bool { return files.inBuffer(p.View.File) }) {
 					return errMoved
 				}
 			}
-			return e.rewriteDisk(tx, by, files, change, r)
+			return e.rewriteDisk(tx, by, files, set, r)
 		})
 	}
 	for _, p := range buffers {
@@ -65,10 +65,10 @@ func (e *Edits) rewrite(ctx context.Context, by queue.Author, editor Editor, r r
 		e.ResolveSaved(p.View.File)
 		e.deps.Events.Publish(event.Change{Files: []string{p.View.File}})
 	}
-	return change, err
+	return set, err
 }
 
-func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change *view.Change, r rewriting) (err error) {
+func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, set *view.PatchSet, r rewriting) (err error) {
 	var written []runs.Edit
 	defer func() {
 		if err == nil {
@@ -81,7 +81,7 @@ func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change
 			}
 		}
 	}()
-	for _, p := range change.Plans {
+	for _, p := range set.Patches {
 		edit := runs.Edit{By: by.Kind, File: p.View.File, Before: p.View.Doc.Source(), After: p.Result.Source(), At: e.deps.Now()}
 		if files.inBuffer(edit.File) {
 			continue
@@ -98,9 +98,9 @@ func (e *Edits) rewriteDisk(tx *state.Tx, by queue.Author, files *moment, change
 	}
 	var writes []store.Write
 	look := e.deps.Store.Look()
-	for _, t := range change.Made {
+	for _, t := range set.Made {
 		if r.recordsAtOnce || !files.inBuffer(t.File) {
-			more, err := r.record(tx, look, change, t)
+			more, err := r.record(tx, look, set, t)
 			if err != nil {
 				return err
 			}

@@ -24,8 +24,8 @@ func (e *Edits) Undo(ctx context.Context, by queue.Author, key store.Key) error 
 
 // UndoAll is Undo for several threads in one edit. It returns those that it left.
 func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key) ([]view.Refusal, error) {
-	change, err := e.rewrite(ctx, by, e.deps.Editor(), rewriting{
-		prepare: func(files *moment) (*view.Change, error) {
+	set, err := e.rewrite(ctx, by, e.deps.Editor(), rewriting{
+		prepare: func(files *moment) (*view.PatchSet, error) {
 			var placed []view.Thread
 			mayUndo := e.deps.May(by, threads.Undo)
 			for i, key := range keys {
@@ -42,16 +42,16 @@ func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key)
 			}
 			return view.PrepareUndo(files, placed, e.deps.State.Snapshot), nil
 		},
-		mark: func(change *view.Change, p *view.Plan) view.Applications {
-			unmarked := view.Applications{}
-			for _, t := range change.Made {
+		standing: func(set *view.PatchSet, p *view.Patch) view.Applications {
+			gone := view.Applications{}
+			for _, t := range set.Made {
 				if t.File == p.View.File {
-					unmarked[t.ID] = nil
+					gone[t.ID] = nil
 				}
 			}
-			return unmarked
+			return gone
 		},
-		record: func(_ *state.Tx, look store.Look, _ *view.Change, was view.Thread) ([]store.Write, error) {
+		record: func(_ *state.Tx, look store.Look, _ *view.PatchSet, was view.Thread) ([]store.Write, error) {
 			t, err := look.Live(was.Key())
 			if err != nil || !t.Accepted {
 				return nil, err
@@ -63,5 +63,5 @@ func (e *Edits) UndoAll(ctx context.Context, by queue.Author, keys ...store.Key)
 	if err != nil {
 		return nil, err
 	}
-	return change.Refused, nil
+	return set.Refused, nil
 }

@@ -16,10 +16,10 @@ func of(dir string) journal.Journal { return journal.Of(git.Track(dir).Now()) }
 
 func lines(text string) [][]byte { return bytes.Fields([]byte(text)) }
 
-func holds(t *testing.T, j journal.Journal, shelf journal.Shelf, document, want string) {
+func holds(t *testing.T, j journal.Journal, store journal.Store, document, want string) {
 	t.Helper()
-	if got := bytes.Join(j.Lines(shelf, document), []byte(" ")); string(got) != want {
-		t.Errorf("%s %s has %q, want %q", shelf, document, got, want)
+	if got := bytes.Join(j.Lines(store, document), []byte(" ")); string(got) != want {
+		t.Errorf("%s %s has %q, want %q", store, document, got, want)
 	}
 }
 

@@ -24,13 +24,13 @@ const (
 	suffix    = ".jsonl"
 )
 
-// A Shelf names one of a workspace's two stores.
-type Shelf string
+// A Store is where a queue is kept: in .sidenote, or beside its document.
+type Store string
 
 // The stores.
 const (
-	Private Shelf = "private"
-	Shared  Shelf = "shared"
+	Private Store = "private"
+	Shared  Store = "shared"
 )
 
 // Token returns a text that changes with every write to the journal's queues.
@@ -39,13 +39,13 @@ func (j Journal) Token() string {
 	return string(token)
 }
 
-func fileOf(shelf Shelf, document string) string {
-	return filepath.Join(string(shelf), filepath.FromSlash(document)+suffix)
+func fileOf(store Store, document string) string {
+	return filepath.Join(string(store), filepath.FromSlash(document)+suffix)
 }
 
 // Append adds lines to the copy of a document's queue.
-func (j Journal) Append(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
-	name := fileOf(shelf, document)
+func (j Journal) Append(tx *state.Tx, store Store, document string, lines [][]byte) {
+	name := fileOf(store, document)
 	if len(lines) == 0 || j.prepare(filepath.Dir(name)) != nil {
 		return
 	}
@@ -60,28 +60,28 @@ func (j Journal) Append(tx *state.Tx, shelf Shelf, document string, lines [][]by
 }
 
 // Replace leaves only some lines in the copy of a document's queue.
-func (j Journal) Replace(tx *state.Tx, shelf Shelf, document string, lines [][]byte) {
+func (j Journal) Replace(tx *state.Tx, store Store, document string, lines [][]byte) {
 	if len(lines) > 0 {
-		j.Write(tx, fileOf(shelf, document), bytes.Join(lines, []byte{'\n'}))
+		j.Write(tx, fileOf(store, document), bytes.Join(lines, []byte{'\n'}))
 	} else if j.Exists() {
-		_ = os.Remove(filepath.Join(j.dir, fileOf(shelf, document)))
+		_ = os.Remove(filepath.Join(j.dir, fileOf(store, document)))
 	}
 	j.Write(tx, tokenFile, []byte(rand.Text()))
 }
 
 // Lines returns a document's lines. One may be torn.
-func (j Journal) Lines(shelf Shelf, document string) [][]byte {
-	data, _ := j.Read(fileOf(shelf, document))
+func (j Journal) Lines(store Store, document string) [][]byte {
+	data, _ := j.Read(fileOf(store, document))
 	return slices.DeleteFunc(bytes.Split(data, []byte{'\n'}), func(line []byte) bool { return len(line) == 0 })
 }
 
 // Folders returns the workspace's folders that have lines.
 func (j Journal) Folders() (dirs []string) {
-	for _, shelf := range []Shelf{Private, Shared} {
+	for _, store := range []Store{Private, Shared} {
 		if !j.Exists() {
 			break
 		}
-		_ = fs.WalkDir(os.DirFS(filepath.Join(j.dir, string(shelf))), ".", func(name string, entry fs.DirEntry, err error) error {
+		_ = fs.WalkDir(os.DirFS(filepath.Join(j.dir, string(store))), ".", func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				dirs = append(dirs, path.Dir(name))
 			}
@@ -94,12 +94,12 @@ func (j Journal) Folders() (dirs []string) {
 // Copies are the copies of one folder's shared or private queues. They know a document by its base name.
 type Copies struct {
 	journal Journal
-	shelf   Shelf
+	store   Store
 	dir     string
 }
 
 // In returns a folder's copies. It reads nothing yet.
-func (j Journal) In(shelf Shelf, dir string) Copies { return Copies{j, shelf, dir} }
+func (j Journal) In(store Store, dir string) Copies { return Copies{j, store, dir} }
 
 // Versions returns the documents that have lines, each with a text that changes when they do.
 func (c Copies) Versions() map[string]string {
@@ -107,7 +107,7 @@ func (c Copies) Versions() map[string]string {
 		return nil
 	}
 	versions := map[string]string{}
-	entries, _ := os.ReadDir(filepath.Join(c.journal.dir, string(c.shelf), filepath.FromSlash(c.dir)))
+	entries, _ := os.ReadDir(filepath.Join(c.journal.dir, string(c.store), filepath.FromSlash(c.dir)))
 	for _, entry := range entries {
 		name, isCopy := strings.CutSuffix(entry.Name(), suffix)
 		if info, err := entry.Info(); isCopy && err == nil && !entry.IsDir() {
@@ -119,14 +119,14 @@ func (c Copies) Versions() map[string]string {
 
 // Lines is [Journal.Lines].
 func (c Copies) Lines(document string) [][]byte {
-	return c.journal.Lines(c.shelf, path.Join(c.dir, document))
+	return c.journal.Lines(c.store, path.Join(c.dir, document))
 }
 
 // From yields a document's lines from a byte offset on, each with the offset at which it starts. A line is valid until
 // the next, so that little is held in memory.
 func (c Copies) From(document string, offset int64) iter.Seq2[int64, []byte] {
 	return func(yield func(int64, []byte) bool) {
-		in, err := os.Open(filepath.Join(c.journal.dir, fileOf(c.shelf, path.Join(c.dir, document))))
+		in, err := os.Open(filepath.Join(c.journal.dir, fileOf(c.store, path.Join(c.dir, document))))
 		if err != nil {
 			return
 		}

@@ -51,18 +51,6 @@ func (d *Dir) Locked(ctx context.Context, f func(*Tx) error) error {
 	}
 }
 
-// Claim keeps other processes from a long job, such as publishing, until release is called. It does not hold up writers,
-// and fails at once if the job is under way.
-func (d *Dir) Claim(job string) (release func(), err error) {
-	now, cancel := context.WithCancelCause(context.Background())
-	cancel(fmt.Errorf("another %s is under way in this workspace; wait until it ends", job))
-	lock, err := d.hold(now, job+".lock")
-	if err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
 // ifFree is Locked without the wait. It reports whether it has dealt with f, for better or worse.
 func (d *Dir) ifFree(f func(*Tx) error) bool {
 	now, cancel := context.WithCancelCause(context.Background())

@@ -56,7 +56,7 @@ func (p *Presence) Serve(url string) (stop func()) { return p.add(&p.now.Servers
 // Ask announces a wait for a verdict, until stop is called.
 func (p *Presence) Ask(id string) (stop func()) { return p.add(&p.now.Asks, id) }
 
-// Show announces a tab that shows a document, until stop is called.
+// Show announces that one of the owner's tabs shows a document, until stop is called. An ask then opens no other.
 func (p *Presence) Show(file string) (stop func()) { return p.add(&p.now.Pages, file) }
 
 func (p *Presence) add(list *[]string, item string) (remove func()) {
@@ -71,6 +71,18 @@ func (p *Presence) add(list *[]string, item string) (remove func()) {
 			p.announce()
 		}
 	}
+}
+
+// Claim keeps other processes from a long job, such as publishing, until release is called. It does not hold up writers,
+// and fails at once if the job is under way.
+func (p *Presence) Claim(job string) (release func(), err error) {
+	now, cancel := context.WithCancelCause(context.Background())
+	cancel(fmt.Errorf("another %s is under way in this workspace; wait until it ends", job))
+	lock, err := p.dir.hold(now, job+".lock")
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
 }
 
 // SetUnsaved says whether the editor has unsaved edits in a file.

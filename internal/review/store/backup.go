@@ -22,7 +22,7 @@ func (p *pass) record(tx *state.Tx, q queueOf, lines []queue.Line) {
 	for i := range lines {
 		raws[i] = lines[i].Raw
 	}
-	p.journal.Append(tx, shelfOf(q.shared), q.home, raws)
+	p.journal.Append(tx, storeOf(q.shared), q.home, raws)
 }
 
 // unsaved returns the lines that were written in this worktree and are not in the journal: by an agent whose sandbox
@@ -104,13 +104,13 @@ func (s *Store) PruneJournal(tx *state.Tx) {
 		}
 	}
 	for q, ids := range drop {
-		raws := p.journal.Lines(shelfOf(q.shared), q.home)
+		raws := p.journal.Lines(storeOf(q.shared), q.home)
 		all := len(raws)
 		if raws = slices.DeleteFunc(raws, func(raw []byte) bool {
 			l, torn := queue.ParseLine(raw)
 			return torn != nil || ids[l.ThreadID()]
 		}); len(raws) < all {
-			p.journal.Replace(tx, shelfOf(q.shared), q.home, raws)
+			p.journal.Replace(tx, storeOf(q.shared), q.home, raws)
 		}
 	}
 }

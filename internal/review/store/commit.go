@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -146,39 +145,4 @@ func (p *pass) filesChangedBy(w Write) []string {
 		}
 	}
 	return files
-}
-
-// Change appends the records that decide returns for a thread, which may be deleted or set aside. decide runs twice: before the lock
-// is taken, so that a bad request leaves nothing on disk, and under it, on the thread as it is then.
-func (s *Store) Change(ctx context.Context, by queue.Author, key Key, decide func(Thread) ([]queue.Record, error)) error {
-	return s.ChangeAll(ctx, by, []Key{key}, decide)
-}
-
-// ChangeAll is Change for several threads in one commit. If it fails for one, none is changed.
-func (s *Store) ChangeAll(ctx context.Context, by queue.Author, keys []Key, decide func(Thread) ([]queue.Record, error)) error {
-	sign := func() (writes []Write, err error) {
-		look := s.Look()
-		for _, key := range keys {
-			t, ok := look.Get(key)
-			if !ok {
-				return nil, Unknown(key.ID)
-			}
-			records, err := decide(t)
-			if err != nil {
-				return nil, err
-			}
-			writes = append(writes, t.Sign(by, s.deps.Now(), records...))
-		}
-		return writes, nil
-	}
-	if _, err := sign(); err != nil {
-		return err
-	}
-	return s.deps.State.Locked(ctx, func(tx *state.Tx) error {
-		writes, err := sign()
-		if err != nil {
-			return err
-		}
-		return s.Commit(tx, writes...)
-	})
 }

@@ -122,7 +122,7 @@ func (s *Store) Changed(paths []string) {
 	}
 	app, _ := p.file(appHome)
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, FilesOf(app.threads), slices.Collect(maps.Keys(s.announced)))))) {
-		if now, _ := p.snapshot(file); now != s.announced[file] {
+		if now, _ := p.contents(file); now != s.announced[file] {
 			s.announced[file], change.Runs = now, true
 			if file == appHome {
 				change.App = true

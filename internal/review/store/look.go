@@ -28,7 +28,7 @@ func (s *Store) Look() Look {
 	})}
 }
 
-// OnlyOpen returns a look whose snapshots lack the resolved threads.
+// OnlyOpen returns a look whose contents lack the resolved threads.
 func (l Look) OnlyOpen() Look {
 	l.onlyOpen = true
 	return l
@@ -43,12 +43,12 @@ func (l Look) Prepare(files ...string) {
 }
 
 // On reads the queues of one file.
-func (s *Store) On(file string) (Snapshot, error) { return s.Look().On(file) }
+func (s *Store) On(file string) (Contents, error) { return s.Look().On(file) }
 
 // On is [Store.On].
-func (l Look) On(file string) (Snapshot, error) {
+func (l Look) On(file string) (Contents, error) {
 	l.Prepare(file)
-	on, err := l.pass.snapshot(file)
+	on, err := l.pass.contents(file)
 	on.onlyOpen = l.onlyOpen
 	return on, err
 }

@@ -174,7 +174,7 @@ func (p *pass) mayLackADocument(dir string) bool {
 		}
 	}
 	for _, shared := range [...]bool{false, true} {
-		for name := range p.journal.In(shelfOf(shared), dir).Versions() {
+		for name := range p.journal.In(storeOf(shared), dir).Versions() {
 			if !present[name] {
 				return true
 			}

@@ -32,7 +32,7 @@ func (p *pass) sharesNewThreads(file string, hasQueue bool) bool {
 }
 
 // IsShared reports whether a file's review is shared, so that its next thread will be.
-func (s *Store) IsShared(on Snapshot) bool { return s.pass().sharesNewThreads(on.file, on.shared) }
+func (s *Store) IsShared(on Contents) bool { return s.pass().sharesNewThreads(on.file, on.shared) }
 
 // CheckShareable refuses a file whose words must not get into git.
 func (s *Store) CheckShareable(file string) error {

@@ -41,7 +41,7 @@ func (l line) identity() string {
 
 func (l line) startsThread() bool { return l.Kind == queue.KindComment && l.Entry != nil }
 
-func shelfOf(shared bool) journal.Shelf {
+func storeOf(shared bool) journal.Store {
 	if shared {
 		return journal.Shared
 	}
@@ -138,7 +138,7 @@ func (p *pass) fill(f *folder, from shelfSource) *shelf {
 	p.fillFrom(sh, f.dir, from.shared, true, &f.sharedTally)
 	for _, gone := range p.removed {
 		for _, shared := range [...]bool{false, true} {
-			copies := gone.In(shelfOf(shared), f.dir)
+			copies := gone.In(storeOf(shared), f.dir)
 			for name := range copies.Versions() {
 				sh.add(copies.Lines(name), line{home: path.Join(f.dir, name), shared: shared, in: inRemovedWorktree})
 			}
@@ -163,7 +163,7 @@ func (p *pass) fillFrom(sh *shelf, dir string, logs *queue.Logs, shared bool, t 
 	if !p.journal.Exists() {
 		return
 	}
-	copies := p.journal.In(shelfOf(shared), dir)
+	copies := p.journal.In(storeOf(shared), dir)
 	t.update(logs, copies)
 	for _, l := range t.unsaved {
 		sh.unsaved = append(sh.unsaved, line{l.line, path.Join(dir, l.document), shared, inQueue})

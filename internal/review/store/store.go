@@ -45,7 +45,7 @@ type Store struct {
 	names  *names
 
 	telling   sync.Mutex // held while changes are published
-	announced map[string]Snapshot
+	announced map[string]Contents
 
 	// mu is never held while a queue is read.
 	mu      sync.Mutex
@@ -57,7 +57,7 @@ type Store struct {
 
 // New returns a workspace's store. It reads and creates nothing.
 func New(deps Deps) *Store {
-	return &Store{deps: deps, folders: map[string]*folder{}, files: map[string]*filed{}, announced: map[string]Snapshot{}}
+	return &Store{deps: deps, folders: map[string]*folder{}, files: map[string]*filed{}, announced: map[string]Contents{}}
 }
 
 // A pass is one look at the disk. It reads each folder once, however many files it is asked about.

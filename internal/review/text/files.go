@@ -167,7 +167,7 @@ func (f *Files) Read(file string, which Choice) (Reading, error) {
 		r.Doc, r.Problem = s.parse(f.Syntax(file), text, r.Stale)
 	}
 	if r.Problem != nil {
-		r.Doc, _ = document.Parse(document.FormatOf(file), "") // Nothing always parses.
+		r.Doc, _ = document.Parse(document.FormatOf(file), "") // An empty text cannot fail to parse.
 	}
 	return r, nil
 }

@@ -90,16 +90,16 @@ func (a *Application) imprintsFor(t Thread) []*imprint {
 // Applications are those of one buffer, by thread.
 type Applications map[string]*Application
 
-// After returns what will stand in the buffer once one of a change's plans is carried out: the
-// change's threads, and those that stand there now.
-func (c *Change) After(by queue.Author, p *Plan) Applications {
+// After returns what will stand in the buffer once one of the patches is carried out: the
+// set's threads, and those that stand there now.
+func (set *PatchSet) After(by queue.Author, p *Patch) Applications {
 	v := p.View
 	without := &imprint{text: v.Doc.Source()}
 	next := &imprint{text: p.Result.Source(), sites: map[string]document.Range{}}
 	all := Applications{}
 	for _, t := range v.Threads {
 		old := v.Applied[t.ID]
-		if !t.Applied && !slices.ContainsFunc(c.Made, func(made Thread) bool { return made.Key() == t.Key() }) {
+		if !t.Applied && !slices.ContainsFunc(set.Made, func(made Thread) bool { return made.Key() == t.Key() }) {
 			continue
 		}
 		site, ok := old.siteIn(v, t)
@@ -112,7 +112,7 @@ func (c *Change) After(by queue.Author, p *Plan) Applications {
 		if t.Applied {
 			a.By, a.Trace = old.By, old.Trace
 		} else {
-			a.Trace = c.TraceOf(t)
+			a.Trace = set.TraceOf(t)
 		}
 		if slices.ContainsFunc(p.steps, func(s step) bool { return s.of == t.Key() }) {
 			a.imprints = append([]*imprint{without}, a.imprints...)

@@ -11,7 +11,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
-// A Link leads to a heading that a change rewords or removes.
+// A Link leads to a heading that an edit rewords or removes.
 type Link struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -51,33 +51,33 @@ func Destination(from, address string) (name, fragment string, ok bool) {
 // idPrefix is what GitHub puts before the ids in a document, and a link may too.
 const idPrefix = "user-content-"
 
-// mendLinks adds to plans the edits that keep links on the headings whose ids they change.
-func mendLinks(files Files, plans map[string]*Plan) (links []Link) {
+// mendLinks adds to patches the edits that keep links on the headings whose ids they change.
+func mendLinks(files Files, patches map[string]*Patch) (links []Link) {
 	renamed, ids := map[string]map[string]renaming{}, []string{}
-	for file, p := range plans {
+	for file, p := range patches {
 		maps.DeleteFunc(p.headings, func(id string, now renaming) bool { return id == now.id || id == "" })
 		renamed[file], ids = maps.Clone(p.headings), slices.AppendSeq(ids, maps.Keys(p.headings))
 	}
 	if len(ids) == 0 {
 		return nil
 	}
-	linking := slices.Concat(files.Linking(ids), slices.Collect(maps.Keys(plans)))
+	linking := slices.Concat(files.Linking(ids), slices.Collect(maps.Keys(patches)))
 	slices.Sort(linking)
 	for _, file := range slices.Compact(linking) {
-		p := plans[file]
+		p := patches[file]
 		if v, err := files.View(file); p == nil && err == nil {
-			p = newPlan(v)
+			p = newPatch(v)
 		} else if p == nil {
 			continue
 		}
 		if links = append(links, p.mendLinks(files, renamed)...); len(p.steps) > 0 {
-			plans[file] = p
+			patches[file] = p
 		}
 	}
 	return links
 }
 
-func (p *Plan) mendLinks(files Files, renamed map[string]map[string]renaming) (links []Link) {
+func (p *Patch) mendLinks(files Files, renamed map[string]map[string]renaming) (links []Link) {
 	doc, file := p.Result, p.View.File
 	mends := map[document.Range]step{} // Links that share a definition share its edit.
 	for _, link := range doc.Links() {

@@ -28,12 +28,12 @@ type Trial struct {
 
 // Try works out the trial of a thread that is placed in one of files' views.
 func Try(files Files, t Thread) Trial {
-	c := Prepare(files, []Thread{t})
-	trial := Trial{Warnings: append([]string{}, c.Dropped(t)...), Sites: []Site{}, Links: c.LinksOf(t), Elsewhere: c.Elsewhere(t)}
-	if len(c.Refused) > 0 {
-		trial.Refusal = c.Refused[0].Reason
+	set := Prepare(files, []Thread{t})
+	trial := Trial{Warnings: append([]string{}, set.Dropped(t)...), Sites: []Site{}, Links: set.LinksOf(t), Elsewhere: set.Elsewhere(t)}
+	if len(set.Refused) > 0 {
+		trial.Refusal = set.Refused[0].Reason
 	}
-	for _, p := range c.Plans {
+	for _, p := range set.Patches {
 		for i, s := range slices.Backward(p.steps) {
 			if !s.isOwn {
 				trial.Sites = append(trial.Sites, s.Site)

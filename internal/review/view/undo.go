@@ -18,10 +18,10 @@ type Trace struct {
 	Texts   map[string]string // that the changes are in, by revision
 }
 
-// TraceOf returns what a change does for one thread.
-func (c *Change) TraceOf(t Thread) Trace {
+// TraceOf returns what the set does for one thread.
+func (set *PatchSet) TraceOf(t Thread) Trace {
 	trace := Trace{Texts: map[string]string{}}
-	for _, p := range c.Plans {
+	for _, p := range set.Patches {
 		change := queue.Change{File: Relative(t.File, p.View.File), Revision: p.Result.Revision()}
 		for i, s := range p.steps {
 			if s.of != t.Key() {
@@ -47,11 +47,11 @@ type reversal struct {
 	from int
 }
 
-// PrepareUndo works out the change that takes back the edits of some threads. snapshot returns the text of a revision.
+// PrepareUndo works out the patch set that takes back the edits of some threads. snapshot returns the text of a revision.
 //
 // Edits that touch each other can be taken back only together, since neither stands as it was made once the other is gone.
-func PrepareUndo(files Files, threads []Thread, snapshot func(revision string) (string, bool)) *Change {
-	c := &Change{}
+func PrepareUndo(files Files, threads []Thread, snapshot func(revision string) (string, bool)) *PatchSet {
+	set := &PatchSet{}
 	byFile := map[string][]reversal{}
 	for _, t := range threads {
 		reversals, err := reversalsOf(files, t, snapshot)
@@ -61,10 +61,10 @@ func PrepareUndo(files Files, threads []Thread, snapshot func(revision string) (
 			}
 		}
 		if err != nil {
-			c.Refused = append(c.Refused, Refusal{t.ID, err.Error()})
+			set.Refused = append(set.Refused, Refusal{t.ID, err.Error()})
 			continue
 		}
-		c.Made = append(c.Made, t)
+		set.Made = append(set.Made, t)
 		for _, r := range reversals {
 			byFile[r.file] = append(byFile[r.file], r)
 		}
@@ -79,14 +79,14 @@ func PrepareUndo(files Files, threads []Thread, snapshot func(revision string) (
 			edits = append(edits, r.Edit)
 		}
 		v, _ := files.View(file) // The reversals came from it.
-		p := newPlan(v)
+		p := newPatch(v)
 		if err := p.take(step{edits: edits}, edits[0].Range); err != nil {
-			c.Fail(err)
-			return c
+			set.Fail(err)
+			return set
 		}
-		c.Plans = append(c.Plans, p)
+		set.Patches = append(set.Patches, p)
 	}
-	return c
+	return set
 }
 
 func (r reversal) overlaps(other reversal) bool {

@@ -103,7 +103,7 @@ func (v *View) Place(t *queue.Thread) Thread {
 
 // Alone returns a view of no file, for a comment on a running app that has no source address.
 func Alone(t *queue.Thread) *View {
-	doc, _ := document.Parse(document.Plain, "") // Nothing always parses.
+	doc, _ := document.Parse(document.Plain, "") // An empty text cannot fail to parse.
 	return &View{Doc: doc, Threads: []Thread{{Thread: t, Anchor: &anchor.Anchor{}, Place: anchor.Result{State: anchor.Detached}}}}
 }
 

@@ -63,7 +63,7 @@ func TestAPlanAppliesWhatItCanAndNamesTheRest(t *testing.T) {
 	now := "Intro.\n\n" + strings.Replace(fixture.Plan, "\nNobody owns the launch.\n", "", 1)
 	v := suggesting(now, "launch", "small", "in spring", "spring, with", "ship")
 	change := view.Prepare(oneFile{v}, v.Threads)
-	p := change.Plans[0]
+	p := change.Patches[0]
 	if want := strings.NewReplacer("small", "SMALL", "ship", "SHIP").Replace(now); p.Result.Source() != want || document.Apply(now, p.Edits) != want || document.Apply(want, p.Inverse()) != now {
 		t.Errorf("the result is %q, by %v", p.Result.Source(), p.Edits)
 	}

@@ -37,7 +37,7 @@ func commented(root string, s size) (*review.Workspace, string) {
 	for i := range s.comments {
 		drafts = append(drafts, draft(text, i*len(text)/(s.comments+1), fmt.Sprint("Is this the right word? ", i)))
 	}
-	must(w.Add(context.Background(), w.User(), drafts...))
+	must(w.Add(context.Background(), w.People.User(), drafts...))
 	return w, text
 }
 
@@ -68,7 +68,7 @@ func measureDocument(root string, s size) {
 		comment := fmt.Sprintf("New comment %d.", i)
 		d := draft(text, random.IntN(len(text)*9/10), comment)
 		arrivals.time(func() {
-			must(w.Add(context.Background(), w.User(), d))
+			must(w.Add(context.Background(), w.People.User(), d))
 			c.await(comment)
 		})
 		syncs.time(func() {

@@ -9,8 +9,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
 
-// A Plan is the edits to one file.
-type Plan struct {
+// A Patch is the edits to one file.
+type Patch struct {
 	View   *View
 	Edits  []document.Edit // in the view's text
 	Result *document.Document
@@ -53,13 +53,13 @@ type Site struct {
 	After  string `json:"after"`
 }
 
-func newPlan(v *View) *Plan { return &Plan{View: v, Result: v.Doc, headings: map[string]renaming{}} }
+func newPatch(v *View) *Patch { return &Patch{View: v, Result: v.Doc, headings: map[string]renaming{}} }
 
 // add edits some sites, and tells refuse of each one that it cannot.
 //
 // It works from the end of the file backwards, so that each edit is made and checked in the text
 // that the others left, while the ranges still to come stay where they were.
-func (p *Plan) add(sites []site, refuse func(site, error)) {
+func (p *Patch) add(sites []site, refuse func(site, error)) {
 	for _, s := range slices.Backward(withoutOverlaps(sites, refuse)) {
 		if s.r.End > len(p.Result.Source()) || slice(p.Result, s.r) != slice(p.View.Doc, s.r) {
 			refuse(s, errors.New("it overlaps the edit that follows it"))
@@ -76,7 +76,7 @@ func (p *Plan) add(sites []site, refuse func(site, error)) {
 }
 
 // take makes a step's edits, which are for a range of Result.
-func (p *Plan) take(s step, r document.Range) error {
+func (p *Patch) take(s step, r document.Range) error {
 	doc := p.Result
 	effect, err := doc.EffectOf(r, s.edits)
 	if err != nil {
@@ -139,7 +139,7 @@ func compose(first, second []document.Edit, between string) (both []document.Edi
 }
 
 // Inverse returns the edits that turn Result back into the view's text.
-func (p *Plan) Inverse() (edits []document.Edit) {
+func (p *Patch) Inverse() (edits []document.Edit) {
 	shift := 0
 	for _, e := range p.Edits {
 		start := e.Range.Start + shift
@@ -188,7 +188,7 @@ func (s step) carry(r document.Range, own bool) document.Range {
 }
 
 // final returns what a range that step i left is in Result.
-func (p *Plan) final(i int, r document.Range) document.Range {
+func (p *Patch) final(i int, r document.Range) document.Range {
 	for _, later := range p.steps[i+1:] {
 		r = later.carry(r, false)
 	}

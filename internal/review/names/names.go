@@ -1,4 +1,4 @@
-package review
+package names
 
 import (
 	"cmp"
@@ -6,16 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 )
+
+// Names looks up a workspace's threads. It has no state of its own.
+type Names struct {
+	store     *store.Store
+	markNamed func(ref string) (*runs.Mark, error)
+}
+
+// New returns the names of a store's threads. markNamed is [runs.Runs.MarkNamed].
+func New(s *store.Store, markNamed func(ref string) (*runs.Mark, error)) Names {
+	return Names{s, markNamed}
+}
 
 // Lookup finds the thread that a person or an agent has named: by its id, a unique prefix of that, or the ref of one of
 // its marks. A ref wins over a prefix. It refuses an id that two files hold, as after `cp -r docs v2`, unless in names one
 // of them.
-//
-// Only the CLI and MCP need it. The page and the editors know a thread's file.
-func (w *Workspace) Lookup(name, in string) (store.Key, error) {
-	t, err := w.lookup(name, in, true)
+func (n Names) Lookup(name, in string) (store.Key, error) {
+	t, err := n.lookup(name, in, true)
 	if err != nil {
 		return store.Key{}, err
 	}
@@ -23,8 +33,8 @@ func (w *Workspace) Lookup(name, in string) (store.Key, error) {
 }
 
 // LookupUnlisted is Lookup for a thread that is deleted or set aside.
-func (w *Workspace) LookupUnlisted(name, in string) (store.Key, error) {
-	t, err := w.lookup(name, in, false)
+func (n Names) LookupUnlisted(name, in string) (store.Key, error) {
+	t, err := n.lookup(name, in, false)
 	if err != nil {
 		return store.Key{}, err
 	}
@@ -33,8 +43,8 @@ func (w *Workspace) LookupUnlisted(name, in string) (store.Key, error) {
 
 // lookup prefers the threads that are listed, or those that are not. It falls back on the others, so that the caller can
 // say what is the matter with one.
-func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
-	all, err := w.startingWith(name, in)
+func (n Names) lookup(name, in string, listed bool) (store.Thread, error) {
+	all, err := n.startingWith(name, in)
 	if err != nil {
 		return store.Thread{}, err
 	}
@@ -42,7 +52,7 @@ func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
 	if whole := slices.DeleteFunc(slices.Clone(matches), func(t store.Thread) bool { return t.ID != name }); len(whole) > 0 {
 		return theOne(name, whole)
 	}
-	m, err := w.Runs.MarkNamed(name)
+	m, err := n.markNamed(name)
 	switch {
 	case err != nil:
 		return store.Thread{}, err
@@ -51,7 +61,7 @@ func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
 	case m == nil:
 		return theOne(name, matches)
 	}
-	t, ok := w.Store.Follow(m.Key())
+	t, ok := n.store.Follow(m.Key())
 	switch {
 	case !ok:
 		return t, fmt.Errorf("mark %s is not in this checkout", m.Ref)
@@ -64,12 +74,12 @@ func (w *Workspace) lookup(name, in string, listed bool) (store.Thread, error) {
 }
 
 // startingWith returns the threads whose ids have a prefix, in one file or in all.
-func (w *Workspace) startingWith(prefix, in string) (found []store.Thread, err error) {
+func (n Names) startingWith(prefix, in string) (found []store.Thread, err error) {
 	if in == "" {
-		found, err = w.Store.Ever()
+		found, err = n.store.Ever()
 	} else {
-		var on store.Snapshot
-		on, err = w.Store.On(in)
+		var on store.Contents
+		on, err = n.store.On(in)
 		on.Each(func(t store.Thread) { found = append(found, t) })
 	}
 	found = slices.DeleteFunc(found, func(t store.Thread) bool { return prefix == "" || !strings.HasPrefix(t.ID, prefix) })

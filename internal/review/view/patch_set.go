@@ -26,17 +26,17 @@ type Refusal struct {
 	Reason string `json:"reason"`
 }
 
-// A Change is all that accepting some threads does. Each thread is carried out everywhere or nowhere.
-type Change struct {
-	Plans   []*Plan  // by file; some may have no edits
-	Made    []Thread // those that stand once the plans are carried out, by file and position
+// A PatchSet is all that accepting some threads does. Each thread is carried out everywhere or nowhere.
+type PatchSet struct {
+	Patches []*Patch // by file; some may have no edits
+	Made    []Thread // those that stand once the patches are carried out, by file and position
 	Refused []Refusal
 	Links   []Link
 }
 
-// Prepare works out the change for some threads, which are from the views of files.
-func Prepare(files Files, threads []Thread) *Change {
-	c := &Change{}
+// Prepare works out the patch set for some threads, which are from the views of files.
+func Prepare(files Files, threads []Thread) *PatchSet {
+	set := &PatchSet{}
 	refused := map[store.Key]error{}
 	sites := map[string][]site{}
 	for _, t := range threads {
@@ -47,43 +47,43 @@ func Prepare(files Files, threads []Thread) *Change {
 			}
 		}
 	}
-	plans := map[string]*Plan{}
-	// A thread that fails at one site is taken out of the plans that have its others, which are then made again.
+	patches := map[string]*Patch{}
+	// A thread that fails at one site is taken out of the patches that have its others, which are then made again.
 	for todo := slices.Sorted(maps.Keys(sites)); len(todo) > 0; {
 		for _, file := range todo {
 			v, _ := files.View(file) // Its sites came from it.
-			plans[file] = newPlan(v)
+			patches[file] = newPatch(v)
 			live := slices.DeleteFunc(slices.Clone(sites[file]), func(s site) bool { return refused[s.of] != nil })
-			plans[file].add(live, func(s site, err error) { refused[s.of] = cmp.Or(refused[s.of], s.blame(v, err)) })
+			patches[file].add(live, func(s site, err error) { refused[s.of] = cmp.Or(refused[s.of], s.blame(v, err)) })
 		}
-		todo = slices.DeleteFunc(slices.Sorted(maps.Keys(plans)), func(file string) bool {
-			return !slices.ContainsFunc(plans[file].steps, func(s step) bool { return refused[s.of] != nil })
+		todo = slices.DeleteFunc(slices.Sorted(maps.Keys(patches)), func(file string) bool {
+			return !slices.ContainsFunc(patches[file].steps, func(s step) bool { return refused[s.of] != nil })
 		})
 	}
 	for _, t := range threads {
 		if err := refused[t.Key()]; err != nil {
-			c.Refused = append(c.Refused, Refusal{t.ID, err.Error()})
+			set.Refused = append(set.Refused, Refusal{t.ID, err.Error()})
 			continue
 		}
-		if c.Made = append(c.Made, t); plans[t.File] == nil {
+		if set.Made = append(set.Made, t); patches[t.File] == nil {
 			v, _ := files.View(t.File)
-			plans[t.File] = newPlan(v)
+			patches[t.File] = newPatch(v)
 		}
 	}
-	slices.SortStableFunc(c.Made, func(a, b Thread) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Offset()-b.Offset()) })
-	c.Links = mendLinks(files, plans)
-	for _, file := range slices.Sorted(maps.Keys(plans)) {
-		c.Plans = append(c.Plans, plans[file])
+	slices.SortStableFunc(set.Made, func(a, b Thread) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Offset()-b.Offset()) })
+	set.Links = mendLinks(files, patches)
+	for _, file := range slices.Sorted(maps.Keys(patches)) {
+		set.Patches = append(set.Patches, patches[file])
 	}
-	return c
+	return set
 }
 
-// Fail refuses all the threads that the change would have carried out.
-func (c *Change) Fail(err error) {
-	for _, t := range c.Made {
-		c.Refused = append(c.Refused, Refusal{t.ID, err.Error()})
+// Fail refuses all the threads that the set would have carried out.
+func (set *PatchSet) Fail(err error) {
+	for _, t := range set.Made {
+		set.Refused = append(set.Refused, Refusal{t.ID, err.Error()})
 	}
-	c.Plans, c.Made, c.Links = nil, nil, nil
+	set.Patches, set.Made, set.Links = nil, nil, nil
 }
 
 // sitesOf returns the places of a thread that are still to be edited.
@@ -126,11 +126,11 @@ func (s site) blame(v *View, err error) error {
 }
 
 // Dropped returns a phrase for each piece of markup that a thread's new wording takes away.
-func (c *Change) Dropped(t Thread) (phrases []string) {
+func (set *PatchSet) Dropped(t Thread) (phrases []string) {
 	if t.Proposal == nil && t.After == "" {
 		return nil // A removal is meant to.
 	}
-	for _, p := range c.Plans {
+	for _, p := range set.Patches {
 		for _, s := range slices.Backward(p.steps) {
 			for _, loss := range s.dropped {
 				if s.of == t.Key() && s.isOwn {
@@ -145,9 +145,9 @@ func (c *Change) Dropped(t Thread) (phrases []string) {
 }
 
 // Elsewhere names the links that a thread's edit mends or breaks. It is different as soon as they are.
-func (c *Change) Elsewhere(t Thread) string { return digest(c.LinksOf(t)) }
+func (set *PatchSet) Elsewhere(t Thread) string { return digest(set.LinksOf(t)) }
 
 // LinksOf returns the links to the headings that a thread's edit changes.
-func (c *Change) LinksOf(t Thread) []Link {
-	return slices.DeleteFunc(append([]Link{}, c.Links...), func(l Link) bool { return l.by != t.Key() })
+func (set *PatchSet) LinksOf(t Thread) []Link {
+	return slices.DeleteFunc(append([]Link{}, set.Links...), func(l Link) bool { return l.by != t.Key() })
 }

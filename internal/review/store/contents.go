@@ -9,8 +9,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A Snapshot is what one file's queues held at one moment. Two are equal (==) while nothing has changed.
-type Snapshot struct {
+// Contents is what one file's queues held at one moment. Two are equal (==) while nothing has changed.
+type Contents struct {
 	file     string
 	own, app *filed
 	problems string // with a NUL between two
@@ -18,20 +18,20 @@ type Snapshot struct {
 	onlyOpen bool
 }
 
-func (p *pass) snapshot(file string) (Snapshot, error) {
+func (p *pass) contents(file string) (Contents, error) {
 	own, err := p.file(file)
 	app, appErr := p.file(appHome)
 	if !slices.ContainsFunc(app.threads, func(t Thread) bool { return t.source == file }) {
 		app = noThreads
 	}
-	return Snapshot{file, own, app, strings.Join(p.shelf(path.Dir(file)).problems, "\x00"), p.hasSharedQueue(file, own), false}, cmp.Or(err, appErr)
+	return Contents{file, own, app, strings.Join(p.shelf(path.Dir(file)).problems, "\x00"), p.hasSharedQueue(file, own), false}, cmp.Or(err, appErr)
 }
 
 // Each calls f for each of the file's threads, also those that are deleted or set aside.
-func (s Snapshot) Each(f func(Thread)) {
-	for _, from := range [...]*filed{s.own, s.app} {
+func (c Contents) Each(f func(Thread)) {
+	for _, from := range [...]*filed{c.own, c.app} {
 		for _, t := range from.threads {
-			if t.MovedTo == "" && t.File() == s.file && (!s.onlyOpen || !t.Resolved) {
+			if t.MovedTo == "" && t.File() == c.file && (!c.onlyOpen || !t.Resolved) {
 				f(t)
 			}
 		}
@@ -39,9 +39,9 @@ func (s Snapshot) Each(f func(Thread)) {
 }
 
 // Threads returns the file's threads, open and resolved, with those on an app whose source it is.
-func (s Snapshot) Threads() []*queue.Thread {
-	threads := make([]*queue.Thread, 0, len(s.own.threads))
-	s.Each(func(t Thread) {
+func (c Contents) Threads() []*queue.Thread {
+	threads := make([]*queue.Thread, 0, len(c.own.threads))
+	c.Each(func(t Thread) {
 		if t.IsListed() {
 			threads = append(threads, t.Thread)
 		}
@@ -50,8 +50,8 @@ func (s Snapshot) Threads() []*queue.Thread {
 }
 
 // Problems names the bad lines in the queues of the file's folder.
-func (s Snapshot) Problems() []string {
-	return strings.FieldsFunc(s.problems, func(r rune) bool { return r == 0 })
+func (c Contents) Problems() []string {
+	return strings.FieldsFunc(c.problems, func(r rune) bool { return r == 0 })
 }
 
 // Keys returns the addresses of a file's threads.

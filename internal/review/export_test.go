@@ -1,0 +1,6 @@
+package review
+
+var OpenWithClock = open
+
+func (w *Workspace) Collect() { w.collect() }
+func (w *Workspace) Rest()    { w.rest() }
