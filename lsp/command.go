@@ -73,6 +73,9 @@ func command(title, name string, u documentURI, args arguments) protocol.Command
 	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{first, second}}
 }
 
+// errNoFile is the answer of a command that needs a document, and was given a folder.
+var errNoFile = errors.New("open a file first")
+
 // A call is one command being run.
 type call struct {
 	arguments
@@ -154,11 +157,8 @@ func onThread(run func(*call) error) func(*call) (any, error) {
 // key addresses the thread that the call names. It is looked for in the call's document alone, since a copy of that
 // document can hold the same id. Only a call that names a folder searches the workspace.
 func (c *call) key() (store.Key, error) {
-	switch {
-	case c.ID == "":
+	if c.ID == "" {
 		return store.Key{}, errors.New("no comment was named: use a code action on one")
-	case c.file == "":
-		return c.workspace.Names.Lookup(c.ID, "")
 	}
 	return c.workspace.Names.Lookup(c.ID, c.file)
 }
@@ -171,7 +171,7 @@ func (c *call) writing() context.Context {
 
 func (c *call) snapshot() (*snapshot, error) {
 	if c.file == "" {
-		return nil, errors.New("open a file first")
+		return nil, errNoFile
 	}
 	return c.workspace.snapshot(c.file)
 }

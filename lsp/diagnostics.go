@@ -103,7 +103,7 @@ func (w *workspace) send(file string, snap *snapshot, closed documentURI) error 
 			}
 		}
 		if len(snap.buffers) == 0 {
-			now.encoder = nil // Nobody types in it.
+			now.encoder = nil // A closed file gets no keystrokes, so its encoding is not worth its memory.
 		}
 	}
 	for u := range before.sent {

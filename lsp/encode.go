@@ -82,7 +82,7 @@ func (e *encoder) encode(s *snapshot, to recipient, threads []*view.Thread) (par
 		entries, messages = append(entries, now), messages+now.message
 	}
 	e.last, e.spare = encoding{append(out, tail...), entries, s.mapper}, e.last
-	e.spare.mapper = nil // It holds a whole text.
+	e.spare.mapper = nil // It would keep a whole old text in memory.
 	return e.last.params, messages, nil
 }
 

@@ -1,14 +1,12 @@
 package lsp
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/browser"
 	"github.com/sidenote-lsp/sidenote/internal/review/change"
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
@@ -25,7 +23,7 @@ type openedPreview struct {
 func (c *call) openPreview() (any, error) {
 	preview, err := c.workspace.startPreview()
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the preview: %w", err)
+		return nil, err
 	}
 	release(c.ctx)
 	page := c.file
@@ -47,7 +45,7 @@ func (c *call) openPreview() (any, error) {
 func (c *call) openChange() (any, error) {
 	preview, err := c.workspace.startPreview()
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the preview: %w", err)
+		return nil, err
 	}
 	release(c.ctx)
 	address, err := preview.ChangeURL(change.Spec{Base: c.Base})
@@ -67,11 +65,11 @@ func (w *workspace) startPreview() (Preview, error) {
 		return w.preview, nil
 	}
 	if s.options.StartPreview == nil {
-		return nil, errors.New("this server has none")
+		return nil, errors.New("cannot start the preview: this server has none")
 	}
 	preview, err := s.options.StartPreview(w.Workspace)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot start the preview: %w", err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -92,61 +90,4 @@ func (c *call) openBrowser(address string) {
 		return
 	}
 	s.tell(protocol.MessageTypeWarning, "[open] The browser could not be opened. The preview is at "+address)
-}
-
-// methodCursor is the notification by which an editor says where its cursor is: a TextDocumentPositionParams.
-const methodCursor = "sidenote/cursor"
-
-// A cursor is where the person is in the editor. Without a position, only the document is known.
-type cursor struct {
-	file     string
-	position *protocol.Position
-}
-
-func (s *server) cursorMoved(params protocol.LSPAny) error {
-	var p protocol.TextDocumentPositionParams
-	if err := json.Unmarshal(params, &p); err != nil {
-		return err
-	}
-	s.reportsCursor = true
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.moveCursor(s.buffers[p.TextDocument.URI], &p.Position)
-	return nil
-}
-
-// guessCursor takes the place of an edit or a request for the cursor, in an editor that does not report it.
-// s.mu is held.
-func (s *server) guessCursor(b *buffer, position *protocol.Position) {
-	if !s.reportsCursor && !s.settings.Plugin {
-		s.moveCursor(b, position)
-	}
-}
-
-// moveCursor ignores a nil buffer. s.mu is held.
-func (s *server) moveCursor(b *buffer, position *protocol.Position) {
-	if b == nil {
-		return
-	}
-	s.active = b.uri
-	if w := b.workspace; w.preview != nil || document.FormatOf(b.file) != document.Plain {
-		w.cursor = &cursor{b.file, position}
-		wake(w.work)
-	}
-}
-
-// focus has the preview follow the cursor.
-func (w *workspace) focus(c cursor) error {
-	offset := -1
-	if c.position != nil {
-		snap, err := w.snapshot(c.file)
-		if errors.Is(err, protocol.ErrContentModified) {
-			return nil // the cursor has moved on too
-		} else if err != nil {
-			return err
-		}
-		offset = snap.positionOffset(*c.position)
-	}
-	w.Events.SetFocus(event.Focus{File: c.file, Offset: offset})
-	return nil
 }

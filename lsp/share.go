@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 // share moves the document's threads to the queue beside it, and says who can read them from now on.
 func (c *call) share() (any, error) {
 	if c.file == "" {
-		return nil, errors.New("open a file first")
+		return nil, errNoFile
 	}
 	shared, err := c.workspace.Sharing.Share(c.writing(), c.user(), c.file)
 	if err != nil {

@@ -2,13 +2,11 @@ package lsp
 
 import (
 	"errors"
-	"fmt"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/internal/handoff"
 	"github.com/sidenote-lsp/sidenote/internal/review"
-	"github.com/sidenote-lsp/sidenote/internal/review/runs"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/internal/review/threads"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -72,41 +70,6 @@ func (c *call) resolve() error {
 func (c *call) reopen() error { return c.workspace.Threads.Reopen(c.writing(), c.user(), c.thread) }
 func (c *call) reject() error { return c.workspace.Threads.Reject(c.writing(), c.user(), c.thread) }
 func (c *call) delete() error { return c.workspace.Threads.Delete(c.writing(), c.user(), c.thread) }
-
-// sendBatch sends one thread, or the whole workspace's.
-func (c *call) sendBatch() (any, error) {
-	if c.ID == "" {
-		return c.send(runs.Scope{})
-	}
-	key, err := c.key()
-	if err != nil {
-		return nil, err
-	}
-	return c.send(runs.Scope{Threads: []store.Key{key}})
-}
-
-func (c *call) sendFile() (any, error) {
-	if c.file == "" {
-		return nil, errors.New("open a file first")
-	}
-	return c.send(runs.Scope{Files: []string{c.file}})
-}
-
-func (c *call) send(scope runs.Scope) (any, error) {
-	sent, err := c.workspace.Runs.Decide(c.writing(), scope, runs.Decision{Message: c.Comment})
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case sent.Batch == "":
-		c.server.tell(protocol.MessageTypeInfo, "Nothing to send: no new comment is meant for the agent.")
-	case sent.Marks == 0:
-		c.server.tell(protocol.MessageTypeInfo, "Sent your message to the agent.")
-	default:
-		c.server.tell(protocol.MessageTypeInfo, fmt.Sprintf("Sent %s to the agent.", count(sent.Marks, "comment", "comments")))
-	}
-	return map[string]any{"batch": sent.Batch, "marks": sent.Marks}, nil
-}
 
 // A listedThread is a thread as `sidenote list --json` gives it, with what an editor needs to draw it.
 type listedThread struct {

@@ -108,7 +108,7 @@ func (w *workspace) follow(ctx context.Context, changes *event.Subscription) {
 		}
 		change := changes.Take()
 		files, cursor := w.takeWork(change.Files)
-		reader := w.As(queue.Human).AtOnce() // What changes meanwhile is announced, and comes round again.
+		reader := w.As(queue.Human).AtOnce() // A change to the queues meanwhile starts another turn of this loop.
 		for _, file := range files {
 			w.try(file, func() error { return w.publish(reader, file) })
 		}

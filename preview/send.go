@@ -53,7 +53,7 @@ func (s *Server) send(c call, r sendRequest) (any, error) {
 	if c.by.guest && strings.TrimSpace(r.Message) != "" { // The agent takes a message for the owner's.
 		r.Message = "From the guest " + c.by.Name + ": " + r.Message
 	}
-	return s.workspace.Runs.Decide(c.ctx, runs.Scope{Except: r.Except, From: s.sendScope(c.file)}, runs.Decision{Message: r.Message})
+	return s.workspace.Runs.Send(c.ctx, runs.Scope{Except: r.Except, From: s.sendScope(c.file)}, runs.Decision{Message: r.Message})
 }
 
 // unsavedInEditor returns the files that have comments to send, and unsaved text in this process's editor.

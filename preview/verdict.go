@@ -24,7 +24,7 @@ func (s *Server) approve(c call, r approveRequest) (any, error) {
 		r.Seen[file] = textRevision(revision)
 	}
 	// Never the index's scope: it shows no text, so it cannot approve what an agent has asked about.
-	sent, err := s.workspace.Runs.Decide(c.ctx, runs.Scope{From: cmp.Or(c.file, ".")},
+	sent, err := s.workspace.Runs.Send(c.ctx, runs.Scope{From: cmp.Or(c.file, ".")},
 		runs.Decision{Approve: true, By: queue.Human, Message: r.Message, Seen: r.Seen})
 	if changed, ok := errors.AsType[*runs.ChangedError](err); ok {
 		return map[string]string{"changed": changed.File, "seen": changed.Seen}, nil

@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -16,9 +15,6 @@ import (
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
-
-// maxLog bounds one log: over 100,000 comments. It is read whole.
-const maxLog = 256 << 20
 
 // A Folder is the logs of one folder. It is safe for concurrent use. Reading never writes.
 type Folder struct {
@@ -41,12 +37,6 @@ type Contents struct {
 	Threads map[string][]Thread
 	// Problems has a line for each bad line and each log that was refused.
 	Problems []string
-}
-
-type cachedLog struct {
-	log
-	stamp disk.Stamp
-	parts [][]byte // its bytes, as they were read; the lines point into them
 }
 
 // NewFolder returns the logs in dir, a slash-separated path inside root. It reads nothing yet.
@@ -85,7 +75,10 @@ func (f *Folder) refresh() error {
 		return err
 	}
 	for _, name := range f.logNames {
-		changed = f.load(name) || changed
+		if f.logs[name] == nil {
+			f.logs[name], changed = &cachedLog{log: log{name: path.Join(f.dir, name)}}, true
+		}
+		changed = f.logs[name].refresh(f.root) || changed
 	}
 	if !changed && f.current != nil {
 		return nil
@@ -172,49 +165,6 @@ func (f *Folder) list() (bool, error) {
 	changed := !slices.Equal(files, f.files)
 	f.files = files
 	return changed, nil
-}
-
-// load refreshes one log and reports whether it changed. Of a log that only grew, only the new
-// lines are parsed.
-func (f *Folder) load(name string) bool {
-	file, old := path.Join(f.dir, name), f.logs[name]
-	info, err := disk.Regular(f.root, file)
-	if err == nil && old != nil && old.stamp.Matches(info) {
-		return false
-	}
-	next := &cachedLog{log: log{name: file}}
-	f.logs[name] = next
-	var data []byte
-	if err == nil {
-		stamp := disk.StampOf(info)
-		if added, ok := old.readOn(f.root); ok {
-			if *next, data = *old, added; len(added) == 0 {
-				next.stamp = stamp
-				return false
-			}
-		} else {
-			data, err = disk.Read(f.root, file, maxLog)
-		}
-		next.stamp = stamp
-	}
-	if err != nil {
-		if next.stamp = (disk.Stamp{}); !errors.Is(err, fs.ErrNotExist) {
-			next.problems = []string{err.Error()}
-		}
-		return old == nil || len(old.parts) > 0 || !slices.Equal(old.problems, next.problems)
-	}
-	next.parts = append(next.parts, data)
-	next.parse(data)
-	return true
-}
-
-// readOn returns what has been added to a log, which may be nil. It reports false if the log must be read afresh.
-func (l *cachedLog) readOn(root *os.Root) (added []byte, ok bool) {
-	if l == nil || len(l.parts) == 0 {
-		return nil, false
-	}
-	added, ok = disk.ReadPast(root, l.name, maxLog, l.parts...)
-	return added, ok && (len(added) == 0 || bytes.HasSuffix(l.parts[len(l.parts)-1], []byte("\n")))
 }
 
 // spelling returns a document's name as this folder spells it: systems compose accents differently.

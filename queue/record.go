@@ -36,6 +36,9 @@ const (
 	Point   Type = "point"   // something goes here
 )
 
+// IsSuggestion reports whether the comment asks for an edit of its own: a wording, or a removal.
+func (t Type) IsSuggestion() bool { return t == Text || t == Remove }
+
 // ScopeFile is the scope of a comment on a file as a whole.
 const ScopeFile = "file"
 
@@ -145,6 +148,9 @@ type Page struct {
 	// Evidence is what the picker needs in order to tell the element from its look-alikes.
 	Evidence json.RawMessage `json:"evidence,omitempty"`
 }
+
+// IsApp reports whether the page is a running app's. A nil page is not.
+func (p *Page) IsApp() bool { return p != nil && p.Target != "" }
 
 // A Visual describes a comment on something that is seen rather than read.
 type Visual struct {

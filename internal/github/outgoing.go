@@ -138,7 +138,7 @@ func inWords(t view.Thread) string {
 	switch {
 	case t.Proposal != nil:
 		words = "Suggested source:\n\n" + handoff.Fenced("", plaintext.CRLFToLF(t.Proposal.Source)+"\n")
-	case t.Type != queue.Text && t.Type != queue.Remove:
+	case !t.Type.IsSuggestion():
 	case t.NewText() == "":
 		words = "Suggestion: remove this."
 	default:

@@ -141,7 +141,7 @@ func Public(w *review.Workspace, v *view.View, t view.Thread) ThreadJSON {
 	for _, reply := range t.Replies {
 		out.Replies = append(out.Replies, ReplyJSON{reply.Author, reply.Comment, Timestamp(reply.Timestamp)})
 	}
-	if t.Type == queue.Text || t.Type == queue.Remove {
+	if t.Type.IsSuggestion() {
 		out.Before, out.After = new(t.Before), new(t.After)
 	}
 	if t.Proposal != nil && !t.Spent {

@@ -19,5 +19,5 @@ func Send(ctx context.Context, w *review.Workspace, paths []string, d runs.Decis
 			}
 		}
 	}
-	return w.Runs.Decide(ctx, runs.Scope{Files: paths}, d)
+	return w.Runs.Send(ctx, runs.Scope{Files: paths}, d)
 }

@@ -108,7 +108,7 @@ func TestUnsavedEditsStopSendAndApplyInOtherProcesses(t *testing.T) {
 	editor := cli.another()
 	editor.Text.Open("plan.md", sample)
 	editor.Text.Change("plan.md", sample+"\nMore.\n")
-	_, err := cli.Runs.Send(cli.ctx, runs.Scope{})
+	_, err := cli.Runs.Send(cli.ctx, runs.Scope{}, runs.Decision{})
 	for _, err := range []error{err, must(cli.Edits.Apply(cli.ctx, ada, id)).Err()} {
 		if err == nil || !strings.Contains(err.Error(), "plan.md has unsaved changes") {
 			t.Errorf("got %v", err)

@@ -68,7 +68,7 @@ func quoteOf(doc *document.Document, r document.Range, page *queue.Page) string 
 // evidence for that place and the text that it is in.
 func (w *Workspace) locate(record *queue.Record, target view.Target, page *queue.Page, look store.Look) (queue.Entry, *document.Document, error) {
 	record.Page = page
-	if page != nil && page.Target != "" {
+	if page.IsApp() {
 		if record.Source = target.File; target.File == "" {
 			return queue.Entry{Selector: page.Selector}, nil, nil
 		}

@@ -1,6 +1,6 @@
 // Package review is the workspace. It opens the parts below it (parts.go), and holds the use cases that need several of
 // them, a file each: adding a comment (add.go), trying a suggestion (suggest.go), moving a thread (move.go). For all else
-// the faces use the parts directly, as in w.Runs.Decide or w.Edits.Apply.
+// the faces use the parts directly, as in w.Runs.Send or w.Edits.Apply.
 //
 // Files are the truth. Every process opens its own [Workspace], checks the disk before it answers, and writes under a
 // lock that all processes share. [Workspace.Watch] only adds notifications.

@@ -73,7 +73,7 @@ func (f process) thread(key store.Key) view.Thread {
 	return t
 }
 
-func (f process) send() { must(f.Runs.Send(f.ctx, runs.Scope{})) }
+func (f process) send() { must(f.Runs.Send(f.ctx, runs.Scope{}, runs.Decision{})) }
 
 func (f process) pull() (run runs.Run) {
 	f.T.Helper()

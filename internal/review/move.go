@@ -34,7 +34,7 @@ func (w *Workspace) Move(ctx context.Context, by queue.Author, key store.Key, to
 		if err := w.Threads.May(by, threads.Move)(key, t.Thread); err != nil {
 			return err
 		}
-		if t.Type == queue.Text || t.Type == queue.Remove {
+		if t.Type.IsSuggestion() {
 			move.Before = new(quoteOf(doc, to.Range, page))
 		}
 		if doc != nil {

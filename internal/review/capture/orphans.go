@@ -22,12 +22,10 @@ const (
 	Gone      Sighting = "gone"
 )
 
-func onApp(t *queue.Thread) bool { return t.Page != nil && t.Page.Target != "" }
-
 // SetSighting records what has become of an open thread's element in a running app. Other threads are passed over.
 func (c Captures) SetSighting(ctx context.Context, t *queue.Thread, sighting Sighting) error {
 	name, named := fileOf(orphans, t.ID, "")
-	if !named || !onApp(t) || !isOpen(t) || c.Sighting(t) == sighting {
+	if !named || !t.Page.IsApp() || !isOpen(t) || c.Sighting(t) == sighting {
 		return nil
 	}
 	return c.dir.Locked(ctx, func(tx *state.Tx) error {
@@ -46,7 +44,7 @@ func (c Captures) SetSighting(ctx context.Context, t *queue.Thread, sighting Sig
 // Sighting returns what had become of an open thread's element when a page last showed its route.
 func (c Captures) Sighting(t *queue.Thread) Sighting {
 	name, named := fileOf(orphans, t.ID, "")
-	if !named || !onApp(t) || !isOpen(t) {
+	if !named || !t.Page.IsApp() || !isOpen(t) {
 		return Shown
 	}
 	word, err := c.dir.Read(name)

@@ -21,7 +21,7 @@ type side struct {
 	stamp      string // in place of a text that was not read: its size and time
 }
 
-// name is different as soon as the side is.
+// name returns a text that changes whenever the side does.
 func (s side) name() string {
 	if s.opaque == Large || s.opaque == Unreadable {
 		return fmt.Sprint(s.mode, cmp.Or(s.stamp, s.object), "\x00")

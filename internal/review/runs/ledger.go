@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/event"
 	"github.com/sidenote-lsp/sidenote/internal/review/state"
@@ -113,8 +112,8 @@ func (r *Runs) BackUp() {
 	}
 }
 
-// read reads the ledger, or the journal's copy if it is gone. One that is damaged counts as empty: it holds no comment, and all that is open can be sent
-// again. One that cannot be read is an error, since it may be whole.
+// read reads the ledger, or the journal's copy if it is gone. One that is damaged counts as empty: it holds no comment,
+// and all that is open can be sent again. One that cannot be read is an error, since it may be whole.
 func (r *Runs) read() (*ledger, error) {
 	l := &ledger{}
 	data, err := r.deps.State.Read(LedgerFile)
@@ -202,43 +201,6 @@ func (r *Runs) update(ctx context.Context, change func(*state.Tx, *ledger) error
 			return err
 		}
 		return r.save(tx, l)
-	})
-}
-
-// leased returns the run that an agent last pulled and has not closed. Its lease may have run out.
-func (l *ledger) leased() *Run {
-	for _, run := range l.Runs {
-		if run.State == Leased && !run.isHeld() {
-			return run
-		}
-	}
-	return nil
-}
-
-// active returns the run whose lease holds at a time.
-func (l *ledger) active(now time.Time) *Run {
-	if run := l.leased(); run != nil && now.Before(run.LeaseUntil) {
-		return run
-	}
-	return nil
-}
-
-// waiting returns the runs that have work for any agent, in order. A live ask's run is not one, nor is a plan's.
-func (l *ledger) waiting(now time.Time) []*Run {
-	active := l.active(now)
-	return slices.DeleteFunc(slices.Clone(l.Runs), func(run *Run) bool {
-		return !run.isOpen() || run == active || !run.hasWork() || l.isReserved(run)
-	})
-}
-
-func (l *ledger) isReserved(run *Run) bool {
-	return run.isHeld() || l.Asks.isLive(run.Ask) || slices.ContainsFunc(run.Files, tree.IsPlan)
-}
-
-// atWork reports whether an agent held a lease on a file at a time.
-func (l *ledger) atWork(file string, at time.Time) bool {
-	return slices.ContainsFunc(l.Runs, func(run *Run) bool {
-		return run.State == Leased && at.Before(run.LeaseUntil) && (!run.isHeld() || slices.Contains(run.Files, file))
 	})
 }
 

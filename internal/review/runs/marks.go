@@ -3,6 +3,7 @@ package runs
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -92,4 +93,33 @@ func (m *Mark) retraction() error {
 		advice = "it needs no more work"
 	}
 	return fmt.Errorf("mark %s was %s by the reviewer; %s", m.Ref, m.Reason, advice)
+}
+
+// marksByID returns the marks of each id, oldest first. Where a folder was copied, they can be of several threads.
+func (l *ledger) marksByID() map[string][]*Mark {
+	marks := map[string][]*Mark{}
+	for _, run := range l.Runs {
+		for i, m := range run.Marks {
+			marks[m.Thread] = append(marks[m.Thread], &run.Marks[i])
+		}
+	}
+	return marks
+}
+
+// lastMark returns the newest of some marks that is a thread's own, or nil.
+func (r *Runs) lastMark(marks []*Mark, t store.Thread) *Mark {
+	for _, m := range slices.Backward(marks) {
+		if m.File == t.File() {
+			return m
+		}
+		if moved, ok := r.deps.Threads.Look().Follow(m.Key()); ok && moved.Key() == t.Key() {
+			return m
+		}
+	}
+	return nil
+}
+
+// awaitsAnswer reports whether the agent deferred the mark, and no person has written in its thread since.
+func (m *Mark) awaitsAnswer(t store.Thread) bool {
+	return m.State == MarkDeferred && !t.Touched.After(m.Answered)
 }

@@ -47,7 +47,7 @@ func newReview(t *testing.T) reviewing {
 	return f
 }
 
-func (f reviewing) send() runs.Sent { return must(f.runs.Send(f.ctx, runs.Scope{})) }
+func (f reviewing) send() runs.Sent { return must(f.runs.Send(f.ctx, runs.Scope{}, runs.Decision{})) }
 
 func (f reviewing) pull() (run runs.Run) {
 	f.T.Helper()
@@ -177,7 +177,7 @@ func TestALedgerThatCannotBeReadIsLeftAlone(t *testing.T) {
 	const ledger, tooLarge = ".sidenote/runs.json", 1 << 27 // Unlike a file's mode, its size also stops root.
 	whole := f.Read(ledger)
 	f.OK(os.Truncate(f.Path(ledger), tooLarge))
-	_, err := f.runs.Send(f.ctx, runs.Scope{})
+	_, err := f.runs.Send(f.ctx, runs.Scope{}, runs.Decision{})
 	f.Fails(err, "cannot read the runs")
 	f.Locked(func(tx *state.Tx) error { return f.runs.Begin(tx, "other.md") })
 	f.OK(os.Truncate(f.Path(ledger), int64(len(whole))))
@@ -248,7 +248,7 @@ func TestCountsFollowTheThreads(t *testing.T) {
 	f.Say(done, queue.Record{Kind: queue.KindReopen})
 	f.Say(asked, must(store.Reply("This one")))
 	expect("reopened and answered", 0, 0)
-	if sent := must(f.runs.Send(f.ctx, runs.Scope{Except: []store.Key{asked}})); sent.Marks != 1 {
+	if sent := must(f.runs.Send(f.ctx, runs.Scope{Except: []store.Key{asked}}, runs.Decision{})); sent.Marks != 1 {
 		t.Errorf("with one kept back: %+v", sent)
 	}
 	f.pull()

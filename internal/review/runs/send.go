@@ -3,7 +3,6 @@ package runs
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -21,13 +20,9 @@ type Sent struct {
 	Marks int    `json:"marks"`
 }
 
-// Send closes a round: it freezes the open, unsent comments for the agent into a batch.
-func (r *Runs) Send(ctx context.Context, scope Scope) (Sent, error) {
-	return r.Decide(ctx, scope, Decision{})
-}
-
-// Decide is Send with a message or an approval, either of which makes a batch even with no comments.
-func (r *Runs) Decide(ctx context.Context, scope Scope, d Decision) (Sent, error) {
+// Send closes a round: it freezes the open, unsent comments for the agent into a batch. A decision with a message or an
+// approval makes a batch even with no comments.
+func (r *Runs) Send(ctx context.Context, scope Scope, d Decision) (Sent, error) {
 	d.Message = strings.TrimSpace(d.Message)
 	l, err := r.current()
 	if err = cmp.Or(d.check(), err); err != nil {
@@ -116,35 +111,6 @@ func (r *Runs) unsent(l *ledger, scope Scope) ([]store.Thread, error) {
 	}), err
 }
 
-// marksByID returns the marks of each id, oldest first. Where a folder was copied, they can be of several threads.
-func (l *ledger) marksByID() map[string][]*Mark {
-	marks := map[string][]*Mark{}
-	for _, run := range l.Runs {
-		for i, m := range run.Marks {
-			marks[m.Thread] = append(marks[m.Thread], &run.Marks[i])
-		}
-	}
-	return marks
-}
-
-// lastMark returns the newest of some marks that is a thread's own, or nil.
-func (r *Runs) lastMark(marks []*Mark, t store.Thread) *Mark {
-	for _, m := range slices.Backward(marks) {
-		if m.File == t.File() {
-			return m
-		}
-		if moved, ok := r.deps.Threads.Look().Follow(m.Key()); ok && moved.Key() == t.Key() {
-			return m
-		}
-	}
-	return nil
-}
-
-// awaitsAnswer reports whether the agent deferred the mark, and no person has written in its thread since.
-func (m *Mark) awaitsAnswer(t store.Thread) bool {
-	return m.State == MarkDeferred && !t.Touched.After(m.Answered)
-}
-
 func (r *Runs) inReadingOrder(threads []store.Thread) []store.Thread {
 	position, look := map[store.Key]int{}, r.deps.Threads.Look()
 	for _, file := range store.FilesOf(threads) {
@@ -181,50 +147,4 @@ func (r *Runs) closeRounds(tx *state.Tx, l *ledger, belongs func(file string) bo
 		}
 	}
 	return rounds, nil
-}
-
-// Cancel calls off the run in progress, or else the next that waits. Its comments stay open, and
-// go with the next Send. An ask's run is called off when there is no other.
-func (r *Runs) Cancel(ctx context.Context) error { return r.CancelBatch(ctx, "") }
-
-// CancelBatch is Cancel for the open run with an id, if one is given.
-func (r *Runs) CancelBatch(ctx context.Context, id string) error {
-	none := errors.New("no batch is waiting or in progress")
-	if !r.exists() {
-		return none
-	}
-	return r.update(ctx, func(tx *state.Tx, l *ledger) error {
-		run := l.leased()
-		if waiting := l.waiting(r.deps.Now()); run == nil && len(waiting) > 0 {
-			run = waiting[0]
-		}
-		if run == nil || id != "" {
-			run = nil
-			for _, other := range l.Runs {
-				if other.isOpen() && (other.ID == id || id == "" && l.isReserved(other)) {
-					run = other
-				}
-			}
-		}
-		if run == nil {
-			return none
-		}
-		return r.closeRun(tx, l, run, Cancelled, "")
-	})
-}
-
-// End ends the review, until the next preview or Send. That stops `open`, and releases waiters.
-func (r *Runs) End(ctx context.Context) error { return r.setEnded(ctx, true) }
-
-// Resume undoes End, for a preview that is shown again.
-func (r *Runs) Resume(ctx context.Context) error { return r.setEnded(ctx, false) }
-
-func (r *Runs) setEnded(ctx context.Context, ended bool) error {
-	if l, err := r.load(); err != nil || l.Ended == ended || !r.exists() {
-		return err
-	}
-	return r.update(ctx, func(_ *state.Tx, l *ledger) error {
-		l.Ended = ended
-		return nil
-	})
 }

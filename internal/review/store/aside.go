@@ -38,10 +38,11 @@ func eachLine(texts []string, f func(raw []byte)) {
 // A standing says where a thread's first record is to be found.
 type standing struct {
 	shared bool
-	in     whereabouts // the best of its copies
+	in     whereabouts // of its copies, the one nearest to a queue
 }
 
-// judgeStrays deals with a file that has lines outside its queues, and returns the threads that are set aside for that.
+// judgeStrays is for a file with lines that only a journal has. It returns the threads to set aside: those of a removed
+// worktree, and those of a discarded commit.
 func (p *pass) judgeStrays(file string, f *filed) (aside map[string]bool) {
 	standings := make(map[string]standing, len(f.lines))
 	for _, l := range f.lines {
@@ -55,7 +56,7 @@ func (p *pass) judgeStrays(file string, f *filed) (aside map[string]bool) {
 		s.shared = s.shared || l.shared
 		standings[l.ID] = s
 	}
-	// Of a thread that is here too, a removed worktree has nothing to add that was not meant to go with it.
+	// If this worktree has the thread too, a removed worktree's lines for it were thrown away on purpose.
 	f.lines = slices.DeleteFunc(slices.Clone(f.lines), func(l line) bool {
 		return l.in == inRemovedWorktree && standings[l.ThreadID()].in != inRemovedWorktree
 	})

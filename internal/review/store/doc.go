@@ -8,7 +8,7 @@
 //
 //  1. shelf.go reads a folder's lines: its shared queues, its private ones, and what only the journal still has
 //     (tally.go).
-//  2. names.go says which lines belong to another file now, because theirs was renamed.
+//  2. names.go and claims.go say which lines belong to another file now, because theirs was renamed.
 //  3. file.go folds the lines of one file.
 //  4. aside.go sets aside the threads that belong to another branch, a discarded commit or a removed worktree.
 //

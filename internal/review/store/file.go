@@ -104,7 +104,7 @@ func (p *pass) fold(file string, f, last *filed) {
 	f.threads = make([]Thread, len(threads))
 	j := joiner{pass: p, filed: f}
 	for i, t := range threads {
-		if shared := t.Shared; t.HasMoved { // It was folded just now, so nobody else has it yet.
+		if shared := t.Shared; t.HasMoved { // refold never reuses such a thread, so it may be changed.
 			*t = j.whole(file, *t)
 			t.Shared = shared
 		}

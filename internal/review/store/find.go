@@ -3,8 +3,6 @@ package store
 import (
 	"maps"
 	"slices"
-
-	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // maxMoves bounds the chase of a thread from file to file, which a damaged queue could make endless.
@@ -34,31 +32,6 @@ func (s *Store) Live(key Key) (Thread, error) { return s.Look().Live(key) }
 
 // Follow is Get for a key from some time ago: it finds a thread that has gone to another file since.
 func (s *Store) Follow(key Key) (Thread, bool) { return s.Look().Follow(key) }
-
-// Follow is [Store.Follow].
-func (l Look) Follow(key Key) (Thread, bool) {
-	p := l.pass
-	for range maxMoves {
-		if t, ok := p.get(key); ok {
-			return t, true
-		}
-		if renamed := p.renamed().moved[key.File][key.ID]; renamed != "" {
-			key.File = renamed
-		} else if t, ok := p.lookup(key.File, key.ID); ok {
-			key.File = t.MovedTo
-		} else {
-			break
-		}
-	}
-	if tree.IsDocument(key.File) && p.existence()(key.File) {
-		return Thread{}, false // Another file with this id is a copy.
-	}
-	// Its folder may have been renamed, queue and all.
-	if all := l.byID()[key.ID]; len(all) == 1 {
-		return all[0], true
-	}
-	return Thread{}, false
-}
 
 // OnceOn returns keys for the threads that are on a file, or were until it was renamed. They are for [Store.Follow].
 func (s *Store) OnceOn(file string) ([]Key, error) {

@@ -63,7 +63,7 @@ func (j *joiner) whole(home string, t queue.Thread) queue.Thread {
 			}
 		}
 	}
-	// The names lead elsewhere once a folder is copied or renamed, and then a queue speaks for itself.
+	// After a folder is copied or renamed, the files that the records name are not this one's. Only its own queue counts then.
 	if !named || !arrived || len(j.recordsOf(latest.MovedTo, t.ID, false)) == 0 {
 		return t
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/sidenote-lsp/sidenote/internal/parallel"
+	"github.com/sidenote-lsp/sidenote/internal/review/tree"
 )
 
 // A Look is the queues at one moment, for a job that asks about many files or threads in turn. It looks at git and at each
@@ -63,4 +64,29 @@ func (l Look) Live(key Key) (Thread, error) {
 		return t, Unknown(key.ID)
 	}
 	return t, t.CheckListed()
+}
+
+// Follow is [Store.Follow].
+func (l Look) Follow(key Key) (Thread, bool) {
+	p := l.pass
+	for range maxMoves {
+		if t, ok := p.get(key); ok {
+			return t, true
+		}
+		if renamed := p.renamed().moved[key.File][key.ID]; renamed != "" {
+			key.File = renamed
+		} else if t, ok := p.lookup(key.File, key.ID); ok {
+			key.File = t.MovedTo
+		} else {
+			break
+		}
+	}
+	if tree.IsDocument(key.File) && p.existence()(key.File) {
+		return Thread{}, false // Another file with this id is a copy.
+	}
+	// Its folder may have been renamed, queue and all.
+	if all := l.byID()[key.ID]; len(all) == 1 {
+		return all[0], true
+	}
+	return Thread{}, false
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// refold returns the threads of some lines, by id. It folds only those whose lines differ from last's, which may be nil,
-// and the others stay the same pointers, by which a view knows that they have not changed.
+// refold returns the threads of some lines, by id. It folds only those whose lines have changed since last, which may be
+// nil. The others stay the same pointers, by which a view knows that they have not changed.
 func refold(last *filed, lines []line) []*queue.Thread {
 	var kept []*queue.Thread
 	if touched, ok := last.touchedBy(lines); ok {

@@ -30,7 +30,7 @@ func (p *pass) search(n *names, claims []claim, exists func(string) bool) {
 		_, searched := n.found[c.newest()]
 		return searched || c.Deleted || c.Resolved && p.deps.Now().Sub(c.Newest) > searchedFor || slices.ContainsFunc(c.names, exists)
 	})
-	// If neither has, their two names are one file, not rivals.
+	// If neither the queue nor its copy has found the file, their two names stand for one missing file, not for two rivals.
 	queuedOn, alias := map[string]string{}, map[string]string{}
 	for _, c := range claims {
 		if c.inSharedQueue {

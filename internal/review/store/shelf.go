@@ -27,7 +27,7 @@ type whereabouts uint8
 
 const (
 	inQueue           whereabouts = iota
-	inJournal                     // only: git or a person has taken it from its queue
+	inJournal                     // only in the journal: git or a person has taken it from its queue
 	inRemovedWorktree             // only in the journal of a worktree that is gone
 )
 
@@ -67,6 +67,7 @@ type shelf struct {
 	err      error
 }
 
+// A shelfSource is what a shelf was made from. Two are equal while nothing has changed.
 type shelfSource struct {
 	shared, private *queue.Logs
 	journals        string
@@ -109,7 +110,7 @@ func (p *pass) shelf(dir string) *shelf {
 	var errs [2]error
 	sh := f.shelf.Load()
 	var journals sync.WaitGroup
-	if sh == nil && p.journal.Exists() { // The first time they are read whole, so beside the queues.
+	if sh == nil && p.journal.Exists() { // The first look reads the whole journal, so it runs alongside the queues.
 		journals.Go(func() {
 			f.privateTally.update(noLogs, p.journal.In(journal.Private, dir))
 			f.sharedTally.update(noLogs, p.journal.In(journal.Shared, dir))
@@ -173,7 +174,7 @@ func (p *pass) fillFrom(sh *shelf, dir string, logs *queue.Logs, shared bool, t 
 	}
 }
 
-// add parses lines of a journal, and gives each what else is known of it.
+// add parses lines of a journal. Each gets the home, store and whereabouts of like.
 func (sh *shelf) add(raws [][]byte, like line) {
 	for _, raw := range raws {
 		if parsed, err := queue.ParseLine(raw); err == nil { // Else it is torn, and was copied again.
@@ -181,4 +182,15 @@ func (sh *shelf) add(raws [][]byte, like line) {
 			sh.lines[like.home] = append(sh.lines[like.home], like)
 		}
 	}
+}
+
+// readShelves returns each known folder's last shelf.
+func (s *Store) readShelves() map[string]*shelf {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shelves := map[string]*shelf{}
+	for dir, f := range s.folders {
+		shelves[dir] = f.shelf.Load()
+	}
+	return shelves
 }

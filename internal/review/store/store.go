@@ -66,7 +66,7 @@ type pass struct {
 	git     *git.Checkout
 	journal journal.Journal
 	removed []journal.Journal // of the worktrees that are gone
-	// journals is another text whenever any of them has changed.
+	// journals is a text that changes whenever one of them does.
 	journals string
 
 	shelves sync.Map // by folder

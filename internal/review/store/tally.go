@@ -39,8 +39,11 @@ func sumOf(raw []byte) uint64 { return maphash.Bytes(seed, raw) }
 
 // update brings the tally up to date.
 func (t *tally) update(logs *queue.Logs, copies journal.Copies) {
-	for t.copies == nil || !t.readQueues(logs) || !t.readJournal(copies) { // An empty tally always reads on.
+	if t.copies == nil || !t.readQueues(logs) || !t.readJournal(copies) {
+		// Start afresh. An empty tally has seen no line that could be gone, so neither step can fail.
 		*t = tally{copies: map[string]journalCopy{}, isQueued: map[uint64]bool{}, isJournaled: map[uint64]bool{}}
+		t.readQueues(logs)
+		t.readJournal(copies)
 	}
 	t.unsaved = slices.DeleteFunc(t.unsaved, func(l tallied) bool { return t.isJournaled[l.sum] })
 	t.unqueued = slices.DeleteFunc(t.unqueued, func(l tallied) bool { return t.isQueued[l.sum] })
@@ -65,7 +68,8 @@ func (t *tally) readQueues(logs *queue.Logs) bool {
 	return true
 }
 
-// readJournal is readQueues for the journal.
+// readJournal adds the journal's new lines. It reads each file from the last line that it had seen, and reports false if that
+// line is no longer in its place.
 func (t *tally) readJournal(copies journal.Copies) bool {
 	versions := copies.Versions()
 	for document := range t.copies {

@@ -88,7 +88,7 @@ func FilesOf(threads []Thread) []string {
 }
 
 func homeOf(file string, page *queue.Page) string {
-	if page != nil && page.Target != "" {
+	if page.IsApp() {
 		return appHome
 	}
 	return file

@@ -36,9 +36,9 @@ func (ts Threads) May(by queue.Author, act Act) Check {
 	}
 	hasRead, standing := ts.runs.ReadCheck(), ts.runs.Standing()
 	return func(key store.Key, t *queue.Thread) error {
-		isOwn, isSuggestion := t.Author.Kind == queue.Agent, t.Type == queue.Text || t.Type == queue.Remove
+		isOwn := t.Author.Kind == queue.Agent
 		switch {
-		case !isOwn && (act == Reword || act == Delete || act == Move && isSuggestion):
+		case !isOwn && (act == Reword || act == Delete || act == Move && t.Type.IsSuggestion()):
 			return errors.New("the comment is a person's, so the agent cannot change or delete it; reply, or propose, instead")
 		case act == Delete && !t.Touched.IsZero():
 			return errors.New("a person has taken part in the thread, so the agent cannot delete it or bring it back; reply instead")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
@@ -56,46 +55,6 @@ func (ts Threads) ReplyAndReopen(ctx context.Context, by queue.Author, key store
 	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
 		record, err := store.Reply(text)
 		return append(t.Reopening(), record), err
-	})
-}
-
-// Revise is a change to a comment's body. A nil field stays as it is.
-type Revise struct {
-	Comment, After *string
-	// Suggestion has the fields of a wording that takes more than After, such as one that a comment becomes.
-	Suggestion *queue.Record `json:"-"`
-	// Was, if given, is the body that the change was made from. The change is refused if that has been edited since.
-	Was *Body
-}
-
-// A Body is what a comment says and suggests. After is source if the suggestion was written as source.
-type Body struct{ Comment, After string }
-
-// Edit changes a comment's text or suggested wording. That opens a resolved thread again, and takes it out of
-// a batch, so an edit that changes nothing writes nothing.
-func (ts Threads) Edit(ctx context.Context, by queue.Author, key store.Key, change Revise) error {
-	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if err := ts.May(by, Reword)(t.Key(), t.Thread); err != nil {
-			return nil, err
-		}
-		record := *cmp.Or(change.Suggestion, &queue.Record{After: change.After})
-		typ := cmp.Or(record.Type, t.Type)
-		if t.IsWhole() && typ != queue.Comment {
-			return nil, store.ErrWhole
-		}
-		if change.After != nil && typ != queue.Text {
-			return nil, errors.New("the comment is not a suggested wording")
-		}
-		now := Body{t.Comment, cmp.Or(t.Markup, &queue.Proposal{Source: t.After}).Source}
-		if change.Suggestion == nil && now == (Body{*cmp.Or(change.Comment, &now.Comment), *cmp.Or(change.After, &now.After)}) {
-			return nil, nil
-		}
-		if change.Was != nil && *change.Was != now {
-			return nil, errors.New("the comment was edited elsewhere just now")
-		}
-		record.Kind, record.Entry = queue.KindEdit, new(t.Entry)
-		err := store.SetBody(&record, typ, *cmp.Or(change.Comment, &t.Comment), *cmp.Or(change.After, &t.After))
-		return []queue.Record{record}, err
 	})
 }
 
@@ -155,39 +114,6 @@ func (ts Threads) Restore(ctx context.Context, by queue.Author, key store.Key) e
 	})
 }
 
-// Reject withdraws a thread's proposal, or else resolves its suggestion without applying it. A proposal
-// leaves a reply behind, so that the agent reads what was turned down with the next Send.
-func (ts Threads) Reject(ctx context.Context, by queue.Author, key store.Key) error {
-	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		switch {
-		case t.Proposal != nil:
-			records := []queue.Record{{Kind: queue.KindProposal, Withdrawn: true}}
-			if by.Kind != t.Proposal.Author.Kind {
-				records = append(records, queue.Record{Kind: queue.KindReply, Comment: new(rejection(t.Proposal.Source))})
-			}
-			return records, nil
-		case t.Type != queue.Text && t.Type != queue.Remove:
-			return nil, store.ErrNoEdit
-		case t.Resolved:
-			return nil, nil
-		}
-		records := t.Resolution()
-		for i := range records {
-			records[i].Rejected = true
-		}
-		return records, ts.May(by, Close)(t.Key(), t.Thread)
-	})
-}
-
-// rejection is the reply for a proposal that was turned down. It quotes the start of its source as a block of code.
-func rejection(source string) string {
-	const most = 400
-	if runes := []rune(source); len(runes) > most {
-		source = string(runes[:most]) + "…"
-	}
-	return "Rejected this proposal:\n\n    " + strings.ReplaceAll(source, "\n", "\n    ")
-}
-
 // HandTo says who must resolve a thread.
 func (ts Threads) HandTo(ctx context.Context, by queue.Author, key store.Key, party queue.Party) error {
 	return ts.HandAllTo(ctx, by, []store.Key{key}, party)
@@ -203,15 +129,5 @@ func (ts Threads) HandAllTo(ctx context.Context, by queue.Author, keys []store.K
 			return nil, err
 		}
 		return []queue.Record{{Kind: queue.KindRoute, For: party}}, cmp.Or(store.CheckParty(party), ts.May(by, TakeOver)(t.Key(), t.Thread))
-	})
-}
-
-// Propose attaches replacement source to a thread, for a person to accept.
-func (ts Threads) Propose(ctx context.Context, by queue.Author, key store.Key, proposal queue.Proposal) error {
-	return ts.change(ctx, by, key, func(t store.Thread) ([]queue.Record, error) {
-		if t.IsWhole() {
-			return nil, store.ErrWhole
-		}
-		return []queue.Record{{Kind: queue.KindProposal, Proposal: &proposal}}, store.CheckText("proposal", proposal.Source)
 	})
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // recentlyResolved is how many of a file's resolved threads are followed from their snapshots. Each may cost a parse of
-// its own, so a document's past would else make it ever slower to open.
+// its own, so with no limit a document would grow ever slower to open.
 const recentlyResolved = 8
 
-// pastOf returns a test for the threads that were resolved before those.
+// pastOf returns a test for the threads that were resolved before the last recentlyResolved.
 func pastOf(threads []*queue.Thread) func(*queue.Thread) bool {
 	var times []time.Time
 	for _, t := range threads {

@@ -144,7 +144,7 @@ func (set *PatchSet) Dropped(t Thread) (phrases []string) {
 	return phrases
 }
 
-// Elsewhere names the links that a thread's edit mends or breaks. It is different as soon as they are.
+// Elsewhere returns a digest of the links that a thread's edit mends or breaks.
 func (set *PatchSet) Elsewhere(t Thread) string { return digest(set.LinksOf(t)) }
 
 // LinksOf returns the links to the headings that a thread's edit changes.

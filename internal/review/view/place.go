@@ -130,7 +130,7 @@ func (v *View) fill(t *Thread, s *slot) {
 		t.Place.State = anchor.Detached
 	case s.scope == queue.ScopeFile:
 		t.Anchor, t.Place = &anchor.Anchor{Revision: t.Anchor.Revision}, anchor.Result{State: anchor.Exact, Range: FirstLine(v.Doc)}
-	case t.IsOld(): // No edit may reach what stands there now.
+	case t.IsOld(): // Its text is in the base. It counts as detached, so that no edit is made to the new text.
 		t.Place = anchor.Result{State: anchor.Detached, Near: s.offset}
 	}
 	if application, ok := v.Applied[t.ID]; ok {
@@ -150,7 +150,7 @@ func FirstLine(doc *document.Document) document.Range {
 
 // AnchorOf decodes a thread's anchor, or falls back on the evidence that comment-review records.
 func AnchorOf(t *queue.Thread) anchor.Anchor {
-	a := anchor.Anchor{Evidence: make([]anchor.Evidence, 0, 1), Headings: make([]string, 0, 3)} // Else each gets room for ten.
+	a := anchor.Anchor{Evidence: make([]anchor.Evidence, 0, 1), Headings: make([]string, 0, 3)} // The decoder would give each slice room for ten.
 	if quickjson.Decode(t.RawAnchor, &a) {
 		return a
 	}

@@ -16,7 +16,7 @@ import (
 func Aim(t *queue.Thread, doc *document.Document, r document.Range) (document.Range, error) {
 	text := doc.Wording(r)
 	switch {
-	case t.Type != queue.Text && t.Type != queue.Remove || t.Page != nil:
+	case !t.Type.IsSuggestion() || t.Page != nil:
 		return r, nil
 	case t.Type == queue.Text && t.Before == "" && t.Markup == nil:
 		return document.Range{Start: r.End, End: r.End}, nil

@@ -15,7 +15,7 @@ type Trial struct {
 	Warnings []string `json:"warnings"`
 	Sites    []Site   `json:"sites"`
 	Links    []Link   `json:"links"`
-	// Elsewhere names Links, for an Accept to repeat.
+	// Elsewhere is a digest of Links. An Accept that gives it is refused if they have changed.
 	Elsewhere string `json:"elsewhere"`
 	// AsWording and AsSource are the result at the thread's own place, in the two forms of a suggestion.
 	AsWording string `json:"asWording"`

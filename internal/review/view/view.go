@@ -8,56 +8,6 @@ import (
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
-// A Thread is a stored thread, placed in one text of its file. Its two pointers are shared with the store and with other
-// views, so nothing is assigned through them: see [Thread.With].
-type Thread struct {
-	// Thread is the same pointer only while the thread is the same.
-	*queue.Thread
-	// File is empty for a comment on a running app that has no source address.
-	File string
-	// Anchor is the place as it was described, with the old quote. Place is where that is now.
-	Anchor *anchor.Anchor
-	Place  anchor.Result
-	// Applied is true while its suggestion stands in an editor's buffer but is not saved.
-	Applied bool
-	// Spent is true for an open thread whose edit was made, until the old text is back.
-	Spent bool
-
-	isPast       bool
-	index, track int // among the stored threads, and in the view's tracks
-}
-
-// With returns the thread as it would be after a change to its stored part.
-func (t Thread) With(change func(*queue.Thread)) Thread {
-	t.Thread = new(*t.Thread)
-	change(t.Thread)
-	return t
-}
-
-// Placed reports whether the thread's text was found, so that Place.Range holds.
-func (t Thread) Placed() bool {
-	return t.Place.State.Placed()
-}
-
-// IsAdrift reports whether the thread has lost its place. One on the old side of a change never had one in this text.
-func (t Thread) IsAdrift() bool { return !t.Placed() && !t.IsOld() }
-
-// Offset returns where the thread starts, or else the nearest place.
-func (t Thread) Offset() int { return offsetIn(t.Place) }
-
-func offsetIn(place anchor.Result) int {
-	if place.State.Placed() {
-		return place.Range.Start
-	}
-	return place.Near
-}
-
-// OnApp reports whether the thread is on a running app.
-func (t Thread) OnApp() bool { return t.Page != nil && t.Page.Target != "" }
-
-// Key returns the thread's address.
-func (t Thread) Key() store.Key { return store.Key{File: t.File, ID: t.ID} }
-
 // A View is one text of a file with its threads. It never changes.
 type View struct {
 	File string
@@ -136,15 +86,4 @@ func (v *View) Thread(id string) (Thread, bool) {
 		}
 	}
 	return Thread{}, false
-}
-
-// A Target is a range of a file.
-type Target struct {
-	File  string
-	Doc   *document.Document // the revision that Range is in; nil for the current one
-	Range document.Range
-	// Whole is for a comment on the file as a whole. Range is then not used.
-	Whole bool
-	// Old is set if Doc is the file as a change's base has it. Its OldLine is filled in when the comment is stored.
-	queue.Old
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/sidenote-lsp/sidenote/anchor/document"
 	"github.com/sidenote-lsp/sidenote/internal/charset"
 	"github.com/sidenote-lsp/sidenote/internal/review/store"
+	"github.com/sidenote-lsp/sidenote/queue"
 )
 
 // Where names a place in a file in the words of the CLI and MCP. Exactly one field is set.
@@ -111,4 +112,15 @@ func (v *View) findQuote(quote string, first bool) (document.Range, error) {
 		places = append(places, "...")
 	}
 	return document.Range{}, fmt.Errorf("%q has %d matches, at %s; quote more, or give a range", quote, len(matches), strings.Join(places, ", "))
+}
+
+// A Target is a range of a file.
+type Target struct {
+	File  string
+	Doc   *document.Document // the revision that Range is in; nil for the current one
+	Range document.Range
+	// Whole is for a comment on the file as a whole. Range is then not used.
+	Whole bool
+	// Old is set if Doc is the file as a change's base has it. Its OldLine is filled in when the comment is stored.
+	queue.Old
 }

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/sidenote-lsp/sidenote/internal/review/runs"
+	"github.com/sidenote-lsp/sidenote/internal/review/store"
 	"github.com/sidenote-lsp/sidenote/queue"
 )
 
@@ -22,7 +23,7 @@ func (c *call) approve() (any, error) {
 		}
 		d.Seen = map[string]string{c.file: cmp.Or(c.Revision, snap.Doc.Revision())}
 	}
-	sent, err := c.workspace.Runs.Decide(c.writing(), runs.Scope{From: cmp.Or(c.file, ".")}, d)
+	sent, err := c.workspace.Runs.Send(c.writing(), runs.Scope{From: cmp.Or(c.file, ".")}, d)
 	if changed, ok := errors.AsType[*runs.ChangedError](err); ok {
 		return nil, fmt.Errorf("%s has changed on disk, so nothing was approved: reload it, and approve again", changed.File)
 	} else if err != nil {
@@ -37,5 +38,40 @@ func (c *call) approve() (any, error) {
 		text += ". An agent still waits for the verdict on " + asks[i].Files[0]
 	}
 	c.server.tell(protocol.MessageTypeInfo, text+".")
+	return map[string]any{"batch": sent.Batch, "marks": sent.Marks}, nil
+}
+
+// sendBatch sends one thread, or the whole workspace's.
+func (c *call) sendBatch() (any, error) {
+	if c.ID == "" {
+		return c.send(runs.Scope{})
+	}
+	key, err := c.key()
+	if err != nil {
+		return nil, err
+	}
+	return c.send(runs.Scope{Threads: []store.Key{key}})
+}
+
+func (c *call) sendFile() (any, error) {
+	if c.file == "" {
+		return nil, errNoFile
+	}
+	return c.send(runs.Scope{Files: []string{c.file}})
+}
+
+func (c *call) send(scope runs.Scope) (any, error) {
+	sent, err := c.workspace.Runs.Send(c.writing(), scope, runs.Decision{Message: c.Comment})
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case sent.Batch == "":
+		c.server.tell(protocol.MessageTypeInfo, "Nothing to send: no new comment is meant for the agent.")
+	case sent.Marks == 0:
+		c.server.tell(protocol.MessageTypeInfo, "Sent your message to the agent.")
+	default:
+		c.server.tell(protocol.MessageTypeInfo, fmt.Sprintf("Sent %s to the agent.", count(sent.Marks, "comment", "comments")))
+	}
 	return map[string]any{"batch": sent.Batch, "marks": sent.Marks}, nil
 }
