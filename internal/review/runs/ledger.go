@@ -122,15 +122,14 @@ func (r *Runs) read() (*ledger, error) {
 			data, err = kept, nil
 		}
 	}
-	var format struct{ V int }
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || err != nil && !r.deps.State.Exists():
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the runs: %w", err)
-	case json.Unmarshal(data, &format) == nil && format.V > ledgerVersion:
-		return nil, fmt.Errorf(".sidenote/%s was written by a newer Sidenote; upgrade this one", LedgerFile)
-	case json.Unmarshal(data, l) != nil || slices.Contains(l.Runs, nil):
-		l = &ledger{damaged: true}
+	default:
+		if l, err = decodeLedger(data); err != nil {
+			return nil, err
+		}
 	}
 	if l.V < 2 { // Version 1 kept every run.
 		l.LastBatch = len(l.Runs)
@@ -151,6 +150,21 @@ func (r *Runs) read() (*ledger, error) {
 		for i := range l.Asks {
 			l.Asks[i].Live = slices.Contains(live, l.Asks[i].ID)
 		}
+	}
+	return l, nil
+}
+
+// decodeLedger refuses a ledger of a later format. Any other that it cannot decode is empty, and marked as damaged.
+func decodeLedger(data []byte) (*ledger, error) {
+	l := &ledger{}
+	isWhole := json.Unmarshal(data, l) == nil && !slices.Contains(l.Runs, nil)
+	format := struct{ V int }{l.V}
+	if !isWhole { // A later format may have fields of other types.
+		_ = json.Unmarshal(data, &format)
+		l = &ledger{damaged: true}
+	}
+	if format.V > ledgerVersion {
+		return nil, fmt.Errorf(".sidenote/%s was written by a newer Sidenote; upgrade this one", LedgerFile)
 	}
 	return l, nil
 }

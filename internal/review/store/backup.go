@@ -22,7 +22,12 @@ func (p *pass) record(tx *state.Tx, q queueOf, lines []queue.Line) {
 	for i := range lines {
 		raws[i] = lines[i].Raw
 	}
+	before := p.journalsNow()
 	p.journal.Append(tx, storeOf(q.shared), q.home, raws)
+	// The queue's folder is known already, and nobody else can have written meanwhile. So the last walk still holds.
+	if last := p.journalWalk.Load(); last != nil && last.version == before {
+		p.journalWalk.Store(&journalWalk{p.journalsNow(), last.dirs})
+	}
 }
 
 // unsaved returns the lines that were written in this worktree and are not in the journal: by an agent whose sandbox

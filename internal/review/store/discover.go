@@ -20,10 +20,7 @@ func (s *Store) Discover(dir string) error {
 
 // knownFolders returns the folders known to be of interest without a walk of the workspace.
 func (p *pass) knownFolders() []string {
-	dirs := append(p.deps.State.Folders(), p.journal.Folders()...)
-	for _, gone := range p.removed {
-		dirs = append(dirs, gone.Folders()...)
-	}
+	dirs := append(p.deps.State.Folders(), p.journaledFolders()...)
 	known := p.readShelves()
 	for _, dir := range append(dirs, appFolder) {
 		if _, is := known[dir]; !is && (dir == appFolder || !tree.IsOwn(dir) && p.deps.Tree.NestedRoot(dir) == "") {
@@ -32,6 +29,26 @@ func (p *pass) knownFolders() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(known))
+}
+
+// A journalWalk is the folders that had lines in the journals, when those had some version.
+type journalWalk struct {
+	version string
+	dirs    []string
+}
+
+// journaledFolders returns the folders that have lines in a journal, but for those that this process has written to since
+// it last walked them. It walks them again only after another process has written.
+func (p *pass) journaledFolders() []string {
+	if last := p.journalWalk.Load(); last != nil && last.version == p.journals {
+		return last.dirs
+	}
+	dirs := p.journal.Folders()
+	for _, gone := range p.removed {
+		dirs = append(dirs, gone.Folders()...)
+	}
+	p.journalWalk.Store(&journalWalk{p.journals, dirs})
+	return dirs
 }
 
 // queueFolders returns every folder that may have a queue. Under a watch one walk is enough.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sidenote-lsp/sidenote/anchor"
@@ -38,8 +39,9 @@ type Deps struct {
 
 // A Store is a workspace's queues. It is safe for concurrent use.
 type Store struct {
-	deps    Deps
-	walking sync.Mutex
+	deps        Deps
+	walking     sync.Mutex
+	journalWalk atomic.Pointer[journalWalk]
 
 	naming sync.Mutex // held while names is brought up to date
 	names  *names
@@ -66,7 +68,7 @@ type pass struct {
 	git     *git.Checkout
 	journal journal.Journal
 	removed []journal.Journal // of the worktrees that are gone
-	// journals is a text that changes whenever one of them does.
+	// journals is what journalsNow was when the pass began.
 	journals string
 
 	shelves sync.Map // by folder
@@ -77,9 +79,13 @@ type pass struct {
 func (s *Store) pass() *pass {
 	p := &pass{Store: s, git: s.deps.Git.Now()}
 	p.journal, p.removed = journal.Of(p.git), journal.Removed(p.git)
-	p.journals = fmt.Sprint(p.journal.Exists(), p.journal.Token(), p.removed)
-	p.renamed = sync.OnceValue(p.currentNames)
+	p.journals, p.renamed = p.journalsNow(), sync.OnceValue(p.currentNames)
 	return p
+}
+
+// journalsNow returns a text that changes whenever one of the journals does.
+func (p *pass) journalsNow() string {
+	return fmt.Sprint(p.journal.Exists(), p.journal.Token(), p.removed)
 }
 
 // filesIn reads some folders, and returns the files that their lines are on. A folder that cannot be read is a problem,
