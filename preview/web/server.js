@@ -23,14 +23,19 @@ export const identity = {
 };
 device.keep('secret', identity.secret);
 
+const unreachable = () => new Error('Sidenote cannot be reached');
+
+/** @param {Response} reply */
+const answerOf = (reply) => reply.json().catch(() => Promise.reject(unreachable()));
+
 /**
- * Makes a request about a document. It fails with a message that is fit to show.
+ * Like `request`, but it settles as soon as the server has said that it succeeded. Reading the answer can take the
+ * browser a frame longer.
  * @param {string} name
- * @param {object} [body]
- * @param {string} [about] The document, if not the page's own.
+ * @param {object} body
  */
-export async function request(name, body = {}, about = file) {
-  const reply = await fetch(`api/${name}?${new URLSearchParams({ file: about })}&${changeFor(about)}`, {
+export async function post(name, body) {
+  const reply = await fetch(`api/${name}?${new URLSearchParams({ file })}&${changeFor(file)}`, {
     method: 'POST',
     headers: {
       'Sidenote-Token': fromFragment('token'),
@@ -39,11 +44,17 @@ export async function request(name, body = {}, about = file) {
     },
     body: JSON.stringify(body),
   }).catch(() => undefined);
-  const answer = await reply?.json().catch(() => undefined);
-  if (!reply || !answer) throw new Error('Sidenote cannot be reached');
-  if (!reply.ok) throw new Error(answer.error);
-  return answer;
+  if (!reply) throw unreachable();
+  if (!reply.ok) throw new Error((await answerOf(reply)).error);
+  return reply;
 }
+
+/**
+ * Makes a request about the page's document, and gives the answer. It fails with a message that is fit to show.
+ * @param {string} name
+ * @param {object} [body]
+ */
+export const request = (name, body = {}) => post(name, body).then(answerOf);
 
 /**
  * Like `request`, but a failure is shown to the reviewer and gives nothing.

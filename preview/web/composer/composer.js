@@ -167,10 +167,10 @@ async function submit() {
   saving = true;
   const saved = draft;
   try {
-    const id = await save(saved);
-    await arrival(id);
+    await save(saved);
+    await arrival(saved.id);
     const filter = state.filter === 'agent' && saved.for === 'agent' ? 'agent' : 'all';
-    update({ filter, active: draft && draft !== saved ? null : id });
+    update({ filter, active: draft && draft !== saved ? null : saved.id });
     finish(saved);
   } catch (error) {
     say(problem, `Not saved: ${messageOf(error)}`);

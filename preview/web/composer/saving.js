@@ -1,6 +1,6 @@
 // Takes a draft to the server: to follow its target through edits, and to save it.
 
-import { request } from '../server.js';
+import { post, request } from '../server.js';
 import { keepCapture } from './captures.js';
 import { adoptWording, isInsertion, locatorOf, lookOf, suggestionOf, whereOf } from './draft.js';
 
@@ -41,14 +41,11 @@ async function anchored(draft) {
   return where.anchor ? where : Object.assign(where, await request('locate', { where }));
 }
 
-/**
- * @param {Draft} draft
- * @returns {Promise<string>} The new thread's id.
- */
+/** @param {Draft} draft It becomes the thread with its id. */
 export async function save(draft) {
   const where = await anchored(draft);
   const look = lookOf(draft);
-  const { id } = await request('add', {
+  await post('add', {
     id: draft.id,
     type: draft.type,
     comment: isInsertion(draft) ? '' : draft.comment.trim(),
@@ -59,8 +56,7 @@ export async function save(draft) {
     viewport: draft.pick.viewport,
     visual: look && { ...look, ...draft.pick.at },
   });
-  if (look) keepCapture(id, draft.pick);
-  return id;
+  if (look) keepCapture(draft.id, draft.pick);
 }
 
 /**
