@@ -255,3 +255,16 @@ func TestCountsFollowTheThreads(t *testing.T) {
 	must(f.runs.Progress(f.ctx, "", done.ID))
 	expect("applied again", 1, 0)
 }
+
+func TestAWaiterDoubtsAFolderOfAnnouncementsThatWasJustEmptied(t *testing.T) {
+	f := newReview(t)
+	defer f.Watcher.Close()
+	f.OK(os.MkdirAll(f.State.Path(state.Live), 0o755))
+	soon := time.Now().Add(time.Hour) // So it counts as just changed, however slow the test is.
+	f.OK(os.Chtimes(f.State.Path(state.Live), soon, soon))
+	ctx, cancel := context.WithTimeout(f.ctx, 100*time.Millisecond)
+	defer cancel()
+	if status := must(f.runs.Wait(ctx)); ctx.Err() == nil {
+		t.Errorf("it gave up at once, with the gate %s", status.Gate)
+	}
+}

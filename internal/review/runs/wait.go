@@ -10,6 +10,10 @@ import (
 // recheck is how soon a waiter notices a server that was killed, which leaves no event.
 const recheck = time.Second
 
+// comeback is how long a server may take to announce itself again after `git clean` has removed its announcement. Shorter,
+// an agent is told that the review is over when it is not; longer, it waits on for a server that has stopped.
+const comeback = 1500 * time.Millisecond
+
 // Wait blocks until a batch is ready or the review is closed. It takes nothing, so a waiter that
 // dies loses nothing. When ctx ends first it returns the status then, and no error. Unsent, Deferred and Failed are not set.
 func (r *Runs) Wait(ctx context.Context) (Status, error) {
@@ -18,9 +22,8 @@ func (r *Runs) Wait(ctx context.Context) (Status, error) {
 	r.deps.Watcher.Start()
 	tick := time.NewTicker(recheck)
 	defer tick.Stop()
-	// `git clean` takes a server's announcement away, and the server makes a new one. So the first "no server" is not
-	// believed if one was up, or if the folder of announcements has gone.
-	doubt, since := !r.deps.State.Has(state.Live) && r.exists(), time.Now()
+	var wasUp bool
+	var closesAt time.Time // when "no server" is believed; zero while one is up
 	for {
 		l, err := r.current()
 		if err != nil {
@@ -28,9 +31,13 @@ func (r *Runs) Wait(ctx context.Context) (Status, error) {
 		}
 		status := r.status(l)
 		if status.ServerUp {
-			doubt, since = true, time.Now()
+			wasUp, closesAt = true, time.Time{}
+		} else if closesAt.IsZero() {
+			if closesAt = time.Now(); wasUp || r.mayHaveLostAServer() {
+				closesAt = closesAt.Add(comeback)
+			}
 		}
-		isClosed := status.Gate == GateClosed && (status.Ended || !doubt || time.Since(since) > recheck*3/2)
+		isClosed := status.Gate == GateClosed && (status.Ended || !time.Now().Before(closesAt))
 		if status.Gate == GateReady || isClosed || ctx.Err() != nil {
 			return r.withNeighbours(status), nil
 		}
@@ -41,4 +48,11 @@ func (r *Runs) Wait(ctx context.Context) (Status, error) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// mayHaveLostAServer reports whether the folder of announcements is gone, or was changed just now, as while it is being
+// removed or made again.
+func (r *Runs) mayHaveLostAServer() bool {
+	changed, isThere := r.deps.State.Modified(state.Live)
+	return r.exists() && (!isThere || time.Since(changed) < comeback)
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/sidenote-lsp/sidenote/internal/disk"
 )
@@ -45,6 +46,15 @@ func (d *Dir) Exists() bool { return d.enter(".", false) == nil }
 
 // Has reports whether a subfolder is there, with no link on the way to it.
 func (d *Dir) Has(sub string) bool { return d.enter(sub, false) == nil }
+
+// Modified returns when an entry of a subfolder last came or went. It reports false if there is no such folder.
+func (d *Dir) Modified(sub string) (time.Time, bool) {
+	info, err := d.root.Lstat(path.Join(Name, sub))
+	if err != nil || !d.Has(sub) {
+		return time.Time{}, false
+	}
+	return info.ModTime(), true
+}
 
 // enter checks that each step down to a subfolder is a real folder, making it if asked to.
 func (d *Dir) enter(sub string, create bool) error {
