@@ -3,7 +3,6 @@
 package disk
 
 import (
-	"bufio"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -81,32 +80,6 @@ func Read(root *os.Root, name string, limit int64) ([]byte, error) {
 	}
 	data, err := root.ReadFile(name)
 	return data, Named(name, err)
-}
-
-// ReadPast returns what a regular file of at most limit bytes holds after some parts that are known already. It reports
-// false if the file does not start with those. They are only compared, which takes no memory.
-func ReadPast[T string | []byte](root *os.Root, name string, limit int64, known ...T) (rest []byte, ok bool) {
-	if info, err := Regular(root, name); err != nil || info.Size() > limit {
-		return nil, false
-	}
-	file, err := root.Open(name)
-	if err != nil {
-		return nil, false
-	}
-	defer file.Close()
-	in := bufio.NewReaderSize(file, 64<<10)
-	for _, part := range known {
-		for len(part) > 0 {
-			read, err := in.Peek(min(len(part), in.Size()))
-			if err != nil || string(read) != string(part[:len(read)]) {
-				return nil, false
-			}
-			part = part[len(read):]
-			_, _ = in.Discard(len(read)) // They are in the buffer.
-		}
-	}
-	rest, err = io.ReadAll(in)
-	return rest, err == nil
 }
 
 // Replace writes a file by renaming a synced copy over it, so that a crash leaves the old content
