@@ -30,13 +30,15 @@ type follower struct {
 	traces map[int]*trace
 	edited *index // the new units that are not old ones as they were
 
+	// isUnchanged says that the two texts are the same. Comparing two of one length reads them, so it is done only once.
+	isUnchanged     bool
 	onlyReformatted func() bool
 	oldLetters      func() letters
 }
 
 func newFollower(old, now *layout, room *tally) *follower {
 	return &follower{
-		alignment: align(old, now, room), traces: map[int]*trace{},
+		alignment: align(old, now, room), traces: map[int]*trace{}, isUnchanged: old.source == now.source,
 		onlyReformatted: sync.OnceValue(func() bool { return sameLetters(old.source, now.source) }),
 		oldLetters:      sync.OnceValue(func() letters { return lettersOf(old.source, 0, len(old.source)) }),
 	}

@@ -47,8 +47,7 @@ func (r *Resolver) Advance(d, last *document.Document, tracks []Track) {
 // basisOf returns what a result rests on, or nothing. It must stay in step with all that [session.resolve] looks at.
 func (s *session) basisOf(a *Anchor, result Result) basis {
 	f := s.followers[a.Revision]
-	if f == nil || a.Element != nil || a.Cell != nil || len(a.Evidence) != 1 || !result.State.Placed() || len(f.old.units) == 0 ||
-		f.old.source == f.now.source {
+	if f == nil || a.Element != nil || a.Cell != nil || len(a.Evidence) != 1 || !result.State.Placed() || len(f.old.units) == 0 || f.isUnchanged {
 		return basis{}
 	}
 	was, ok := a.rangeIn(f.old.source)
@@ -133,10 +132,10 @@ func (r *Resolver) shift(d, last *document.Document, head, tail int, tracks []Tr
 	}
 	before := r.cacheOf(last).layout
 	step := stepBetween(before, r.cacheOf(d).layout, head, tail)
-	made, isCurrent := make([]*follower, len(revisions)), make([]bool, len(revisions))
+	made := make([]*follower, len(revisions))
 	parallel.Each(len(revisions), func(n int) {
 		if old := r.layoutOf(revisions[n], d.Syntax()); old != nil {
-			made[n], isCurrent[n] = newFollower(old, step.now, nil), old.source == step.now.source
+			made[n] = newFollower(old, step.now, nil)
 		}
 	})
 	shifted := make([]bool, len(tracks))
@@ -149,7 +148,7 @@ func (r *Resolver) shift(d, last *document.Document, head, tail int, tracks []Tr
 		if f := made[n]; f == nil || f.old != b.snapshot || !step.carry(b) || f.to[b.was] != b.unit || !step.now.isUnder(d, t.Anchor, int(b.unit)) {
 			continue
 		}
-		if shifted[i], t.Result = true, (Result{State: b.state, Range: b.at}); isCurrent[n] {
+		if shifted[i], t.Result = true, (Result{State: b.state, Range: b.at}); made[n].isUnchanged {
 			t.Result = Result{State: Exact, Range: document.Range{Start: t.Anchor.Start, End: t.Anchor.End}}
 		}
 	}

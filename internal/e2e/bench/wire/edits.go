@@ -18,12 +18,14 @@ type edit struct {
 	text          string
 }
 
-// editsIn returns a replacement, a deletion and a paste, each at the start, in the middle and at the end of a document.
+// editsIn returns a replacement, a deletion and a paste, each at the end, in the middle and at the start of a document.
+// The first is the hardest: no comment has been followed yet, and the text differs from its snapshot only at the very end.
 func editsIn(lines []string) (edits []edit) {
-	for where, line := range map[string]int{"start": 0, "middle": len(lines) / 2, "end": len(lines) - 16} {
+	for i, line := range []int{len(lines) - 16, len(lines) / 2, 0} {
+		where := []string{"end", "middle", "start"}[i]
 		line += slices.IndexFunc(lines[line:], func(l string) bool { return strings.HasPrefix(l, "It ") })
 		edits = append(edits,
-			edit{"replace at the " + where, line, 0, 2, "We"}, // The length stays the same, which once took seconds.
+			edit{"replace at the " + where, line, 0, 2, "We"}, // The length stays the same.
 			edit{"delete at the " + where, line, 0, 3, ""},
 			edit{"paste at the " + where, line, 0, 0, strings.Repeat("Some words that were pasted in. ", 30)})
 	}
@@ -58,7 +60,7 @@ func (c *client) change(u uri.URI, e edit, version *int) []byte {
 	return c.await(fmt.Sprintf(`"version":%d,`, *version))
 }
 
-// slowest returns the kind of edit with the highest median.
+// slowest returns the kind of edit with the highest p95.
 func slowest(times map[string]samples) string {
-	return slices.MaxFunc(slices.Sorted(maps.Keys(times)), func(a, b string) int { return cmp.Compare(times[a].ms(50), times[b].ms(50)) })
+	return slices.MaxFunc(slices.Sorted(maps.Keys(times)), func(a, b string) int { return cmp.Compare(times[a].ms(95), times[b].ms(95)) })
 }
