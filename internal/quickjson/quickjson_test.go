@@ -7,7 +7,7 @@ import (
 
 func TestWhatIsLeftToTheStandardDecoder(t *testing.T) {
 	for data, want := range map[string]bool{
-		`{"n":1,"other":[[]]} `: true,
+		`{"n":1, "other":[[]]}`: true,
 		`{"n":"1"}`:             false,
 		`{"n":1}{"n":2}`:        false,
 		`{"n":1`:                false,
