@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BINARY } from './support/index.js';
+import { BINARY, createWorkspace } from './support/index.js';
 import { connectAgent } from './support/mcp.js';
 import { shareBrowser } from './support/review-page.js';
 
@@ -100,7 +100,8 @@ test('a scripted agent works three rounds against a real browser', async (t) => 
 });
 
 test('a waiter is released when the only server is killed', async (t) => {
-  const { ws, server } = await review(t, { 'plan.md': PLAN });
+  const ws = createWorkspace(t, { 'plan.md': PLAN });
+  const server = await ws.open('plan.md');
   const waiter = ws.spawn(BINARY, ['wait']);
   await server.stop('SIGKILL');
   assert.equal((await waiter.exited).code, 2);
